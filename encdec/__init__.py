@@ -1,0 +1,49 @@
+"""The RNN Encoder-Decoder of Cho et al. (2014), open to inspection. Start with `encdec.load()`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from encdec.config import Intervention, ModelConfig
+from encdec.errors import InputError
+
+if TYPE_CHECKING:
+    from encdec.loading import load
+    from encdec.phrase_map import Neighbour, PhraseMap
+    from encdec.results import Activations, Hypothesis, Node, SearchTree, Trace, Translation
+    from encdec.translator import Translator
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `--help` and the UMAP worker do not wait for torch.
+_LAZY = {
+    "load": "loading",
+    "Translator": "translator",
+    **dict.fromkeys(["Neighbour", "PhraseMap"], "phrase_map"),
+    **dict.fromkeys(["Activations", "Hypothesis", "Node", "SearchTree", "Trace", "Translation"], "results"),
+}
+
+__all__ = [
+    "Activations",
+    "Hypothesis",
+    "InputError",
+    "Intervention",
+    "ModelConfig",
+    "Neighbour",
+    "Node",
+    "PhraseMap",
+    "SearchTree",
+    "Trace",
+    "Translation",
+    "Translator",
+    "load",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'encdec' has no attribute {name!r}")
+    return getattr(import_module(f"encdec.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

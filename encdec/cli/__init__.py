@@ -1,0 +1,52 @@
+"""The command line: parse, call, print. Each command imports what it needs, so `--help` is instant."""
+
+import os
+import sys
+
+import typer
+
+from encdec import __version__
+from encdec.cli import build, serve, use
+from encdec.cli.options import say
+from encdec.errors import InputError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (serve.demo, use.translate, use.score, use.evaluate, build.train, build.phrases):
+    app.command()(command)
+app.command("map")(serve.map_phrases)
+app.command()(serve.space)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context, version: bool = typer.Option(False, "--version", help="Print the version.")
+) -> None:
+    """See a sequence-to-sequence network think: the RNN Encoder-Decoder of Cho et al. (2014)."""
+    if context.invoked_subcommand is None:
+        print(f"encdec {__version__}" if version else context.get_help())
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command and return its exit status. A user's mistake is one line on stderr."""
+    try:
+        return app(arguments, prog_name="encdec", standalone_mode=False) or 0
+    except InputError as error:
+        say(f"encdec: {error}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on exit
+    except OSError as error:
+        say(f"encdec: {error}")
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer does not export the base of its usage errors
+            raise
+        say(f"encdec: {error.format_message()} See --help.")
+        return 2
+    return 1
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    sys.exit(run(sys.argv[1:]))

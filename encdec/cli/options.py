@@ -1,0 +1,73 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from encdec.corpus import Corpus, ReadOptions, read_aligned, read_pairs
+from encdec.errors import InputError
+
+Model = Annotated[str, Option("--model", help="A bundled name, a folder, or hf://owner/repo.")]
+Device = Annotated[str, Option(help="cpu, cuda or mps.")]
+BeamSize = Annotated[int, Option(help="Paths kept at each step, 1 to 50.")]
+LengthPenalty = Annotated[float, Option(help="Candidates rank by log p / length ** this.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
+Pairs = Annotated[
+    list[Path] | None, Argument(help="Files of pairs: TSV, CSV, JSON Lines, xlsx, gzip or zip.")
+]
+Aligned = Annotated[tuple[Path, Path] | None, Option(metavar="SOURCE TARGET", help="Two line-aligned files.")]
+
+_READING: dict[str, tuple[Any, Any]] = {
+    "columns": (Annotated[str | None, Option(help="Which columns to read: 2,1 or en,fr.")], None),
+    "swap": (Annotated[bool, Option("--swap", help="Exchange the two columns.")], False),
+    "separator": (Annotated[str | None, Option(help="The character between columns, or tab.")], None),
+    "encoding": (Annotated[str | None, Option(help="The text encoding, if it is not recognised.")], None),
+    "header": (Annotated[bool | None, Option(help="Whether the first row names the columns.")], None),
+    "quoting": (Annotated[bool | None, Option(help="Whether quotes are a spreadsheet's, or text.")], None),
+    "sheet": (Annotated[str | None, Option(help="The sheet of a workbook.")], None),
+}
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the reader's options as flags, gathered into its `reading` parameter."""
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        command(reading=ReadOptions(**{name: arguments.pop(name) for name in _READING}), **arguments)
+
+    own = [
+        parameter for name, parameter in inspect.signature(command).parameters.items() if name != "reading"
+    ]
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+        for name, (annotation, default) in _READING.items()
+    ]
+    wrapper.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
+    return wrapper
+
+
+def say(message: str) -> None:
+    """Progress and warnings go to stderr, leaving stdout to results."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def read_corpora(
+    paths: list[Path] | None,
+    aligned: tuple[Path, Path] | None,
+    reading: ReadOptions,
+    report: Callable[[str], None] = say,
+) -> list[Corpus]:
+    corpora = [read_pairs(path, reading) for path in paths or ()]
+    if aligned:
+        corpora.append(read_aligned(*aligned, reading))
+    if not corpora:
+        raise InputError("Give a file of pairs, or two line-aligned files with --aligned SOURCE TARGET.")
+    for corpus in corpora:
+        report(corpus.summary())
+    return corpora

@@ -1,0 +1,111 @@
+"""Commands that draw or serve: demo, map and space. These alone import the web app."""
+
+import tempfile
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated
+
+from typer import Argument, Option
+
+import encdec
+from encdec.cli.options import Device, Model, Overwrite, reads_files, say
+from encdec.corpus import ReadOptions, read_phrases
+from encdec.errors import InputError
+from encdec.storage import write_files
+
+
+def _web(module: str) -> ModuleType:
+    """A module of the web app, which is `encdec_demo` once installed and `demo` in a bare checkout."""
+    return import_module(f"{'encdec_demo' if find_spec('encdec_demo') else 'demo'}.{module}")
+
+
+def demo(
+    host: Annotated[str | None, Option(help="The address to listen on; 0.0.0.0 serves your network.")] = None,
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="By default the first free one from 7860.")
+    ] = None,
+    map_folder: Annotated[Path | None, Option("--map", help="A folder written by `encdec map`.")] = None,
+    open_browser: Annotated[bool, Option("--open", help="Open the page in your browser.")] = False,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+) -> None:
+    """Serve the page."""
+    translator = encdec.load(model, device)
+    phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
+    _web("app").launch(translator, phrase_map, host=host, port=port, open_browser=open_browser)
+
+
+@reads_files
+def map_phrases(
+    out: Annotated[Path, Option(help="The folder to write. Give the model's own to replace its map.")],
+    phrases: Annotated[
+        Path | None,
+        Argument(help="Phrases, with an optional label column. By default, those of the map in --out."),
+    ] = None,
+    neighbours: Annotated[int, Option(help="UMAP's number of neighbours.")] = 15,
+    min_distance: Annotated[float, Option(help="UMAP's minimum distance.")] = 0.25,
+    seed: Annotated[int, Option(help="UMAP's seed.")] = 0,
+    overwrite: Overwrite = False,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Map any list of phrases: for the demo, as a standalone page, and for the Embedding Projector."""
+    from encdec.export import projector_files
+    from encdec.mapping import Labelled, build_map
+    from encdec.phrase_map import FILE
+    from encdec.projection import UmapSettings
+
+    settings = UmapSettings(neighbours, min_distance, seed)
+    if not overwrite and any(
+        (out / name).exists() for name in (FILE, "map.html", "vectors.tsv", "metadata.tsv")
+    ):
+        raise InputError(f"{out} already holds a map. Choose another --out, or pass --overwrite.")
+    if phrases is not None:
+        listed = read_phrases(phrases, reading)
+        say(listed.summary())
+        labelled = Labelled.of(listed.phrases, listed.labels)
+    elif (out / FILE).exists():
+        old = encdec.PhraseMap.load(out, model=model)
+        labelled = Labelled.of(old.phrases, old.categories)
+    else:
+        raise InputError("Give a file of phrases to map.")
+    say(labelled.summary())
+    translator = encdec.load(model, device)
+    write_files(out, {})  # fail now, not after the fit, if the folder cannot be made
+    built = build_map(translator, labelled, out, settings, say)
+    metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}
+    write_files(
+        out, {"map.html": _web("standalone").map_page(built), **projector_files(built.vectors, metadata)}
+    )
+    say(f"Open {out / 'map.html'}, or run: encdec demo --model {model} --map {out}")
+
+
+def space(
+    out: Annotated[Path | None, Option(help="Stage the Space in this folder.")] = None,
+    push: Annotated[str | None, Option(metavar="OWNER/NAME", help="Upload it to Hugging Face.")] = None,
+    private: Annotated[bool, Option("--private", help="Make a new Space private.")] = False,
+    overwrite: Overwrite = False,
+    model: Model = "en-fr",
+) -> None:
+    """Stage a complete Hugging Face Space for a model, and push it if asked."""
+    from encdec import hub
+    from encdec.space import stage_space
+
+    if out is None and push is None:
+        raise InputError("Give --out DIR to stage a Space, or --push OWNER/NAME to upload one.")
+    if push is not None:
+        hub.check_repository(push)
+        hub.check_token()
+    with tempfile.TemporaryDirectory() as scratch:
+        translator, code = encdec.load(model), Path(str(_web("standalone").__file__)).parent
+        if out is not None:
+            stage_space(translator, out, code, overwrite)
+            say(f"Staged a Space in {out}. Try it with: python {out / 'app.py'}")
+        if push is not None:
+            # Always from a folder of its own, so that nothing else in --out is published.
+            stage_space(translator, Path(scratch), code)
+            print(hub.push_space(Path(scratch), push, private))

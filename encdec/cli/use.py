@@ -1,0 +1,186 @@
+"""Commands that use a model: translate, score and evaluate."""
+
+import json
+import math
+import queue
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+from typer import Argument, Option
+
+import encdec
+from encdec.cli.options import (
+    Aligned,
+    BeamSize,
+    Device,
+    LengthPenalty,
+    Model,
+    Pairs,
+    read_corpora,
+    reads_files,
+    say,
+)
+from encdec.config import MAX_BEAM_SIZE, check_integer, check_number
+from encdec.corpus import ReadOptions, stream_lines
+from encdec.errors import InputError
+from encdec.text import normalise
+
+T = TypeVar("T")
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+LINES_AT_ONCE = 1000
+
+
+def translate(
+    text: Annotated[
+        str | None, Argument(help="One phrase. Without it, lines come from --input or stdin.")
+    ] = None,
+    input: Annotated[Path | None, Option(help="A file with one phrase per line.")] = None,
+    beam_size: BeamSize = 5,
+    n_best: Annotated[
+        int | None, Option(help="Print this many candidates, tab-separated on one line.")
+    ] = None,
+    as_json: Json = False,
+    length_penalty: LengthPenalty = 1.0,
+    encoding: Annotated[str | None, Option(help="The input's encoding, if it is not recognised.")] = None,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+) -> None:
+    """Translate a phrase, a file or stdin: one line out per line in."""
+    from encdec.translator import check_phrase
+
+    check_integer("--beam-size", beam_size, 1, MAX_BEAM_SIZE)
+    check_number("--length-penalty", length_penalty, 0, 10)
+    if n_best is not None:
+        beam_size = max(beam_size, check_integer("--n-best", n_best, 1, MAX_BEAM_SIZE))
+    if text is not None and input is not None:
+        raise InputError("Give either TEXT or --input, not both.")
+    lines: Iterable[str | InputError]
+    if text is not None:
+        lines = [check_phrase(text)]
+    elif input is not None:
+        lines = stream_lines(input.open("rb"), input.name, encoding)
+    else:
+        # A reader of its own: Python would wait at exit for the lock that a thread holds on sys.stdin.
+        lines = stream_lines(open(sys.stdin.fileno(), "rb", closefd=False), "stdin", encoding)  # noqa: SIM115
+
+    translator, refused = encdec.load(model, device), 0
+    for chunk in _as_they_come(enumerate(lines, 1)):
+        phrases = {}
+        for number, line in chunk:
+            try:
+                if isinstance(line, InputError):
+                    raise line
+                if normalise(line):
+                    phrases[number] = check_phrase(line)
+            except InputError as error:
+                say(f"line {number} refused: {error}")
+                refused += 1
+        results = dict(
+            zip(phrases, translator.translate_batch(phrases.values(), beam_size, length_penalty), strict=True)
+        )
+        for number, _ in chunk:
+            result = results.get(number)
+            for warning in result.warnings if result else ():
+                say(warning if text else f"line {number}: {warning}")
+            print(_format(result, n_best, as_json) if result else "")
+        sys.stdout.flush()
+    if refused:
+        say(f"encdec: {refused:,} refused line{'s' * (refused > 1)} left empty.")
+        raise typer.Exit(1)
+
+
+def _format(result: "encdec.Translation", n_best: int | None, as_json: bool) -> str:
+    if as_json:
+        return json.dumps(
+            replace(result, hypotheses=result.hypotheses[:n_best]).to_dict(), ensure_ascii=False
+        )
+    return "\t".join(hypothesis.text for hypothesis in result.hypotheses[: n_best or 1])
+
+
+def _as_they_come(items: Iterable[T]) -> Iterator[list[T]]:
+    """Whatever has arrived so far: big batches from a file, and single lines from a person or a slow pipe."""
+    waiting: queue.Queue[T | Exception] = queue.Queue(LINES_AT_ONCE)
+
+    def read() -> None:
+        try:
+            for item in items:
+                waiting.put(item)
+            waiting.put(EOFError())
+        except Exception as error:
+            waiting.put(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        arrived = [waiting.get()]
+        arrived += [waiting.get() for _ in range(waiting.qsize())]
+        yield [item for item in arrived if not isinstance(item, Exception)]
+        if isinstance(arrived[-1], EOFError):
+            return
+        if isinstance(arrived[-1], Exception):
+            raise arrived[-1]
+
+
+def score(
+    source: Annotated[str, Argument(help="The phrase.")],
+    targets: Annotated[list[str], Argument(help="Translations to score.")],
+    as_json: Json = False,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+) -> None:
+    """Print log p(target | source) and the target, one line for each."""
+    from encdec.translator import unknown_warning
+
+    translator = encdec.load(model, device)
+    for warning in translator.read(source).warnings:
+        say(warning)
+    for target, log_prob in [(target, translator.score(source, target)) for target in targets]:
+        if unknown := translator.target_tokenizer.unknown_characters(target):
+            say(unknown_warning(unknown))
+        record = {"target": target, "log_prob": log_prob, "probability": math.exp(log_prob)}
+        print(json.dumps(record, ensure_ascii=False) if as_json else f"{log_prob:.4f}\t{normalise(target)}")
+
+
+@reads_files
+def evaluate(
+    pairs: Pairs = None,
+    aligned: Aligned = None,
+    as_json: Json = False,
+    beam_size: BeamSize = 5,
+    length_penalty: LengthPenalty = 1.0,
+    save_as: Annotated[
+        str | None, Option(help="Keep the scores under this name, for the card and the page.")
+    ] = None,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+    *,
+    reading: ReadOptions,
+) -> None:
+    """BLEU and chrF by sacreBLEU. Rows with the same source are alternative references."""
+    from encdec import evaluation
+    from encdec.training.package import score_set
+
+    corpora, translator = read_corpora(pairs, aligned, reading), encdec.load(model, device)
+    source, target = translator.config.languages
+    for corpus in corpora:
+        if source != target and corpus.languages == (target, source):
+            raise InputError(
+                f"{corpus.name} runs {target} to {source}, and the model {source} to {target}. Pass --swap."
+            )
+    rows = [pair for corpus in corpora for pair in corpus.pairs]
+    if save_as:
+        scores = score_set(translator, save_as, rows, beam_size, length_penalty)
+    else:
+        scores = asdict(evaluation.evaluate(translator, rows, beam_size, length_penalty))
+    if scores["skipped"]:
+        say(f"Skipped {scores['skipped']:,} pairs that are blank or too long.")
+    if as_json:
+        print(json.dumps(scores, ensure_ascii=False))
+    else:
+        print(f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}")
+        print(f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}")
+        print(f"{scores['pairs']:,} pairs, {scores['sources']:,} distinct sources, beam {beam_size}")

@@ -1,0 +1,81 @@
+"""Sizes of a model, the limits on input, and experiments on the gates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal
+
+from encdec.errors import InputError
+
+UNKNOWN = 0  # token ids, the same in both vocabularies
+END = 1
+
+MAX_CHARACTERS = 1000
+MAX_BEAM_SIZE = 50
+MAX_OUTPUT_TOKENS = 2 * (MAX_CHARACTERS + 2) + 10
+MAX_SAMPLES = 10_000
+
+Side = Literal["encoder", "decoder"]
+
+
+def check_integer(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high or value % 1:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r:.40}.")
+    return int(value) if isinstance(value, Integral) else round(float(value))
+
+
+def check_number(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r:.40}.")
+    return float(value)
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    embedding_size: int  # E
+    hidden_size: int  # H
+    maxout_size: int  # M
+    source_vocabulary_size: int = 6000  # K of each language
+    target_vocabulary_size: int = 6000
+    share_output: bool = False  # G is the target embedding, which needs M = E
+    embedding_scale: float = 1.0  # e(x) is a row of the table times this constant
+    languages: tuple[str, str] = ("source", "target")
+    fold_capitals: bool = False  # sources in ALL CAPS are read in lower case
+    trained_length: int = 50  # source tokens; 99.9% of the training sources were no longer
+
+    def __post_init__(self) -> None:
+        for name in ("embedding", "hidden", "maxout", "source_vocabulary", "target_vocabulary"):
+            check_integer(f"{name}_size", getattr(self, f"{name}_size"), 1, 1_000_000)
+        if self.share_output and self.maxout_size != self.embedding_size:
+            raise InputError("share_output needs maxout_size equal to embedding_size.")
+
+
+@dataclass(frozen=True)
+class Intervention:
+    """Hold gates at a value, or silence units, at every step of one side.
+
+    `units` are the units it acts on (default: all). `silence=True` holds their state at zero;
+    `silence` may also list units of its own.
+    """
+
+    side: Side = "encoder"
+    update: float | None = None
+    reset: float | None = None
+    silence: bool | Sequence[int] = False
+    units: Sequence[int] | None = None
+
+    def __post_init__(self) -> None:
+        if self.side not in ("encoder", "decoder"):
+            raise InputError(f"side must be 'encoder' or 'decoder', not {self.side!r:.40}.")
+        for name in ("update", "reset"):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), 0, 1)
+        for name in ("silence", "units"):
+            value = getattr(self, name)
+            if value is None or (name == "silence" and isinstance(value, bool)):
+                continue
+            try:
+                units = tuple(check_integer("A unit", unit, 0, 1_000_000) for unit in value)
+            except TypeError:
+                raise InputError(f"{name} must be a list of unit numbers, not {value!r:.40}.") from None
+            object.__setattr__(self, name, units)

@@ -1,0 +1,19 @@
+"""Choosing where a model runs."""
+
+import torch
+
+from encdec.errors import InputError
+
+
+def check_device(name: str) -> str:
+    try:
+        device = torch.device(name)
+    except (RuntimeError, TypeError):
+        device = None
+    if device is None or device.type not in ("cpu", "cuda", "mps"):
+        raise InputError(f"There is no device {name!r}. Choose cpu, cuda, cuda:N or mps.")
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise InputError(f"PyTorch finds no {name} device here. Install a CUDA build of torch, or use cpu.")
+    if device.type == "mps" and not torch.backends.mps.is_available():
+        raise InputError("PyTorch finds no mps device here: it needs Apple silicon. Use cpu.")
+    return str(device)

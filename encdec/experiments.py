@@ -1,0 +1,171 @@
+"""Experiments on one or two phrases: change the gates, the words or the vector, and see what follows."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from encdec.config import Intervention, check_integer
+from encdec.errors import InputError
+from encdec.phrase_map import unit_length
+from encdec.results import Array, Hypothesis, Trace, Translation
+from encdec.text import word_spans
+from encdec.translator import Translator
+
+MAX_OCCLUDED_WORDS = 40
+MAX_PATH_POINTS = 40
+
+
+@dataclass(frozen=True)
+class Effect:
+    original: Hypothesis
+    changed: Hypothesis  # the best translation under the intervention
+    replayed: Hypothesis  # the original translation, scored under the intervention
+    cosine: float  # between c before and after
+
+    @property
+    def log_prob_change(self) -> float:
+        return self.replayed.log_prob - self.original.log_prob
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: Trace
+    second: Trace
+    cosine: float
+
+    def difference(self, side: str, gate: str) -> Array:
+        """Second minus first, (steps, H), step by step over the steps that both have."""
+        one, other = (getattr(getattr(trace, side), gate) for trace in (self.first, self.second))
+        steps = min(len(one), len(other))
+        return other[:steps] - one[:steps]
+
+
+@dataclass(frozen=True)
+class Occlusion:
+    words: list[str]
+    target: Hypothesis
+    change: Array  # (words, target tokens): a token's log-probability without that word, minus with it
+    translations: list[str]  # the best translation without each word
+
+
+class Stop(NamedTuple):
+    fraction: float  # of the way from the first phrase to the second
+    vector: Array
+    translation: Translation
+
+
+class Analogy(NamedTuple):
+    vector: Array
+    translation: Translation
+
+
+def cosine(a: Array, b: Array) -> float:
+    return float(np.clip(unit_length(a) @ unit_length(b), -1, 1))
+
+
+def intervene(
+    translator: Translator,
+    source: str,
+    intervention: Intervention,
+    beam_size: int = 5,
+    length_penalty: float = 1.0,
+    original: Hypothesis | None = None,
+) -> Effect:
+    """`original` is the translation to compare with; by default the best one without the intervention."""
+    best = original or translator.translate(source, beam_size, length_penalty).hypotheses[0]
+    changed = translator.translate(source, beam_size, length_penalty, intervention=intervention).hypotheses[0]
+    # Both are replays, so that no rounding difference between search and replay shows as an effect.
+    before, after = (translator.trace(source, best, i) for i in (None, intervention))
+
+    def rescored(trace: Trace) -> Hypothesis:
+        log_probs = tuple(trace.token_log_probs.tolist())
+        score = sum(log_probs) / len(log_probs) ** length_penalty
+        return replace(best, token_log_probs=log_probs, log_prob=sum(log_probs), score=score)
+
+    return Effect(rescored(before), changed, rescored(after), cosine(before.context, after.context))
+
+
+def compare(
+    translator: Translator, first: str, second: str, beam_size: int = 5, length_penalty: float = 1.0
+) -> Comparison:
+    results = translator.translate_batch([first, second], beam_size, length_penalty)
+    one, other = (translator.trace(result.source, result.hypotheses[0]) for result in results)
+    return Comparison(one, other, cosine(one.context, other.context))
+
+
+def occlude(
+    translator: Translator,
+    source: str,
+    target: str | Hypothesis | None = None,
+    beam_size: int = 5,
+    length_penalty: float = 1.0,
+) -> Occlusion:
+    """Drop each source word in turn and score the same target again. This is not attention."""
+    text = translator.read(source).text
+    spans = word_spans(text)
+    if not 2 <= len(spans) <= MAX_OCCLUDED_WORDS:
+        raise InputError(
+            f"Dropping words needs a phrase of 2 to {MAX_OCCLUDED_WORDS} words; this has {len(spans)}."
+        )
+    if target is None:
+        target = translator.translate(source, beam_size, length_penalty).hypotheses[0]
+    whole = translator.replay(text, target, length_penalty)
+    shortened = [_without(text, start, end) for start, end in spans]
+    log_probs = np.array([translator.replay(rest, whole).token_log_probs for rest in shortened])
+    return Occlusion(
+        words=[text[start:end] for start, end in spans],
+        target=whole,
+        change=(log_probs - whole.token_log_probs).astype(np.float32),
+        translations=[
+            result.text for result in translator.translate_batch(shortened, beam_size, length_penalty)
+        ],
+    )
+
+
+def reading_path(translator: Translator, source: str) -> tuple[list[str], Array]:
+    """Each word prefix of a phrase and its c, ending with the whole. A long phrase gives evenly spaced ones."""
+    text = translator.read(source).text
+    prefixes = [text[:end] for _, end in word_spans(text)[:-1]] + [text]
+    if len(prefixes) > MAX_PATH_POINTS:
+        prefixes = [prefixes[round(i)] for i in np.linspace(0, len(prefixes) - 1, MAX_PATH_POINTS)]
+    return prefixes, translator.embed(prefixes)
+
+
+def walk(
+    translator: Translator,
+    first: str,
+    second: str,
+    steps: int = 9,
+    beam_size: int = 5,
+    length_penalty: float = 1.0,
+) -> list[Stop]:
+    """Decode evenly spaced points on the straight line between two phrases' vectors, both ends included."""
+    a, b = translator.embed([first, second])
+    fractions = np.linspace(0, 1, check_integer("steps", steps, 2, 101)).tolist()
+    limit = _limit(translator, first, second)
+    vectors = [(1 - fraction) * a + fraction * b for fraction in fractions]
+    return [
+        Stop(fraction, c, translator.decode(c, beam_size, length_penalty, max_length=limit))
+        for fraction, c in zip(fractions, vectors, strict=True)
+    ]
+
+
+def analogy(
+    translator: Translator, a: str, b: str, d: str, beam_size: int = 5, length_penalty: float = 1.0
+) -> Analogy:
+    """Decode c(a) − c(b) + c(d)."""
+    c_a, c_b, c_d = translator.embed([a, b, d])
+    vector = c_a - c_b + c_d
+    return Analogy(
+        vector, translator.decode(vector, beam_size, length_penalty, max_length=_limit(translator, a, b, d))
+    )
+
+
+def _limit(translator: Translator, *phrases: str) -> int:
+    return 2 * max(len(translator.read(phrase).ids) for phrase in phrases) + 10
+
+
+def _without(text: str, start: int, end: int) -> str:
+    before, after = text[:start], text[end:]
+    return (before if after[:1].isalnum() else before.rstrip()) + after

@@ -1,0 +1,36 @@
+"""From a model's name to a translator."""
+
+from pathlib import Path
+
+from encdec import checkpoint, hub
+from encdec.devices import check_device
+from encdec.errors import InputError
+from encdec.storage import bundled
+from encdec.translator import Translator
+
+DEFAULT_MODEL = "en-fr"
+
+
+def load(model: str | Path = DEFAULT_MODEL, device: str = "cpu") -> Translator:
+    """Load a bundled model by name, a folder, or "hf://owner/repo"."""
+    device, folder = check_device(device), find_model(model)
+    return Translator(checkpoint.load(folder), folder, device)
+
+
+def find_model(model: str | Path) -> Path:
+    if isinstance(model, str) and model.startswith(hub.PREFIX):
+        return hub.download(model.removeprefix(hub.PREFIX))
+    names = {path.parent.name: path.parent for path in bundled("checkpoints").glob(f"*/{checkpoint.CONFIG}")}
+    # A bare name is the bundled model even beside a folder of that name; "./en-fr" is the folder.
+    if isinstance(model, str) and model in names:
+        return names[model]
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        raise InputError(
+            f"There is no model {str(model)!r}. Give a folder, hf://owner/repo, or a bundled name: {', '.join(names)}."
+        )
+    if (folder / "state").is_dir() and not (folder / checkpoint.CONFIG).exists():
+        raise InputError(
+            f"{folder} holds a run that has not finished. Run its `encdec train` again with --resume."
+        )
+    return folder

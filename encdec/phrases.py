@@ -1,0 +1,155 @@
+"""Phrase pairs from sentence pairs: align the words, take the consistent spans, keep the frequent, clean ones."""
+
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from encdec.config import check_integer
+from encdec.corpus import Pair
+from encdec.errors import InputError
+from encdec.text import UNSPACED, WORD, normalise
+
+Links = list[tuple[int, int]]
+Words = tuple[str, ...]
+
+_ELIDED = r"\b(?i:[cdjlmnst]|\w*qu)'(?=\w)"  # French l', qu' … are words of their own
+_TOKEN = re.compile(rf"{_ELIDED}|{WORD}|\S")
+_NO_SPACE = re.compile(rf"(?<=') | (?=[{UNSPACED}])|(?<=[{UNSPACED}]) ")
+_LONGEST_SENTENCE = 100
+_RARE_TRANSLATION = 0.1  # of a source's occurrences; rarer pairs are mostly misalignments
+
+
+class PhrasePair(NamedTuple):
+    source: str
+    target: str
+    seen: int
+
+
+def extract_phrases(
+    pairs: Sequence[Pair],
+    max_words: int = 5,
+    min_count: int = 4,
+    per_source: int = 2,
+    report: Callable[[str], None] = lambda message: None,
+) -> list[PhrasePair]:
+    """The phrase table of a corpus, most frequent first. Alignment samples, so two runs differ slightly."""
+    check_integer("max_words", max_words, 1, 20)
+    check_integer("min_count", min_count, 1, 10**9)
+    check_integer("per_source", per_source, 1, 1000)
+    split = [(words(source), words(target)) for source, target in pairs]
+    kept = [pair for pair in split if all(0 < len(side) <= _LONGEST_SENTENCE for side in pair)]
+    if not kept:
+        raise InputError(f"No pair has 1 to {_LONGEST_SENTENCE} words a side. Split the text into sentences.")
+    report(
+        f"Aligning {len(kept):,} pairs; skipped {len(split) - len(kept):,} over {_LONGEST_SENTENCE} words."
+    )
+    sources, targets = (_truecase(side) for side in zip(*kept, strict=True))
+    links = align(sources, targets)
+    report("Extracting phrase pairs.")
+    return phrase_table(sources, targets, links, max_words, min_count, per_source)
+
+
+def words(text: str) -> Words:
+    return tuple(_TOKEN.findall(normalise(text)))
+
+
+def align(sources: Sequence[Words], targets: Sequence[Words]) -> list[Links]:
+    """Word links in each sentence pair: the union of eflomal's two directions."""
+    try:
+        import eflomal
+    except ImportError as error:
+        raise InputError(
+            'Word alignment needs eflomal. In the encdec folder, run: pip install ".[align]"'
+        ) from error
+    with tempfile.TemporaryDirectory() as folder:
+        forward, reverse = Path(folder, "forward"), Path(folder, "reverse")
+        lines = ([" ".join(sentence).lower() for sentence in side] for side in (sources, targets))
+        eflomal.Aligner(n_samplers=1).align(
+            *lines, links_filename_fwd=str(forward), links_filename_rev=str(reverse)
+        )
+        return [
+            [(int(i), int(j)) for i, j in (link.split("-") for link in {*one.split(), *other.split()})]
+            for one, other in zip(
+                forward.read_text().splitlines(), reverse.read_text().splitlines(), strict=True
+            )
+        ]
+
+
+def consistent_spans(links: Links, max_words: int) -> Iterator[tuple[slice, slice]]:
+    """Source and target spans that begin and end on linked words, with no link from inside to outside."""
+    to_target, to_source = defaultdict(list), defaultdict(list)
+    for i, j in links:
+        to_target[i].append(j)
+        to_source[j].append(i)
+    for start in sorted(to_target):
+        low = high = to_target[start][0]
+        for end in range(start, start + max_words):
+            if end in to_target:
+                low, high = min(low, *to_target[end]), max(high, *to_target[end])
+                if all(start <= i <= end for j in range(low, high + 1) for i in to_source.get(j, ())):
+                    yield slice(start, end + 1), slice(low, high + 1)
+
+
+def phrase_table(
+    sources: Sequence[Words],
+    targets: Sequence[Words],
+    links: Sequence[Links],
+    max_words: int,
+    min_count: int,
+    per_source: int,
+) -> list[PhrasePair]:
+    frequent = _frequent_phrases(sources, max_words, min_count)
+    translations: dict[Words, Counter[Words]] = defaultdict(Counter)
+    for source, target, linked in zip(sources, targets, links, strict=True):
+        for source_span, target_span in consistent_spans(linked, max_words):
+            if source[source_span] in frequent:
+                translations[source[source_span]][target[target_span]] += 1
+    table = []
+    for source, counts in translations.items():
+        clean = [
+            (target, n) for target, n in counts.most_common() if n >= min_count and _clean(source, target)
+        ]
+        for target, n in clean[:per_source]:
+            if n >= _RARE_TRANSLATION * frequent[source] and 3 * n >= clean[0][1]:
+                table.append(PhrasePair(_join(source), _join(target), n))
+    return sorted(table, key=lambda pair: (-pair.seen, pair.source, pair.target))
+
+
+def _frequent_phrases(sentences: Sequence[Words], max_words: int, min_count: int) -> dict[Words, int]:
+    """Counted one length at a time, since only a frequent phrase can grow into a longer frequent one."""
+    frequent: dict[Words, int] = {}
+    for n in range(1, max_words + 1):
+        phrases = (sentence[i : i + n] for sentence in sentences for i in range(len(sentence) - n + 1))
+        counts = Counter(p for p in phrases if p[-1][0].isalnum() and (n == 1 or p[:-1] in frequent))
+        frequent |= {phrase: count for phrase, count in counts.items() if count >= min_count}
+    return frequent
+
+
+def _clean(source: Words, target: Words) -> bool:
+    def numbers(phrase: Words) -> list[str]:
+        return re.findall(r"\d", "".join(phrase))
+
+    return (
+        all(word[0].isalnum() for word in target)
+        and not (source[-1].endswith("'") or target[-1].endswith("'"))
+        and len(target) <= 2 * len(source) + 2
+        and len(source) <= 2 * len(target) + 1
+        and numbers(source) == numbers(target)
+        and not any(
+            a == b and len(a) > 4 for a, b in pairwise(target)
+        )  # "nous nous" is French; more is a stutter
+    )
+
+
+def _truecase(sentences: Sequence[Words]) -> list[Words]:
+    """Give each first word the case that it usually has inside a sentence."""
+    inside = Counter(word for s in sentences for before, word in pairwise(s) if before not in '.!?:"«-–')
+    return [s if inside[s[0]] > inside[s[0].lower()] else (s[0].lower(), *s[1:]) for s in sentences]
+
+
+def _join(phrase: Words) -> str:
+    return _NO_SPACE.sub("", " ".join(phrase))

@@ -1,0 +1,93 @@
+"""Text to SentencePiece ids and back."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+import sentencepiece
+
+from encdec.config import END, UNKNOWN
+from encdec.text import fold_capitals, normalise
+
+WORD_START = "▁"
+END_PIECE = "</s>"
+UNKNOWN_PIECE = "<unk>"
+UNKNOWN_TEXT = "\ufffd"
+
+# SentencePiece would read a typed ▁ as a space, and cannot hold NUL or half a surrogate pair.
+_UNREADABLE = re.compile(f"[{WORD_START}\0\ud800-\udfff]")
+# Pieces never cross punctuation, but may hold apostrophes and hyphens: "l'", "don't", "-vous".
+_PIECE_EDGE = re.compile(r"(?<=[^\w\s'\-\u0300-\u1cff])(?=\S)|(?<=\S)(?=[^\w\s'\-\u0300-\u1cff])")
+_EDGE_MARK = "\ue000"
+
+
+class Tokenizer:
+    def __init__(self, model: bytes, fold_capitals: bool = False) -> None:
+        self.model = model
+        self.fold_capitals = fold_capitals
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self.vocabulary: list[str] = self._processor.id_to_piece(list(range(len(self._processor))))
+        self._characters = {piece for piece in self.vocabulary if len(piece) == 1} - {WORD_START} | {" "}
+
+    @classmethod
+    def train(cls, texts: Iterable[str], size: int, fold_capitals: bool = False) -> "Tokenizer":
+        """Learn BPE pieces: fewer than `size` if the text has no more, and more if its characters need it."""
+        lines = [
+            _UNREADABLE.sub(" ", _prepare(text, fold_capitals)).replace(UNKNOWN_TEXT, " ") for text in texts
+        ]
+        characters = set("".join(lines))
+        model = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=(_PIECE_EDGE.sub(_EDGE_MARK, line) for line in lines),
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=max(size, len(characters) + 16),
+            hard_vocab_limit=False,
+            character_coverage=1.0,
+            normalization_rule_name="identity",
+            split_by_unicode_script=False,
+            split_by_number=False,
+            split_digits=True,
+            pretokenization_delimiter=_EDGE_MARK,
+            max_sentence_length=16_000,
+            unk_id=UNKNOWN,
+            eos_id=END,
+            bos_id=-1,
+            unk_surface=UNKNOWN_TEXT,
+            minloglevel=2,
+        )
+        return cls(model.getvalue(), fold_capitals)
+
+    def __len__(self) -> int:
+        return len(self.vocabulary)
+
+    def prepare(self, text: str) -> str:
+        """The text as the network reads it."""
+        return _prepare(text, self.fold_capitals)
+
+    def encode(self, text: str) -> list[int]:
+        """Token ids, ending in end-of-sequence."""
+        return self._processor.encode(self._readable(text), add_eos=True)
+
+    def encode_all(self, texts: Iterable[str]) -> list[list[int]]:
+        return self._processor.encode([self._readable(text) for text in texts], add_eos=True)
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return normalise(self._processor.decode(list(ids)))
+
+    def pieces(self, ids: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.vocabulary[i] for i in ids)
+
+    def unknown_characters(self, text: str) -> list[str]:
+        """The characters that become the unknown token, each once, in reading order."""
+        return [
+            character for character in dict.fromkeys(self.prepare(text)) if character not in self._characters
+        ]
+
+    def _readable(self, text: str) -> str:
+        return _UNREADABLE.sub(UNKNOWN_TEXT, self.prepare(text))
+
+
+def _prepare(text: str, fold: bool) -> str:
+    text = normalise(text)
+    return fold_capitals(text) if fold else text

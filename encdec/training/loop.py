@@ -1,0 +1,196 @@
+"""The training loop."""
+
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from encdec import checkpoint
+from encdec.devices import check_device
+from encdec.errors import InputError
+from encdec.evaluation import calibration, evaluate
+from encdec.records import TRAINING, write_record
+from encdec.training import schedule, start
+from encdec.training.data import Example, Mix, Report, epoch_batches
+from encdec.training.recipe import Recipe
+from encdec.training.schedule import Position
+from encdec.training.state import FOLDER, LATEST, PLATEAU, State
+from encdec.training.step import Objective, keep_freed_memory, take_step
+from encdec.training.team import Team, join
+from encdec.translator import Translator
+
+MEASUREMENTS = 20  # dev measurements over a run …
+MEASURING_SHARE = 0.05  # … or fewer, where they would take more than this share of its time
+
+
+def train(
+    mix: Mix,
+    recipe: Recipe,
+    out: Path,
+    *,
+    start_from: Path | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    device: str = "cpu",
+    save_every: float = 180.0,
+    report: Report = print,
+    on_step: Callable[[float, Position], None] = lambda used, position: None,
+) -> bool:
+    """Train a model into the folder `out`, saving resumable state every `save_every` seconds.
+
+    With `start_from`, it goes on from the weights and vocabularies of the model in that folder.
+    Returns True in the process that wrote the model. Ctrl-C saves the state, then raises KeyboardInterrupt.
+    """
+    start.check_folder(out, resume, overwrite)
+    keep_freed_memory()
+    with join(check_device(device)) as team:
+        if resume:
+            state = start.resumed(mix, recipe, out, team.device, report)
+        else:
+            state = start.fresh(mix, recipe, team.device, report, start_from)
+        team.agree(None)  # nothing is written until every process has looked at the folder
+        if team.leads and not resume:
+            state.save(out / FOLDER / LATEST)
+            (out / FOLDER / PLATEAU).unlink(missing_ok=True)
+        _run(state, mix, out, team, save_every, report, on_step)
+        if team.leads:
+            checkpoint.save(state.checkpoint, out, recipe.precision)
+            write_record(out, TRAINING, _record(state, mix, team))
+        return team.leads
+
+
+def _run(
+    state: State,
+    mix: Mix,
+    out: Path,
+    team: Team,
+    save_every: float,
+    report: Report,
+    on_step: Callable[[float, Position], None],
+) -> None:
+    recipe, position, budget = state.recipe, state.position, state.budget
+    objective = team.share(Objective(state.checkpoint.model))
+    batches, losses = _batches(state, mix), []
+    saved_at, measure_after, measured = time.monotonic(), 0.0, budget.used(position)
+    with _stop_requests() as stop:
+        while (used := budget.used(position)) < 1:
+            began = time.monotonic()
+            batch = next(batches)
+            for group in state.optimiser.param_groups:
+                group["lr"] = schedule.learning_rate(recipe, position.step, used) * group["factor"]
+            # Dropout is seeded by the step, so that no generator state has to be saved.
+            torch.manual_seed((recipe.seed * 10**9 + position.step) * team.size + team.rank)
+            smoothing = 0.0 if position.finishing else recipe.label_smoothing
+            objective.train()
+            losses.append(
+                take_step(objective, state.optimiser, batch, recipe, smoothing, team.rank, team.size)
+            )
+            if not math.isfinite(losses[-1]):
+                raise InputError(
+                    f"The loss diverged at step {position.step:,}. Train with a lower learning_rate."
+                )
+            seconds, stopping = team.agree((time.monotonic() - began, stop.is_set()))
+            position.step += 1
+            position.seconds += seconds
+            position.tokens += sum(len(target) for _, target in batch)
+
+            was, used = used, budget.used(position)
+            if team.leads:
+                due = (
+                    int(used * MEASUREMENTS) > int(measured * MEASUREMENTS)
+                    and position.seconds >= measure_after
+                )
+                if due or used == 1:
+                    began = time.monotonic()
+                    _measure(state, mix, sum(losses) / len(losses), report)
+                    measure_after = position.seconds + (time.monotonic() - began) / MEASURING_SHARE
+                    measured, losses = used, []
+                if schedule.cooling(recipe, used) and not schedule.cooling(recipe, was):
+                    state.save(out / FOLDER / PLATEAU)
+                if stopping or used == 1 or time.monotonic() - saved_at > save_every:
+                    state.save(out / FOLDER / LATEST)
+                    saved_at = time.monotonic()
+                on_step(used, position)
+            if stopping:
+                report(f"Stopped at step {position.step:,} and saved. Continue with --resume.")
+                raise KeyboardInterrupt
+
+
+def _batches(state: State, mix: Mix) -> Iterator[list[Example]]:
+    """Batches from the state's position onwards, keeping that position up to date."""
+    position, saved = state.position, state.checkpoint
+    epoch: list[list[Example]] = []
+    while True:
+        finishing = schedule.finishing(state.recipe, state.budget.used(position))
+        if finishing != position.finishing or (epoch and position.batch >= len(epoch)):
+            position.epoch, position.batch, position.finishing, epoch = position.epoch + 1, 0, finishing, []
+        if not epoch:
+            epoch = epoch_batches(mix, state.recipe, saved.source, saved.target, position.epoch, finishing)
+            continue
+        position.batch += 1
+        yield epoch[position.batch - 1]
+
+
+def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
+    position = state.position
+    translator = Translator(state.checkpoint, device=str(state.checkpoint.model.device))
+    loss, bleu = calibration(translator, mix.dev).loss, evaluate(translator, mix.dev, beam_size=1).bleu
+    position.history.append(
+        {
+            "step": position.step,
+            "minutes": round(position.seconds / 60, 2),
+            "tokens": position.tokens,
+            "train_loss": round(train_loss, 4),
+            "dev_loss": round(loss, 4),
+            "dev_bleu": round(bleu, 2),
+        }
+    )
+    report(
+        f"step {position.step:,}, {position.seconds / 60:.1f} min, {position.tokens / position.seconds:,.0f} tokens/s: "
+        f"train loss {train_loss:.3f}, dev loss {loss:.3f}, dev BLEU {bleu:.1f} (greedy)"
+    )
+
+
+def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
+    parts = [
+        {
+            "name": p.name,
+            "pairs": len(p.pairs),
+            "weight": p.weight,
+            "final_weight": p.final_weight,
+            "credit": p.credit,
+        }
+        for p in mix.parts
+    ]
+    return {
+        "steps": state.position.step,
+        "minutes": round(state.position.seconds / 60, 1),
+        "tokens": state.position.tokens,
+        "device": team.device,
+        "processes": team.size,
+        "threads": torch.get_num_threads(),
+        "data": parts,
+        "recipe": asdict(state.recipe),
+        "history": state.position.history,
+        "earlier": state.earlier,
+    }
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """Turn Ctrl-C and `kill` into a request to stop after the step, so that no update is half applied."""
+    stop = threading.Event()
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    previous = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers}
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,0 +1,72 @@
+"""What a trained model needs for every tab of the page: scores, examples, a map and a card."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from encdec import phrase_map, survey
+from encdec.card import write_card
+from encdec.corpus import Pair
+from encdec.evaluation import calibration, evaluate, references
+from encdec.loading import load
+from encdec.mapping import Labelled, build_map
+from encdec.records import EXAMPLES, add_scores, write_record
+from encdec.text import word_spans
+from encdec.training.data import Mix, Report
+from encdec.translator import Translator
+
+MAP_PHRASES = 2000
+
+
+def package(
+    folder: Path, mix: Mix, with_map: bool = True, device: str = "cpu", report: Report = print
+) -> None:
+    """Everything is computed from the weights as stored, which is what a visitor will meet."""
+    for name in (phrase_map.FILE, survey.FILE):  # those of the weights that this run replaced
+        (folder / name).unlink(missing_ok=True)
+    translator = load(folder, device)
+    scores = score_set(translator, "dev", mix.dev)
+    report(f"Dev at beam 5: BLEU {scores['bleu']:.1f}, chrF {scores['chrf']:.1f}.")
+    unseen = list(references(mix.dev))
+    seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
+    seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
+    write_record(folder, EXAMPLES, _examples(seen, unseen))
+    if with_map:
+        unseen = unseen[: MAP_PHRASES // 4]
+        labels = ["held out"] * len(unseen) + ["seen in training"] * len(seen)
+        build_map(
+            translator,
+            Labelled.of((unseen + seen)[:MAP_PHRASES], labels[:MAP_PHRASES]),
+            folder,
+            report=report,
+        )
+
+
+def score_set(
+    translator: Translator, name: str, pairs: Sequence[Pair], beam_size: int = 5, length_penalty: float = 1.0
+) -> dict[str, Any]:
+    """Evaluate, keep the scores in the model's folder under `name`, and rewrite its card."""
+    assert translator.folder is not None
+    scores = asdict(evaluate(translator, pairs, beam_size, length_penalty))
+    scores["calibration"] = asdict(calibration(translator, pairs))
+    add_scores(translator.folder, translator.fingerprint, name, scores)
+    write_card(translator)
+    return scores
+
+
+def _examples(seen: list[str], unseen: list[str]) -> dict[str, Any]:
+    def spread(phrases: list[str]) -> list[str]:
+        """Up to three, from short to middling."""
+        ordered = sorted(phrases, key=lambda phrase: (len(word_spans(phrase)) < 3, len(phrase)))
+        return list(dict.fromkeys(ordered[int(len(ordered) * share)] for share in (0.3, 0.1, 0.5)))
+
+    a, b, d = (spread(seen) * 3)[:3]
+    groups = {"Seen in training": spread(seen), "Never seen": spread(unseen), "Long": [max(unseen, key=len)]}
+    return {
+        "defaults": {"text": a, "other": b, "towards": b, "minus": b, "plus": d},
+        "examples": [
+            {"group": group, "settings": {"text": text}} for group, texts in groups.items() for text in texts
+        ],
+    }

@@ -1,0 +1,134 @@
+"""Everything that decides a training run, as data: the presets, and recipes read from TOML."""
+
+import tomllib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from encdec.checkpoint import Precision
+from encdec.config import ModelConfig
+from encdec.errors import InputError
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    """The chance of each change to a pair. Fresh draws are made every epoch."""
+
+    casual: float = 0.0  # source in lower case, without its final punctuation, or both
+    apostrophes: float = 0.0  # source without apostrophes, among those typed casually
+    unknown: float = 0.0  # an unknown character after the source, as an emoji would be
+    numbers: float = 0.0  # a number that stands on both sides becomes another
+    names: float = 0.0  # likewise a given name
+    number_words: list[list[str]] = field(
+        default_factory=list
+    )  # [source, target] words that may become digits
+    name_groups: list[list[str]] = field(default_factory=list)  # a group's first name gives way to any of it
+    elisions: list[str] = field(
+        default_factory=list
+    )  # target words that lose their last letter before a vowel
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: ModelConfig
+    optimiser: Literal["adamw", "adadelta"] = "adamw"
+    learning_rate: float = 2e-3
+    source_embedding_rate: float = 1.0  # times the learning rate
+    weight_decay: float = 0.0
+    warmup_steps: int = 100
+    cooldown: float = 0.5  # the last share of the budget, over which the rate falls linearly to zero
+    finish: float = 0.15  # the last share of the budget: no label smoothing, and each part's final weight
+    batch_tokens: int = 1500  # target tokens
+    batch_pairs: int | None = None  # a fixed number of pairs instead
+    dropout: float = 0.1
+    label_smoothing: float = 0.1
+    clip_norm: float | None = 1.0
+    paper_initialisation: bool = False
+    max_tokens: int = 64  # pairs with a longer side are skipped
+    epochs: int = 12  # the budget, when neither minutes nor steps are given …
+    min_steps: int = 300  # … but never fewer steps than this
+    minutes: float | None = None
+    max_steps: int | None = None
+    seed: int = 0
+    precision: Precision = "float16"
+    augmentation: Augmentation = Augmentation()
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.finish <= self.cooldown <= 1:
+            raise InputError("A recipe needs 0 ≤ finish ≤ cooldown ≤ 1.")
+        if self.optimiser not in ("adamw", "adadelta") or self.precision not in (
+            "float32",
+            "float16",
+            "int8",
+        ):
+            raise InputError(
+                "A recipe's optimiser is adamw or adadelta; its precision float32, float16 or int8."
+            )
+
+
+def _shared(embedding: int, hidden: int, vocabulary: int, fold_capitals: bool) -> ModelConfig:
+    return ModelConfig(
+        embedding,
+        hidden,
+        embedding,
+        vocabulary,
+        vocabulary,
+        share_output=True,
+        embedding_scale=embedding**0.5,
+        fold_capitals=fold_capitals,
+    )
+
+
+_EVERYDAY_TYPING = Augmentation(casual=0.2, apostrophes=0.3, unknown=0.005)
+
+PRESETS = {
+    "tiny": Recipe(
+        _shared(32, 64, 500, fold_capitals=False),
+        learning_rate=1e-2,
+        warmup_steps=10,
+        batch_tokens=400,
+        dropout=0.0,
+        label_smoothing=0.0,
+    ),
+    "small": Recipe(_shared(256, 512, 6000, fold_capitals=True), augmentation=_EVERYDAY_TYPING),
+    "full": Recipe(
+        _shared(500, 1000, 6000, fold_capitals=True), learning_rate=1e-3, augmentation=_EVERYDAY_TYPING
+    ),
+    "paper": Recipe(
+        ModelConfig(500, 1000, 500, 15_000, 15_000),
+        optimiser="adadelta",
+        learning_rate=1.0,
+        warmup_steps=0,
+        cooldown=0.0,
+        finish=0.0,
+        batch_pairs=64,
+        dropout=0.0,
+        label_smoothing=0.0,
+        clip_norm=None,
+        paper_initialisation=True,
+    ),
+}
+
+
+def preset(name: str) -> Recipe:
+    if name not in PRESETS:
+        raise InputError(f"There is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
+    return PRESETS[name]
+
+
+def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, Any]]:
+    """A recipe file: a preset with changes to it, those of one of its `[[rounds]]`, and its `[data]` table."""
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        rounds = table.pop("rounds", [{}])
+        if not 1 <= round_number <= len(rounds):
+            raise ValueError(f"it has no round {round_number}, only {len(rounds)}")
+        table |= rounds[round_number - 1]
+        base, data = preset(table.pop("preset", "small")), table.pop("data", {})
+        sizes = table.pop("model", {})
+        if "languages" in sizes:
+            sizes["languages"] = tuple(sizes["languages"])
+        augmentation = replace(base.augmentation, **table.pop("augmentation", {}))
+        return replace(base, model=replace(base.model, **sizes), augmentation=augmentation, **table), data
+    except (OSError, ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path} is not a usable recipe: {error}") from error

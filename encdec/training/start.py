@@ -1,0 +1,117 @@
+"""Beginning a run: afresh, from a trained model, or from what an earlier sitting saved."""
+
+import math
+from dataclasses import asdict, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from encdec import checkpoint
+from encdec.errors import InputError
+from encdec.model import EncoderDecoder
+from encdec.records import TRAINING, read_record
+from encdec.tokenizer import Tokenizer
+from encdec.training import schedule
+from encdec.training.augment import Augmenter
+from encdec.training.data import Mix, Report, encode
+from encdec.training.recipe import Recipe
+from encdec.training.schedule import Budget, Position
+from encdec.training.state import FOLDER, LATEST, PLATEAU, State
+from encdec.training.step import make_optimiser
+
+
+def check_folder(out: Path, resume: bool, overwrite: bool) -> None:
+    """Refuse to begin where that would lose a model or a run, or where there is nothing to resume."""
+    started = (out / FOLDER / LATEST).exists()
+    if resume and overwrite:
+        raise InputError("Pass either --resume or --overwrite, not both.")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give a folder for --out.")
+    if resume and not started:
+        raise InputError(f"{out} holds no saved training state. Leave out --resume to start a run.")
+    ours = (checkpoint.CONFIG, checkpoint.WEIGHTS, "README.md")
+    if not (resume or overwrite) and (started or any((out / name).exists() for name in ours)):
+        options = "--resume to continue it, or --overwrite" if started else "--overwrite"
+        raise InputError(f"{out} already holds a model or a README. Choose another --out, or pass {options}.")
+
+
+def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Path | None = None) -> State:
+    """A run at its first step. `start_from` is a model whose sizes, vocabularies and weights it takes over."""
+    random, begun = Random(recipe.seed), checkpoint.load(start_from) if start_from else None
+    source, target = (begun.source, begun.target) if begun else _vocabularies(mix, recipe, random)
+    examples = encode(mix.draw(random), source, target)
+    usable = [example for example in examples if max(map(len, example)) <= recipe.max_tokens]
+    if not usable:
+        raise InputError(f"Every pair is over {recipe.max_tokens} tokens. Split the text into sentences.")
+    tokens = sum(len(ids) for _, ids in usable)
+    report(
+        f"An epoch is {len(usable):,} pairs and {tokens:,} target tokens; skipped {len(examples) - len(usable):,} "
+        f"over {recipe.max_tokens} tokens. Vocabularies: {len(source):,} and {len(target):,} pieces."
+    )
+    length = math.ceil(np.quantile([len(ids) for ids, _ in usable], 0.999))
+    config = replace(
+        begun.model.config if begun else recipe.model,
+        languages=recipe.model.languages,
+        source_vocabulary_size=len(source),
+        target_vocabulary_size=len(target),
+        trained_length=max(length, begun.model.config.trained_length) if begun else length,
+    )
+    batches = len(usable) / recipe.batch_pairs if recipe.batch_pairs else tokens / recipe.batch_tokens
+    default = Budget(max(round(recipe.epochs * batches), recipe.min_steps), None)
+    model, earlier = EncoderDecoder(config, recipe.dropout), {}
+    if begun:
+        model.load_state_dict(begun.model.state_dict())
+        earlier = read_record(start_from, TRAINING) | {"weights": begun.fingerprint}
+    else:
+        model.initialise(recipe.seed, recipe.paper_initialisation)
+    saved = checkpoint.Checkpoint(model.to(device), source, target)
+    optimiser = make_optimiser(model, recipe)
+    return State(recipe, mix.fingerprint(), _budget(recipe, default), saved, optimiser, Position(), earlier)
+
+
+def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, Tokenizer]:
+    """They see one epoch as training will, with its lower-case sources and swapped names."""
+    pairs, sizes = mix.draw(random), recipe.model
+    pairs = list(map(Augmenter(recipe.augmentation, random), pairs)) + (pairs if len(pairs) < 10_000 else [])
+    source = Tokenizer.train(
+        (s for s, _ in pairs), _fitting(sizes.source_vocabulary_size, pairs, 0), sizes.fold_capitals
+    )
+    return source, Tokenizer.train((t for _, t in pairs), _fitting(sizes.target_vocabulary_size, pairs, 1))
+
+
+def saved_recipe(out: Path) -> Recipe:
+    return State.load(out / FOLDER / LATEST).recipe
+
+
+def resumed(mix: Mix, recipe: Recipe, out: Path, device: str, report: Report) -> State:
+    state = State.load(out / FOLDER / LATEST, device)
+    if state.data != mix.fingerprint():
+        raise InputError(
+            f"The run in {out} was started on other pairs. Resume it with the same files and options."
+        )
+    before, now = asdict(state.recipe), asdict(recipe)
+    free = ("minutes", "max_steps", "precision")
+    if changed := [name for name in now if name not in free and now[name] != before[name]]:
+        raise InputError(
+            f"The run in {out} has another {', '.join(changed)}. Resume it with the same options."
+        )
+    budget = _budget(recipe, state.budget)
+    was, used = state.budget.used(state.position), budget.used(state.position)
+    if used < was and schedule.cooling(recipe, was) and (out / FOLDER / PLATEAU).exists():
+        # The cool-down was shaped for the old budget. Redoing it gives the weights of an unbroken run.
+        state = State.load(out / FOLDER / PLATEAU, device)
+        report("The budget grew, so training goes back to the last step before the rate began to fall.")
+    report(
+        f"Resuming at step {state.position.step:,}, {state.position.seconds / 60:.1f} min in, of {budget}."
+    )
+    return replace(state, recipe=recipe, budget=budget)
+
+
+def _budget(recipe: Recipe, default: Budget) -> Budget:
+    return Budget(recipe.max_steps, recipe.minutes) if recipe.max_steps or recipe.minutes else default
+
+
+def _fitting(size: int, pairs: list[tuple[str, str]], side: int) -> int:
+    """No more pieces than a small corpus can show several times each."""
+    return min(size, 200 + sum(len(pair[side].encode(errors="replace")) for pair in pairs) // 100)

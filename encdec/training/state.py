@@ -1,0 +1,103 @@
+"""A run's resumable state: weights, optimiser, vocabularies and position, in one atomic file."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from encdec.checkpoint import Checkpoint, config_from_json
+from encdec.errors import InputError
+from encdec.model import EncoderDecoder
+from encdec.storage import write_files
+from encdec.tokenizer import Tokenizer
+from encdec.training.recipe import Augmentation, Recipe
+from encdec.training.schedule import Budget, Position
+from encdec.training.step import make_optimiser
+
+FORMAT_VERSION = 1
+FOLDER = "state"
+LATEST = "latest.safetensors"
+PLATEAU = "plateau.safetensors"  # the last state before the rate began to fall
+
+
+@dataclass
+class State:
+    recipe: Recipe
+    data: str  # fingerprint of the training mix
+    budget: Budget
+    checkpoint: Checkpoint
+    optimiser: torch.optim.Optimizer
+    position: Position
+    earlier: dict[str, Any] = field(default_factory=dict)  # the record of the model that the run began from
+
+    def save(self, path: Path) -> None:
+        model = self.checkpoint.model
+        tensors = {f"weight/{name}": weight for name, weight in model.named_parameters()}
+        tensors_by_name: dict[str, Tensor] = {name: x.detach().cpu() for name, x in tensors.items()}
+        for index, moments in self.optimiser.state_dict()["state"].items():
+            tensors_by_name |= {f"optimiser/{index}/{name}": x.cpu() for name, x in moments.items()}
+        for side, tokenizer in (("source", self.checkpoint.source), ("target", self.checkpoint.target)):
+            tensors_by_name[side] = torch.from_numpy(np.frombuffer(tokenizer.model, dtype=np.uint8).copy())
+        run = {
+            "format_version": FORMAT_VERSION,
+            "recipe": asdict(self.recipe),
+            "model": asdict(model.config),
+            "data": self.data,
+            "budget": asdict(self.budget),
+            "position": asdict(self.position),
+            "earlier": self.earlier,
+            "checksum": _checksum(tensors_by_name),
+        }
+        write_files(
+            path.parent, {path.name: safetensors.torch.save(tensors_by_name, {"run": json.dumps(run)})}
+        )
+
+    @classmethod
+    def load(cls, path: Path, device: str = "cpu") -> "State":
+        try:
+            with safetensors.safe_open(path, "pt") as file:
+                run = json.loads(file.metadata()["run"])
+                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            newer = run["format_version"] > FORMAT_VERSION
+            if not newer and run["checksum"] != _checksum(tensors):
+                raise ValueError("its checksum does not match")
+        except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{path} is damaged ({error}). Restore it, or start again with --overwrite."
+            ) from error
+        if newer:
+            raise InputError(f"{path} was saved by a newer release. Upgrade encdec to resume it.")
+        recipe = Recipe(**run["recipe"])
+        recipe = replace(
+            recipe,
+            model=config_from_json(run["recipe"]["model"]),
+            augmentation=Augmentation(**run["recipe"]["augmentation"]),
+        )
+        model = EncoderDecoder(config_from_json(run["model"]), recipe.dropout)
+        for name, weight in model.named_parameters():
+            weight.data = tensors[f"weight/{name}"]
+        optimiser = make_optimiser(model.to(device), recipe)
+        moments: dict[int, dict[str, Tensor]] = {}
+        for key, tensor in tensors.items():
+            if key.startswith("optimiser/"):
+                _, index, name = key.split("/")
+                moments.setdefault(int(index), {})[name] = tensor
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
+        source = Tokenizer(tensors["source"].numpy().tobytes(), model.config.fold_capitals)
+        checkpoint = Checkpoint(model, source, Tokenizer(tensors["target"].numpy().tobytes()))
+        budget, position = Budget(**run["budget"]), Position(**run["position"])
+        return cls(recipe, run["data"], budget, checkpoint, optimiser, position, run.get("earlier", {}))
+
+
+def _checksum(tensors: dict[str, Tensor]) -> int:
+    checksum = 0
+    for name in sorted(tensors):
+        checksum = zlib.crc32(tensors[name].contiguous().numpy().reshape(-1).data, checksum)
+    return checksum

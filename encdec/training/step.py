@@ -1,0 +1,96 @@
+"""One optimiser step: the loss, its gradient and the update."""
+
+import ctypes
+import platform
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from encdec.model import Batch, EncoderDecoder
+from encdec.training.data import Example
+from encdec.training.recipe import Recipe
+
+SOURCE_TABLE = "encoder.embedding.weight"
+
+
+class _CrossEntropy(torch.autograd.Function):
+    """`cross_entropy(logits, …, reduction="sum")` and the plain loss, in a few passes over the (N, K) logits."""
+
+    @staticmethod
+    def forward(ctx: Any, logits: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
+        log_probs = logits.log_softmax(dim=-1)
+        plain = -log_probs.gather(1, targets[:, None]).sum()
+        loss = (1 - smoothing) * plain - smoothing * log_probs.sum() / logits.shape[1]
+        gradient = log_probs.exp_().sub_(smoothing / logits.shape[1])
+        gradient[torch.arange(len(targets), device=targets.device), targets] -= 1 - smoothing
+        ctx.gradient = gradient
+        ctx.mark_non_differentiable(plain)
+        return loss, plain
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor, _: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.gradient.mul_(grad), None, None
+
+
+class Objective(nn.Module):
+    """The summed loss of some pairs, with label smoothing and without."""
+
+    def __init__(self, model: EncoderDecoder) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, examples: Sequence[Example], smoothing: float) -> tuple[Tensor, Tensor]:
+        model = self.model
+        source, target = (Batch.of(side, model.device) for side in zip(*examples, strict=True))
+        s, _ = model.decoder(model.encoder(source), target)
+        return _CrossEntropy.apply(model.decoder.G(s), target.tokens, smoothing)
+
+
+def make_optimiser(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
+    """Each group's `factor` multiplies the scheduled rate. Weights keep their order, as saved state has it."""
+    groups = [
+        {"params": [w for _, w in weights], "factor": recipe.source_embedding_rate if apart else 1.0}
+        for apart, weights in groupby(model.named_parameters(), lambda named: named[0].endswith(SOURCE_TABLE))
+    ]
+    if recipe.optimiser == "adadelta":
+        return torch.optim.Adadelta(groups, recipe.learning_rate, rho=0.95, eps=1e-6)
+    return torch.optim.AdamW(
+        groups, recipe.learning_rate, (0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
+    )
+
+
+def take_step(
+    objective: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    batch: Sequence[Example],
+    recipe: Recipe,
+    smoothing: float,
+    rank: int = 0,
+    world_size: int = 1,
+) -> float:
+    """Update the weights on this process's share of a batch. Returns that share's loss per token."""
+    share = batch[rank::world_size]
+    # The paper averages over pairs. Adam takes the mean over tokens, which is steadier across lengths.
+    count = len(batch) if recipe.batch_pairs else sum(len(target) for _, target in batch)
+    # DistributedDataParallel averages gradients, and needs a backward pass even from a process with no share.
+    scale = world_size / count if share else 0.0
+    share = share or batch[:1]
+    loss, plain = objective(share, smoothing)
+    (loss * scale).backward()
+    if recipe.clip_norm:
+        nn.utils.clip_grad_norm_(objective.parameters(), recipe.clip_norm, foreach=loss.device.type != "mps")
+    optimiser.step()
+    optimiser.zero_grad()
+    return plain.item() / sum(len(target) for _, target in share)
+
+
+def keep_freed_memory() -> None:
+    """Have glibc reuse large blocks. By default each step would map, fault in and unmap them all again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        libc = ctypes.CDLL(None)
+        libc.mallopt(mmap_max, 0)
+        libc.mallopt(trim_threshold, 2**31 - 1)
