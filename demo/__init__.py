@@ -1,0 +1,1 @@
+"""The web app. It uses only the public API of encdec."""

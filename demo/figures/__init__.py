@@ -1,0 +1,105 @@
+"""Results in, Plotly figures out. No Gradio and no torch.
+
+Figures are plain dictionaries in Plotly's schema, since building `graph_objects` would cost more than translating.
+Colours are CSS variables, which the page resolves for its theme. Two uses of `meta` are read by chart.js:
+
+- a trace's `meta.click` names the settings that a click sets. "$index", "$x", "$row" and "$custom" stand for the point.
+- the layout's `meta` may hold `min_width` and `tokens` (along the top); and for a map `labels` (drawn where they
+  fit), `name_points`, `select` (the setting that a lasso sets), `base` (the address of traces fetched once)
+  and `base_style`.
+"""
+
+import base64
+import html
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from encdec.export import Table
+
+INK, MUTED, LINE, PAPER = "var(--ed-ink)", "var(--ed-muted)", "var(--ed-line)", "var(--ed-card)"
+UPDATE, RESET, YOURS, ACCENT = "var(--ed-z)", "var(--ed-r)", "var(--ed-yours)", "var(--ed-accent)"
+DIVERGING = [[0, "var(--ed-negative)"], [0.5, "var(--ed-zero)"], [1, "var(--ed-positive)"]]
+CLEAR = "rgba(0,0,0,0)"
+_UNMEASURED = {"ticklabeloverflow": "allow"}  # or Plotly lays the page out again for each label
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # unique in its view, and the stem of its downloads
+    title: str
+    figure: Json
+    table: Table  # the plotted numbers
+
+
+def text(value: str) -> str:
+    """Plotly reads tags in labels and hover text, and `%{…}` in templates."""
+    return html.escape(value, quote=False).replace("%{", "&#37;{")
+
+
+def shorten(value: str, most: int) -> str:
+    return value if len(value) <= most else value[: most - 1].rstrip() + "…"
+
+
+def width_of(label: str, size: float = 12) -> float:
+    """A generous guess at a label's width in pixels."""
+    return size * sum(
+        1.05 if ord(c) > 0x2E7F else 0.9 if c in "mwMW" else 0.7 if c.isupper() else 0.56 for c in label
+    )
+
+
+def typed(values: ArrayLike) -> Json:
+    """A float32 array in Plotly's compact form."""
+    array = np.ascontiguousarray(values, dtype="<f4")
+    return {
+        "dtype": "f4",
+        "bdata": base64.b64encode(array.data).decode(),
+        "shape": ", ".join(map(str, array.shape)),
+    }
+
+
+def axis(title: str = "", **options: Any) -> Json:
+    style = {"gridcolor": LINE, "linecolor": LINE, "zeroline": False, "automargin": True, "fixedrange": True}
+    style |= {"ticks": "", "ticklabelstandoff": 4, **_UNMEASURED}
+    return style | {"title": {"text": title, "standoff": 8, "font": {"size": 12, "color": MUTED}}} | options
+
+
+def token_axis(labels: list[str], **options: Any) -> Json:
+    # Integer positions, because Plotly merges columns whose labels repeat ("the … the").
+    written = [text(label).replace("\n", "<br>") for label in labels]
+    ticks: Json = {"tickvals": list(range(len(labels))), "ticktext": written}
+    style: Json = {"range": [-0.5, len(labels) - 0.5], "showgrid": False, "autotickangles": [0, -90]}
+    return axis("", **ticks | style | options)
+
+
+def colour_bar(**options: Any) -> Json:
+    return (
+        {"thickness": 8, "outlinewidth": 0, "xpad": 6, "ypad": 6, "tickfont": {"size": 11}}
+        | _UNMEASURED
+        | options
+    )
+
+
+def figure(traces: list[Json], height: int, **layout: Any) -> Json:
+    defaults = {
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"family": "var(--ed-font)", "size": 12, "color": INK},
+        "hoverlabel": {
+            "bgcolor": PAPER,
+            "bordercolor": MUTED,
+            "font": {"color": INK, "size": 13},
+            "align": "left",
+        },
+        "hovermode": "closest",
+        "dragmode": False,
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    return {"data": traces, "layout": defaults | layout}

@@ -1,0 +1,308 @@
+"""Gates over time, one unit's curves, and the units' time scales."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from encdec import Activations
+from encdec.results import Array
+from encdec.survey import TimeScales
+
+from ..pieces import continues, labels
+from . import (
+    ACCENT,
+    CLEAR,
+    DIVERGING,
+    INK,
+    MUTED,
+    PAPER,
+    RESET,
+    UPDATE,
+    Chart,
+    Json,
+    axis,
+    colour_bar,
+    figure,
+    text,
+    token_axis,
+    typed,
+)
+
+SYMBOLS = {"update": "z", "reset": "r", "hidden": "h", "candidate": "h̃"}
+COLOURS = {"update": UPDATE, "reset": RESET, "hidden": INK, "candidate": MUTED}
+CAPTIONS = {
+    "update": "z: share of the old state kept",
+    "reset": "r: share of the old state consulted",
+    "hidden": "h: the state",
+    "candidate": "h̃: the proposed new state",
+}
+COMPACT = 132  # a heatmap's height in pixels, unless each unit gets one of its own
+COLUMN = 20  # the fewest pixels for a token; a longer phrase scrolls
+
+
+def _scale(name: str) -> Json:
+    if name not in ("update", "reset"):
+        return {"colorscale": DIVERGING, "zmin": -1, "zmax": 1}
+    gate = SYMBOLS[name]
+    stops = [[0, "var(--ed-zero)"], [0.5, f"var(--ed-{gate}-mid)"], [1, f"var(--ed-{gate}-full)"]]
+    return {"colorscale": stops, "zmin": 0, "zmax": 1}
+
+
+def _stack(heights: Sequence[int], gap: int = 26) -> tuple[list[list[float]], int]:
+    """Domains from top to bottom for rows of these heights in pixels, and their total."""
+    total, domains, top = sum(heights) + gap * len(heights), [], 0
+    for height in heights:
+        domains.append([max(1 - (top + gap + height) / total, 0), 1 - (top + gap) / total])
+        top += gap + height
+    return domains, total
+
+
+def _caption(words: str, domain: list[float], colour: str) -> Json:
+    place = {"xref": "paper", "yref": "paper", "x": 0, "y": domain[1], "xanchor": "left", "yanchor": "bottom"}
+    return place | {"text": words, "showarrow": False, "font": {"color": colour, "weight": 600}}
+
+
+def _word_rules(tokens: Sequence[str]) -> list[Json]:
+    """One rule under each word, so that its pieces look joined."""
+    starts = [i for i, token in enumerate(tokens) if i == 0 or not (continues(token) and token[0].isalnum())]
+    style = {
+        "type": "line",
+        "yref": "paper",
+        "y0": 1,
+        "y1": 1,
+        "line": {"color": "var(--ed-faint)", "width": 3},
+    }
+    return [
+        style | {"x0": a - 0.42, "x1": b - 0.58}
+        for a, b in zip(starts, [*starts[1:], len(tokens)], strict=True)
+    ]
+
+
+def _heatmap(
+    values: Array, order: NDArray[np.intp], row: int, domain: list[float], symbol: str, scale: Json
+) -> Json:
+    ticks = {"tickvals": [scale["zmin"], (scale["zmin"] + scale["zmax"]) / 2, scale["zmax"]]}
+    return scale | {
+        "type": "heatmap",
+        "name": symbol,
+        "z": typed(values[:, order].T),
+        "yaxis": f"y{row}" if row > 1 else "y",
+        "colorbar": colour_bar(y=domain[0], yanchor="bottom", len=domain[1] - domain[0], x=1, **ticks),
+        "hovertemplate": f"unit %{{customdata}}<br>{symbol} = %{{z:.3f}}<extra></extra>",
+        "meta": {"rows": order.tolist(), "columns": len(values)},
+    }
+
+
+def _frame(ticks: list[str]) -> Json:
+    """Fixed margins, because fitting them makes Plotly draw everything twice. chart.js makes room for the tokens."""
+    lines = 1 + any("\n" in tick for tick in ticks)
+    return {
+        "xaxis": token_axis(
+            ticks, side="top", anchor="free", position=1, tickfont={"size": 13}, automargin=False
+        ),
+        "margin": {"l": 30, "r": 46, "t": 28, "b": 8, "autoexpand": False},
+        "meta": {"min_width": COLUMN * len(ticks) * lines + 90, "tokens": ticks},
+    }
+
+
+def _unit_axis(size: int, domain: list[float]) -> Json:
+    return axis(
+        f"{size:,} units",
+        domain=domain,
+        range=[size - 0.5, -0.5],
+        showticklabels=False,
+        showgrid=False,
+        automargin=False,
+    )
+
+
+def _long_table(
+    tokens: Sequence[str], order: NDArray[np.intp], columns: Mapping[str, Array]
+) -> dict[str, np.ndarray]:
+    steps = np.arange(len(tokens)).repeat(len(order))
+    places = {"step": steps + 1, "token": np.array(tokens)[steps], "unit": np.tile(order, len(tokens))}
+    return places | {name: values[:, order].ravel() for name, values in columns.items()}
+
+
+def gates(
+    side: str,
+    title: str,
+    seen: Activations,
+    order: NDArray[np.intp],
+    names: Sequence[str],
+    cell: tuple[int, int] | None,
+    tall: bool = False,
+) -> Chart:
+    """The mean of z and r with their spread, above a heatmap of every unit for each of `names`."""
+    ticks, steps = labels(seen.tokens), list(range(len(seen.tokens)))
+    domains, height = _stack([84] + [max(COMPACT, len(order) * tall)] * len(names))
+    traces: list[Json] = []
+    table = _long_table(ticks, order, {SYMBOLS[name]: getattr(seen, name) for name in names})
+    for name in ("update", "reset"):
+        values, symbol = getattr(seen, name), SYMBOLS[name]
+        (low, high), mean = np.quantile(values, [0.25, 0.75], axis=1), values.mean(axis=1)
+        band = {
+            "fill": "toself",
+            "fillcolor": f"var(--ed-{symbol}-soft)",
+            "line": {"color": CLEAR},
+            "hoverinfo": "skip",
+        }
+        traces.append(
+            band
+            | {
+                "type": "scatter",
+                "mode": "lines",
+                "x": steps + steps[::-1],
+                "y": [*high.tolist(), *low[::-1].tolist()],
+            }
+        )
+        traces.append(
+            {
+                "type": "scatter",
+                "name": f"mean {symbol}",
+                "mode": "lines+markers",
+                "y": mean.tolist(),
+                "line": {"color": COLOURS[name], "width": 2.5},
+                "marker": {"size": 7, "symbol": "circle" if name == "update" else "diamond"},
+                "hovertext": [
+                    f"{text(tick)}: mean {symbol} = {m:.3f}" for tick, m in zip(ticks, mean, strict=True)
+                ],
+                "hoverinfo": "text",
+            }
+        )
+        for statistic, line in (("mean", mean), ("lower_quartile", low), ("upper_quartile", high)):
+            table[f"{statistic}_{symbol}"] = line.repeat(len(order))
+    layout: Json = {
+        "yaxis": axis(domain=domains[0], range=[-0.03, 1.03], tickvals=[0, 0.5, 1], automargin=False)
+    }
+    captions = [_caption("Mean z ● and r ◆, with the middle half of units", domains[0], MUTED)]
+    shapes = _word_rules(seen.tokens)
+    for row, (name, domain) in enumerate(zip(names, domains[1:], strict=True), 2):
+        traces.append(_heatmap(getattr(seen, name), order, row, domain, SYMBOLS[name], _scale(name)))
+        traces[-1]["meta"]["click"] = {"side": side, "step": "$x", "unit": "$row"}
+        layout[f"yaxis{row}"] = _unit_axis(len(order), domain)
+        captions.append(_caption(CAPTIONS[name], domain, COLOURS[name]))
+        if cell:
+            y, reach = order.tolist().index(cell[1]), 3 if tall else max(len(order) / 60, 0.5)
+            box = {
+                "x0": cell[0] - 0.5,
+                "x1": cell[0] + 0.5,
+                "y0": y - reach,
+                "y1": y + reach,
+                "yref": f"y{row}",
+            }
+            for colour, width in ((PAPER, 5), (INK, 2)):  # one of the two shows against any cell
+                shapes.append(box | {"type": "rect", "line": {"color": colour, "width": width}})
+    drawn = figure(
+        traces,
+        height + 44,
+        annotations=captions,
+        shapes=shapes,
+        **_frame(ticks),
+        **layout,
+    )
+    return Chart(side, title, drawn, table)
+
+
+def differences(side: str, title: str, ticks: list[str], change: Mapping[str, Array]) -> Chart:
+    """Heatmaps of how far each unit's gates moved, the units that moved most at the two edges."""
+    order = np.argsort(-change["update"].sum(axis=0), kind="stable")
+    domains, height = _stack([130] * len(change))
+    scale, traces, layout, captions = {"colorscale": DIVERGING, "zmin": -1, "zmax": 1}, [], {}, []
+    for row, ((name, values), domain) in enumerate(zip(change.items(), domains, strict=True), 1):
+        traces.append(_heatmap(values, order, row, domain, f"Δ{SYMBOLS[name]}", scale))
+        layout[f"yaxis{row}" if row > 1 else "yaxis"] = _unit_axis(len(order), domain)
+        captions.append(_caption(f"{SYMBOLS[name]}: second phrase minus first", domain, COLOURS[name]))
+    drawn = figure(
+        traces,
+        height + 44,
+        annotations=captions,
+        **_frame(ticks),
+        **layout,
+    )
+    ticks = [tick.replace("\n", " / ") for tick in ticks]
+    table = _long_table(
+        ticks, order, {f"change_in_{SYMBOLS[name]}": values for name, values in change.items()}
+    )
+    return Chart(f"{side}-difference", title, drawn, table)
+
+
+def unit_curves(seen: Activations, unit: int, step: int) -> Chart:
+    ticks = labels(seen.tokens)
+    curves = {name: getattr(seen, name)[:, unit].tolist() for name in SYMBOLS}
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": SYMBOLS[name],
+            "y": values,
+            "line": {"color": COLOURS[name], "width": 2, "dash": "dot" if name == "candidate" else "solid"},
+            "marker": {"size": 5},
+            "hovertemplate": f"{SYMBOLS[name]} = %{{y:.3f}}<extra></extra>",
+            "meta": {"click": {"step": "$x"}},
+        }
+        for name, values in curves.items()
+    ]
+    here = {
+        "type": "rect",
+        "yref": "paper",
+        "x0": step - 0.5,
+        "x1": step + 0.5,
+        "y0": 0,
+        "y1": 1,
+        "layer": "below",
+    }
+    drawn = figure(
+        traces,
+        250,
+        showlegend=True,
+        xaxis=token_axis(ticks),
+        yaxis=axis(range=[-1.05, 1.05]),
+        shapes=[here | {"fillcolor": "var(--ed-accent-soft)", "line": {"width": 0}}],
+        meta={"min_width": COLUMN * len(ticks) + 40},
+    )
+    table = {"token": ticks} | {SYMBOLS[name]: values for name, values in curves.items()}
+    return Chart("unit", f"Unit {unit} over the phrase", drawn, table)
+
+
+def time_scales(side: str, trained: TimeScales, control: TimeScales, span: tuple[float, float]) -> Chart:
+    def dots(scales: TimeScales, name: str, marker: Json) -> Json:
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": scales.half_life.tolist(),
+            "y": scales.mean_reset.tolist(),
+            "marker": marker,
+            "hovertemplate": name
+            + " unit %{pointNumber}<br>half-life %{x:.2f}<br>mean r %{y:.2f}<extra></extra>",
+        }
+
+    click = {"meta": {"click": {"tab": "gates", "side": side, "unit": "$index", "step": 0}}}
+    traces = [
+        dots(trained, "trained", {"color": ACCENT, "size": 6, "opacity": 0.6}) | click,
+        dots(control, "untrained control", {"color": MUTED, "size": 4, "opacity": 0.5, "symbol": "x"}),
+    ]
+    ticks = [tick * 10.0**power for power in range(-2, 7) for tick in (1, 3)]
+    drawn = figure(
+        traces,
+        340,
+        showlegend=True,
+        xaxis=axis(
+            "Memory half-life from z, in tokens",
+            type="log",
+            range=np.log10([span[0] / 1.3, span[1] * 1.3]).tolist(),
+            tickvals=ticks,
+            ticktext=[f"{tick:,g}" for tick in ticks],
+        ),
+        yaxis=axis("Mean r", range=[0, 1]),
+    )
+    table: Json = {
+        "unit": np.arange(len(trained.half_life)),
+        "half_life": trained.half_life,
+        "mean_r": trained.mean_reset,
+        "untrained_half_life": control.half_life,
+        "untrained_mean_r": control.mean_reset,
+    }
+    return Chart(f"{side}-time-scales", side.capitalize(), drawn, table)

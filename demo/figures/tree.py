@@ -1,0 +1,146 @@
+"""The beam's search tree: one column per step, with no crossing branches."""
+
+import math
+from itertools import groupby
+
+from encdec import Node, SearchTree
+
+from ..pieces import label, percent
+from . import ACCENT, INK, MUTED, Chart, Json, axis, figure, shorten, text, width_of
+
+PRUNED_SHOWN = 2  # per step: the nearest misses
+MOST_STEPS = 60
+ROW, GAP = 27, 26  # pixels
+
+Ids = tuple[int, ...]
+
+
+def shown_nodes(tree: SearchTree) -> list[list[Node]]:
+    """Each step's surviving paths and its most probable pruned ones."""
+    columns = []
+    for _, group in groupby(tree.nodes, key=lambda node: node.step):
+        nodes = list(group)
+        columns.append(nodes[: sum(node.fate != "pruned" for node in nodes) + PRUNED_SHOWN])
+    return columns[:MOST_STEPS]
+
+
+def _rows(columns: list[list[Node]], best: dict[Ids, int]) -> dict[Ids, int]:
+    """Children follow their parents' order, so no branches cross, and stay level with them where there is room."""
+    height, rows = max(map(len, columns)), dict[Ids, int]({(): 0})
+    for nodes in columns:
+        ordered = sorted(
+            nodes, key=lambda node: (rows[node.token_ids[:-1]], best.get(node.token_ids, math.inf))
+        )
+        free = 0
+        for i, node in enumerate(ordered):
+            rows[node.token_ids] = max(free, min(rows[node.token_ids[:-1]], height - (len(ordered) - i)))
+            free = rows[node.token_ids] + 1
+    return rows
+
+
+def _caption(node: Node) -> str:
+    if node.fate == "candidate":
+        return f"{label(node.token)} #{(node.rank or 0) + 1}"
+    return f"{label(node.token)} = #{(node.rank or 0) + 1}" if node.fate == "duplicate" else label(node.token)
+
+
+def _hover(node: Node) -> str:
+    fate = {
+        "open": "Kept. Click to continue from here.",
+        "pruned": "Pruned. Click to continue from here anyway.",
+        "candidate": "A candidate. Click to choose it.",
+        "duplicate": "A duplicate: other pieces, but a better candidate's text.",
+    }[node.fate]
+    chances = f"this token {percent(node.token_log_prob)}, whole path {percent(node.log_prob)}"
+    return f"<b>{text(shorten(node.text, 60))}</b><br>{text(chances)}<br>{fate}"
+
+
+def search_tree(tree: SearchTree, chosen: int) -> Chart:
+    columns, candidates = shown_nodes(tree), tree.translation.hypotheses
+    best: dict[Ids, int] = {}  # for each path, the best candidate that it leads to
+    for rank, candidate in enumerate(candidates):
+        for step in range(len(candidate.token_ids)):
+            best.setdefault(candidate.token_ids[: step + 1], rank)
+    rows, path = _rows(columns, best), candidates[chosen].token_ids
+    widths = [max(width_of(_caption(node), 12.5) for node in nodes) + 14 for nodes in columns]
+    lefts = [sum(widths[:i]) + GAP * (i + 1) for i in range(len(columns))]
+
+    def kind(node: Node) -> str:
+        if node.token_ids == path[: node.step]:
+            return "chosen"
+        return "pruned" if node.fate == "pruned" else "candidate" if node.token_ids in best else "kept"
+
+    def branches(nodes: list[Node], colour: str, width: float, dash: str) -> Json:
+        x: list[float | None] = []
+        y: list[float | None] = []
+        for node in nodes:
+            top, bottom = rows[node.token_ids[:-1]], rows[node.token_ids]
+            x += [*(round(lefts[node.step - 1] - GAP * (1 - i / 8), 1) for i in range(9)), None]
+            y += [
+                *(round(top + (bottom - top) * (1 - math.cos(math.pi * i / 8)) / 2, 3) for i in range(9)),
+                None,
+            ]
+        line = {"color": colour, "width": width, "dash": dash}
+        return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"}
+
+    def boxes(nodes: list[Node], fill: str, ink: str, edge: str, ends: bool) -> Json:
+        return {
+            "type": "bar",
+            "orientation": "h",
+            "base": [lefts[node.step - 1] for node in nodes],
+            "x": [widths[node.step - 1] for node in nodes],
+            "y": [rows[node.token_ids] for node in nodes],
+            "width": 0.8,
+            "text": [text(_caption(node)) for node in nodes],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "constraintext": "none",
+            "textangle": 0,
+            "textfont": {"color": ink, "size": 12.5, "weight": 700 if ends else 400},
+            "marker": {"color": fill, "cornerradius": 6, "line": {"color": edge, "width": 1}},
+            "hovertext": [_hover(node) for node in nodes],
+            "hoverinfo": "text",
+            "customdata": [node.rank if ends else ".".join(map(str, node.token_ids)) for node in nodes],
+            "meta": {"click": {"candidate" if ends else "prefix": "$custom"}},
+        }
+
+    faint, card = "var(--ed-faint)", "var(--ed-card)"
+    styles = {  # fill, ink, edge; then the branch's colour, width and dash
+        "pruned": ((card, MUTED, "var(--ed-line)"), (faint, 1, "dot")),
+        "kept": (("var(--ed-line)", INK, "var(--ed-line)"), (faint, 1.5, "solid")),
+        "candidate": (
+            ("var(--ed-accent-soft)", INK, "var(--ed-accent-mid)"),
+            ("var(--ed-accent-mid)", 2, "solid"),
+        ),
+        "chosen": ((ACCENT, card, ACCENT), (ACCENT, 3, "solid")),
+    }
+    everything, traces = [node for nodes in columns for node in nodes], []
+    for name, (box, line) in styles.items():
+        nodes = [node for node in everything if kind(node) == name]
+        traces.append(branches(nodes, *line))
+        for ends in (False, True):
+            if some := [node for node in nodes if (node.rank is not None) == ends]:
+                traces.append(boxes(some, *box, ends))
+    total, height = lefts[-1] + widths[-1] + 4, max(rows.values()) + 1
+    steps: Json = {"tickvals": [x + w / 2 for x, w in zip(lefts, widths, strict=True)], "tickangle": 0}
+    steps["ticktext"] = ["step 1", *map(str, range(2, len(columns) + 1))]
+    drawn = figure(
+        traces,
+        ROW * height + 34,
+        barmode="overlay",
+        margin={"l": 0, "r": 0, "t": 26, "b": 4},
+        xaxis=axis(
+            range=[0, total], side="top", showgrid=False, tickfont={"color": MUTED}, automargin=False, **steps
+        ),
+        yaxis=axis(range=[height - 0.5, -0.5], visible=False),
+        meta={"min_width": round(total)},
+    )
+    table: Json = {
+        "step": [node.step for node in everything],
+        "path": [node.text for node in everything],
+        "token": [label(node.token) for node in everything],
+        "token_log_prob": [node.token_log_prob for node in everything],
+        "log_prob": [node.log_prob for node in everything],
+        "fate": [node.fate for node in everything],
+    }
+    return Chart("tree", "Every path that survived a step, and the nearest misses", drawn, table)

@@ -1,0 +1,50 @@
+"""Files made for browsers to fetch: a map's unchanging points, and downloads."""
+
+import hmac
+import secrets
+import shutil
+import tempfile
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+MOST_BYTES = 500_000_000
+MOST_FILES = 500
+
+
+def address(path: Path) -> str:
+    return f"gradio_api/file={quote(path.as_posix())}"
+
+
+class Files:
+    """A temporary folder with names that cannot be guessed. The least recently used files make room."""
+
+    def __init__(self) -> None:
+        self._temporary = tempfile.TemporaryDirectory(prefix="encdec-")
+        self.folder = Path(self._temporary.name).resolve()
+        self._secret = secrets.token_bytes(16)
+        self._sizes: OrderedDict[Path, int] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def publish(self, name: str, make: Callable[[], bytes], key: str | None = None) -> str:
+        """The address of a file. Equal keys promise equal content, so it is made only once."""
+        unique = hmac.digest(self._secret, f"{name} {key or secrets.token_hex()}".encode(), "sha256").hex()[
+            :32
+        ]
+        path = self.folder / unique / name
+        with self._lock:
+            if path in self._sizes:
+                self._sizes.move_to_end(path)
+                return address(path)
+        content = make()
+        with self._lock:
+            if path not in self._sizes:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._sizes[path] = path.write_bytes(content)
+            while len(self._sizes) > MOST_FILES or (
+                len(self._sizes) > 1 and sum(self._sizes.values()) > MOST_BYTES
+            ):
+                shutil.rmtree(self._sizes.popitem(last=False)[0].parent, ignore_errors=True)
+        return address(path)

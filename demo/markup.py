@@ -1,0 +1,150 @@
+"""Small pieces of HTML. Whatever is not already `Markup` is escaped, so users' text stays text."""
+
+import html
+import json
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from encdec import Hypothesis
+
+from .figures import Chart
+from .pieces import continues, percent, piece
+
+Content = Markup | str
+
+
+def _escaped(parts: Iterable[Content]) -> str:
+    return "".join([part if isinstance(part, Markup) else html.escape(part) for part in parts])
+
+
+def join(parts: Iterable[Content]) -> Markup:
+    return Markup(_escaped(parts))
+
+
+def tag(name: str, *children: Content, css: str = "", **attributes: Any) -> Markup:
+    """`data_x=…` becomes `data-x="…"`. Attributes that are None or empty are left out."""
+    written = f' class="{html.escape(css)}"' if css else ""
+    for key, value in attributes.items():
+        if value not in (None, ""):
+            written += f' {key.replace("_", "-")}="{html.escape(str(value))}"'
+    return Markup(f"<{name}{written}>{_escaped(children)}</{name}>")
+
+
+def div(css: str, *children: Content, **attributes: Any) -> Markup:
+    return tag("div", *children, css=css, **attributes)
+
+
+def span(css: str, *children: Content, **attributes: Any) -> Markup:
+    return tag("span", *children, css=css, **attributes)
+
+
+def sets(**settings: Any) -> str:
+    """The `data-send` of something that changes settings when clicked."""
+    return json.dumps({"set": settings})
+
+
+def button(label: Content, send: str, css: str = "action", **attributes: Any) -> Markup:
+    return tag("button", label, css=css, type="button", data_send=send, **attributes)
+
+
+def card(title: Content, *children: Content) -> Markup:
+    return tag("section", tag("h3", title) if title else "", *children, css="card")
+
+
+def note(*children: Content) -> Markup:
+    return tag("p", *children, css="note")
+
+
+def notice(*children: Content, error: bool = False) -> Markup:
+    return tag("p", *children, css="notice error" if error else "notice", role="alert" if error else "status")
+
+
+def figures(*entries: tuple[str, Content]) -> Markup:
+    """A row of headline numbers, each as (value, caption)."""
+    return div("figures", *(div("figure", tag("b", value), span("", caption)) for value, caption in entries))
+
+
+def table(
+    header: Sequence[Content], rows: Iterable[Sequence[Content]], numeric: Sequence[int] = ()
+) -> Markup:
+    def row(cells: Sequence[Content], name: str) -> Markup:
+        return tag(
+            "tr", *(tag(name, cell, css="number" if i in numeric else "") for i, cell in enumerate(cells))
+        )
+
+    return div(
+        "table", tag("table", tag("thead", row(header, "th")), tag("tbody", *(row(r, "td") for r in rows)))
+    )
+
+
+def bar(share: float) -> Markup:
+    return span("bar", tag("i", style=f"width:{min(max(share, 0), 1):.1%}"))
+
+
+def words(tokens: Sequence[str], drawn: Sequence[Markup]) -> Markup:
+    """Lay out drawn tokens so that the pieces of one word touch."""
+    groups: list[list[Markup]] = []
+    for token, markup in zip(tokens, drawn, strict=True):
+        if not (groups and continues(token)):
+            groups.append([])
+        groups[-1].append(markup)
+    return span("words", Markup(" ").join(span("word", *group) for group in groups))
+
+
+def token(name: str, *tip: Content, css: str = "", **attributes: Any) -> Markup:
+    special = "special" if piece(name).startswith("⟨") else ""
+    hidden = tag("template", *tip) if tip else ""
+    return span(" ".join(filter(None, ["token", special, css])), piece(name), hidden, **attributes)
+
+
+def plain_tokens(tokens: Sequence[str], marked: int | None = None) -> Markup:
+    return words(tokens, [token(name, css="marked" if i == marked else "") for i, name in enumerate(tokens)])
+
+
+def shaded_tokens(
+    hypothesis: Hypothesis, tips: Sequence[Content] = (), marked: int | None = None, focusable: bool = False
+) -> Markup:
+    """A translation with each token shaded by its probability."""
+    drawn = [
+        token(
+            name,
+            tips[i] if tips else tag("b", f"{piece(name)}: {percent(log_prob)}"),
+            css="shaded marked" if i == marked else "shaded",
+            style=f"--p:{math.exp(log_prob):.3f}",
+            tabindex=0 if focusable else None,
+        )
+        for i, (name, log_prob) in enumerate(zip(hypothesis.tokens, hypothesis.token_log_probs, strict=True))
+    ]
+    return join([words(hypothesis.tokens, drawn), "" if hypothesis.finished else span("flag", "cut off")])
+
+
+def shading_key() -> Markup:
+    return span("key", "Token probability 0", span("ramp"), "1")
+
+
+def chart_frame(chart: Chart, saves: Sequence[Markup], tools: bool) -> Markup:
+    modes = (
+        {"pan": "Pan", "lasso": "Lasso", "in": "Zoom in", "out": "Zoom out", "reset": "Reset"}
+        if tools
+        else {}
+    )
+    if "select" not in chart.figure["layout"].get("meta", {}):
+        modes = {mode: label for mode, label in modes.items() if mode not in ("pan", "lasso")}
+    images = [tag("button", kind.upper(), type="button", data_image=kind) for kind in ("svg", "png")]
+    return tag(
+        "figure",
+        tag(
+            "figcaption",
+            tag("h3", chart.title),
+            span(
+                "tools",
+                *(tag("button", label, type="button", data_tool=mode) for mode, label in modes.items()),
+            ),
+        ),
+        div("scroller", div("chart", data_chart=chart.name, role="img", aria_label=chart.title)),
+        div("saves", span("", "Download"), *images, *saves),
+        css="card",
+    )

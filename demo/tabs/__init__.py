@@ -1,0 +1,1 @@
+"""One module per tab, and per group of views within a large tab."""

@@ -1,0 +1,219 @@
+"""The Candidates tab: the ranked list, the search tree, typed translations and samples."""
+
+import math
+from html import escape
+
+from markupsafe import Markup
+
+from encdec import Hypothesis, InputError, Node
+from encdec.candidates import Verdict, count_samples, rank_translations
+from encdec.export import Table
+
+from .. import controls
+from ..figures.tree import MOST_STEPS, PRUNED_SHOWN, search_tree
+from ..markup import (
+    bar,
+    button,
+    card,
+    div,
+    join,
+    note,
+    notice,
+    sets,
+    shaded_tokens,
+    shading_key,
+    span,
+    table,
+    tag,
+)
+from ..pieces import label, number, percent
+from ..scene import Scene, Tab, View
+
+MOST_TYPED = 10
+SAMPLES = 50
+
+
+def _alternative(node: Node, taken: bool) -> Markup:
+    # Written out rather than built from tags, since a list has hundreds of these.
+    return Markup(
+        f'<div class="alternative{" taken" * taken}"><span>{escape(label(node.token))}</span>'
+        f'<span class="bar"><i style="width:{math.exp(node.token_log_prob):.1%}"></i></span>'
+        f"<span>{escape(percent(node.token_log_prob))}</span></div>"
+    )
+
+
+def _alternatives(
+    hypothesis: Hypothesis, children: dict[tuple[int, ...], list[Node]], forced: int
+) -> list[Markup]:
+    tips = []
+    for step, taken in enumerate(hypothesis.token_ids):
+        rows = (
+            _alternative(node, node.token_ids[-1] == taken)
+            for place, node in enumerate(children[hypothesis.token_ids[:step]])
+            if place < 5 or node.token_ids[-1] == taken
+        )
+        tips.append(
+            join([div("note", "You forced this token" if step < forced else "Most probable here"), *rows])
+        )
+    return tips
+
+
+def ranked_list(scene: Scene) -> Markup:
+    result = scene.tree.translation
+    children: dict[tuple[int, ...], list[Node]] = {}
+    for node in scene.tree.nodes:
+        children.setdefault(node.token_ids[:-1], []).append(node)
+    columns = ("Probability", "Normalised score", "Share of this list")
+    rows = [
+        div("candidate heading", span(""), shading_key(), *(span("number", column) for column in columns))
+    ]
+    for rank, (hypothesis, share) in enumerate(zip(result.hypotheses, result.shares, strict=True)):
+        chosen, choose = rank == scene.rank, sets(candidate=rank)
+        tips = _alternatives(hypothesis, children, len(scene["prefix"]))
+        rows.append(
+            div(
+                "candidate chosen" if chosen else "candidate",
+                button(
+                    str(rank + 1),
+                    choose,
+                    css="rank",
+                    aria_pressed=str(chosen).lower(),
+                    aria_label=f"Choose {hypothesis.text}",
+                ),
+                div("", shaded_tokens(hypothesis, tips, focusable=chosen)),
+                span("number", percent(hypothesis.log_prob), bar(hypothesis.probability)),
+                span("number", number(hypothesis.score, 3)),
+                span("number", percent(math.log(max(share, 1e-300))), bar(share)),
+                data_send=choose,
+            )
+        )
+    numbers = {
+        name: [getattr(h, name) for h in result.hypotheses]
+        for name in ("text", "probability", "log_prob", "score")
+    }
+    explanation = note(
+        "Probability is out of every possible translation. The list is ranked by score, log-probability ÷ length",
+        "" if scene["penalty"] == 1 else tag("sup", f"{scene['penalty']:g}"),
+        ", so a longer, less probable one can come first." if scene["penalty"] else ".",
+    )
+    footer = div("sides", explanation, scene.offer_table("candidates", numbers | {"share": result.shares}))
+    return tag("section", *rows, footer, css="card candidates")
+
+
+def tree(scene: Scene) -> Markup:
+    cut = f" Only the first {MOST_STEPS} steps are drawn." if scene.tree.nodes[-1].step > MOST_STEPS else ""
+    key = note(
+        "Solid green is the chosen candidate and pale green the others. Grey paths survived a step and died later. "
+        f"Faded ones were pruned at once: the {PRUNED_SHOWN} most probable at each step. A dot marks a piece that "
+        f"carries on a word. A wide tree scrolls sideways.{cut}"
+    )
+    return join([scene.show(search_tree(scene.tree, scene.rank)), key])
+
+
+def _outcome(verdict: Verdict, beam_size: int) -> str:
+    mine, step = verdict.hypothesis, verdict.left_at
+    if step is None:
+        return f"The search found it: candidate {verdict.rank}."
+    place = f"By score it would rank {verdict.rank} in the list."
+    if verdict.needed is None:
+        return f"The search had reached its length limit before step {step}. {place}"
+    had = percent(sum(mine.token_log_probs[:step]))
+    return (
+        f"Left the beam of {beam_size} at step {step}, on “{label(mine.tokens[step - 1])}”: its path had {had}, "
+        f"and the weakest one kept had {percent(verdict.needed)}. {place}"
+    )
+
+
+def why_not(scene: Scene) -> Markup:
+    search = scene.engine.search(scene["text"], *scene.search_settings, prefix=())
+    typed = [line for line in scene["mine"].splitlines() if line.strip()]
+    if len(typed) > MOST_TYPED:
+        raise InputError(
+            f"That is {len(typed)} translations, and the limit is {MOST_TYPED}. Remove some lines."
+        )
+    best = search.translation.hypotheses[0]
+    verdicts = rank_translations(scene.translator, search, typed)
+    if all(verdict.hypothesis != best for verdict in verdicts):
+        verdicts = sorted(
+            [*verdicts, Verdict(best, 1, "candidate", None, None, ())], key=lambda v: -v.hypothesis.log_prob
+        )
+    rows = []
+    for verdict in verdicts:
+        mine = verdict.hypothesis
+        outcome = "The model's own first choice." if mine == best else _outcome(verdict, scene["beam"])
+        tokens = shaded_tokens(mine, marked=verdict.left_at and verdict.left_at - 1, focusable=True)
+        said = join([div("large", tokens), note(outcome), *map(notice, verdict.warnings)])
+        rows.append([said, percent(mine.log_prob), number(mine.score, 3)])
+    numbers = {
+        name: [getattr(v.hypothesis, name) for v in verdicts] for name in ("text", "log_prob", "score")
+    }
+    numbers |= {"rank": [v.rank for v in verdicts], "left_at_step": [v.left_at or "" for v in verdicts]}
+    footer = div("sides", shading_key(), scene.offer_table("translations", numbers))
+    return card(
+        "", table(["Translation, most probable first", "Probability", "Score"], rows, numeric=(1, 2)), footer
+    )
+
+
+def samples(scene: Scene) -> Markup:
+    counts = count_samples(scene.translator, scene["text"], SAMPLES, scene["seed"])
+    rows = (
+        [
+            shaded_tokens(sample),
+            join([f"{drawn} of {SAMPLES}", bar(drawn / SAMPLES)]),
+            percent(sample.log_prob),
+        ]
+        for sample, drawn in counts
+    )
+    numbers: Table = {
+        "text": [sample.text for sample, _ in counts],
+        "drawn": [drawn for _, drawn in counts],
+        "log_prob": [sample.log_prob for sample, _ in counts],
+    }
+    title = f"{len(counts)} different translation{'s' * (len(counts) > 1)} in {SAMPLES} draws, seed {scene['seed']}"
+    return card(
+        "",
+        div("sides", tag("h3", title), button("Draw again", sets(seed=(scene["seed"] + 1) % 10**9))),
+        table(["Sample", "Drawn", "Probability"], rows, numeric=(1, 2)),
+        div("sides", shading_key(), scene.offer_table("samples", numbers)),
+    )
+
+
+TAB = Tab(
+    "Candidates",
+    [
+        View(
+            "candidates",
+            "Ranked list",
+            "The translations the search found: hover over a word for its rivals, and choose a row to see its gates.",
+            ranked_list,
+            hidden=[controls.whole("candidate", 0, 0, 49)],
+        ),
+        View(
+            "tree",
+            "Search tree",
+            "The search grows left to right, keeping the most probable paths: click any token to continue from it.",
+            tree,
+        ),
+        View(
+            "why-not",
+            "Why not mine?",
+            "Type your own translations to see how the model rates each token, and where the search dropped them.",
+            why_not,
+            inputs=[
+                controls.text(
+                    "mine",
+                    "Your translations, one per line (Shift+Enter scores them)",
+                    "How would you say it?",
+                    lines=2,
+                )
+            ],
+        ),
+        View(
+            "samples",
+            "Samples",
+            "Instead of searching, the model rolls dice at each token, so probable translations come up more often.",
+            samples,
+            options=[controls.whole("seed", 0, 0, 10**9, "Seed")],
+        ),
+    ],
+)
