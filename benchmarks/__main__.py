@@ -1,0 +1,41 @@
+"""Every measurement, each beside its reference in the same run. See docs/speed.md and docs/map.md."""
+
+import argparse
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from .report import hardware, markdown, write_block
+
+TIMED = ["decoding", "page", "growth", "load", "training", "map_growth"]
+NAMES = [*TIMED, "placement", "purity", "paraphrases"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of the Tatoeba files that docs/training.md names")
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; by default all")
+    parser.add_argument("--write", action="store_true", help="put the results into the docs")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(NAMES):
+        parser.error(f"there is no benchmark {', '.join(unknown)}")
+    if not (options.data / "tatoeba.dev.tsv").is_file():
+        parser.error(f"{options.data} has no tatoeba.dev.tsv")
+    if len(options.names) != 1:
+        for name in (
+            options.names or NAMES
+        ):  # a process each, so that none inherits another's memory or threads
+            flags = ["--write"] * options.write
+            subprocess.run([sys.executable, "-m", "benchmarks", options.data, name, *flags], check=True)
+        return
+    (name,) = options.names
+    result = markdown(import_module(f"benchmarks.{name}").measure(options.data))
+    result += f"\n\n{hardware()}" * (name in TIMED)
+    print(f"## {name}\n\n{result}\n", flush=True)
+    if options.write:
+        write_block(name, result)
+
+
+if __name__ == "__main__":
+    main()

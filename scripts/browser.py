@@ -1,0 +1,146 @@
+"""The page in Chromium, driven as a visitor would: for the tests, the screenshots and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+from playwright.sync_api import Browser, Locator, sync_playwright
+
+DESKTOP, PHONE = (1280, 800), (390, 844)
+_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_SERIAL = "Number(document.querySelector('#answer .panel')?.dataset.serial || 0)"
+DRAWN = f"""(before) => {{
+  const panel = [...document.querySelectorAll('[id^=panel-] .panel')].find((p) => p.offsetWidth);
+  return {_SERIAL} > before && Number(panel?.dataset.serial) === {_SERIAL}
+    && [...panel.querySelectorAll('.chart')].every((c) => c.dataset.drawn === panel.dataset.serial);
+}}"""
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+
+
+@contextmanager
+def server(
+    command: Sequence[str] = (sys.executable, "-m", "encdec", "demo"), **options: Any
+) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
+    """Run a command that serves the page on a free loopback port. Yields once the page is served."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    place = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
+    url, deadline = f"http://127.0.0.1:{port}/", time.monotonic() + 180
+    with subprocess.Popen(command, env=options.pop("env", os.environ) | place, **options) as process:
+        try:
+            while True:
+                try:
+                    build_opener(ProxyHandler({})).open(url).close()
+                    break
+                except OSError:
+                    if process.poll() is not None or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.02)
+            yield url, process
+        finally:
+            process.terminate()
+
+
+class Visitor:
+    def __init__(
+        self, browser: Browser, url: str, size: tuple[int, int] = DESKTOP, dark: bool = False
+    ) -> None:
+        self.url, self.page = (
+            url,
+            browser.new_page(
+                viewport={"width": size[0], "height": size[1]}, color_scheme="dark" if dark else "light"
+            ),
+        )
+        self.page.set_default_timeout(60_000)
+        self.requests: list[str] = []
+        self.errors: list[str] = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    @property
+    def panel(self) -> Locator:
+        return self.page.locator("[id^=panel-] .panel:visible")
+
+    @property
+    def serial(self) -> int:
+        """That of the answer on screen."""
+        return self.page.evaluate(_SERIAL)
+
+    @property
+    def translation(self) -> str:
+        return self.page.locator("#answer .translation").inner_text()
+
+    @contextmanager
+    def redrawn(self) -> Iterator[None]:
+        """Wait, after the block, until the server's next answer is on screen with its charts."""
+        before = self.serial
+        yield
+        self.page.wait_for_function(DRAWN, arg=before)
+
+    def open(self, **settings: Any) -> "Visitor":
+        self.page.goto(f"{self.url}?{urlencode(settings)}")
+        self.page.wait_for_function(DRAWN, arg=0)
+        return self
+
+    def type(self, text: str, label: str = "", key: str = "Enter") -> None:
+        box = self.page.get_by_label(label) if label else self.page.locator("#source :is(input, textarea)")
+        box.fill(text)
+        with self.redrawn():
+            box.press(key)
+
+    def press(self, name: str, role: Any = "button") -> None:
+        with self.redrawn():
+            self.page.get_by_role(role, name=name, exact=True).first.click()
+
+    def chart(self, name: str) -> Locator:
+        return self.panel.locator(f'.chart[data-chart="{name}"]')
+
+    def drawn(self, chart: str, trace: str, key: str) -> Any:
+        """The values that Plotly holds for one trace."""
+        return self.chart(chart).evaluate(
+            """(plot, [name, key]) => {
+              const plain = (x) => (typeof x === 'object' && x ? Array.from(x, plain) : x);
+              return plain(plot._fullData.find((t) => t.name === name)[key]);
+            }""",
+            [trace, key],
+        )
+
+    def pixel(self, chart: str, x: float, y: float, axis: str = "yaxis") -> tuple[float, float]:
+        left, top = self.chart(chart).evaluate(
+            """(plot, [x, y, axis]) => {
+              const { xaxis, [axis]: yaxis } = plot._fullLayout;
+              const [left, top] = [xaxis._offset + xaxis.d2p(x), yaxis._offset + yaxis.d2p(y)];
+              plot.parentElement.scrollLeft = left - 100;
+              plot.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+              const box = plot.getBoundingClientRect();
+              return [box.left + left, box.top + top];
+            }""",
+            [float(x), float(y), axis],
+        )
+        return left, top
+
+    def click_point(self, chart: str, x: float, y: float, axis: str = "yaxis") -> None:
+        self.page.mouse.move(*self.pixel(chart, x, y, axis), steps=2)
+        self.page.wait_for_timeout(600)  # Plotly reports a click on whatever it has hovered
+        with self.redrawn():
+            self.page.mouse.down()
+            self.page.mouse.up()

@@ -1,0 +1,102 @@
+"""Bundle a finished run as `en-fr`, and remake everything that depends on its weights.
+
+Run: python -m scripts.ship DATA_FOLDER [RUN_FOLDER]
+
+Without a run, the bundled weights stay. The test set is scored once per set of weights.
+"""
+
+import csv
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import encdec
+from benchmarks.report import ROOT, markdown, write_block
+from encdec import checkpoint, phrase_map
+from encdec.card import write_card
+from encdec.corpus import read_pairs
+from encdec.evaluation import casual_typing
+from encdec.mapping import build_map, collection
+from encdec.records import TRAINING, add_scores, read_record, read_scores
+from encdec.survey import SIDES, UnitSurvey
+from encdec.text import match_key
+from encdec.training.package import score_set
+
+BUNDLED = ROOT / "checkpoints" / "en-fr"
+EVERYDAY = "everyday words and fragments"
+
+
+def bundle(run: Path) -> None:
+    """The run's own map and examples stay behind, since they quote its corpus."""
+    fingerprint = checkpoint.load(run).fingerprint
+    if not (BUNDLED.exists() and checkpoint.load(BUNDLED).fingerprint == fingerprint):
+        shutil.rmtree(BUNDLED, ignore_errors=True)
+        BUNDLED.mkdir(parents=True)
+        for name in (checkpoint.CONFIG, checkpoint.WEIGHTS, checkpoint.SOURCE, checkpoint.TARGET, TRAINING):
+            shutil.copy(run / name, BUNDLED)
+
+
+def everyday(translator: encdec.Translator) -> dict[str, Any]:
+    with (ROOT / "assets" / "everyday.tsv").open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        accepted = {row["phrase"]: set(map(match_key, row["acceptable"].split(" | "))) for row in rows}
+    results = zip(accepted, translator.translate_batch(accepted), strict=True)
+    failures = [[phrase, r.text] for phrase, r in results if match_key(r.text) not in accepted[phrase]]
+    return {"phrases": len(accepted), "acceptable": len(accepted) - len(failures), "failures": failures}
+
+
+def score(translator: encdec.Translator, data: Path) -> dict[str, Any]:
+    for split in ("dev", "test"):
+        if (name := f"Tatoeba {split}") not in read_scores(BUNDLED, translator.fingerprint):
+            pairs = read_pairs(data / f"tatoeba.{split}.tsv").pairs
+            scores = score_set(translator, name, pairs) | {"casual": casual_typing(translator, pairs)}
+            add_scores(BUNDLED, translator.fingerprint, name, scores)
+    add_scores(BUNDLED, translator.fingerprint, EVERYDAY, everyday(translator))
+    write_card(translator)
+    return read_scores(BUNDLED, translator.fingerprint)
+
+
+def write_figures(scores: dict[str, Any]) -> None:
+    test, short = scores["Tatoeba test"], scores[EVERYDAY]
+    hours = read_record(BUNDLED, TRAINING)["minutes"] / 60
+    write_block(
+        "scores",
+        f"After {hours:.1f} hours of training on two CPU cores, the bundled model scores **{test['bleu']:.1f} BLEU** "
+        f"and {test['chrf']:.1f} chrF on held-out Tatoeba sentences at beam 5, and gets {short['acceptable']} of "
+        f"{short['phrases']} {EVERYDAY} right, by a model-labelled list.",
+    )
+    survey, rows = (
+        UnitSurvey.load(BUNDLED),
+        [["Units", "Half-life: 5%", "Median", "95%", "Spearman with mean r"]],
+    )
+    for side in SIDES:
+        for trained in (True, False):
+            scales = survey.time_scales(side, trained)
+            lives = sorted(scales.half_life)
+            marks = [f"{lives[int(share * len(lives))]:.2f}" for share in (0.05, 0.5, 0.95)]
+            rows.append(
+                [side.capitalize() + ("" if trained else ", untrained"), *marks, f"{scales.correlation:.2f}"]
+            )
+    write_block("time-scales", markdown(rows))
+
+
+def main(data: str, run: str | None = None) -> None:
+    if run:
+        bundle(Path(run))
+    translator = encdec.load(BUNDLED)
+    scores = score(translator, Path(data))
+    if not (BUNDLED / phrase_map.FILE).exists() or translator.phrase_map.phrases != collection().phrases:
+        build_map(translator, collection(), BUNDLED, report=print)
+    write_figures(scores)
+    for step in (
+        ["scripts.screenshots"],
+        ["benchmarks", data, "--write"],
+        ["pytest", "tests/test_quality.py"],
+    ):
+        subprocess.run([sys.executable, "-m", *step], cwd=ROOT, check=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
