@@ -1,0 +1,211 @@
+"""The input, the Candidates, Gates and Experiments tabs, links and downloads."""
+
+import csv
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+
+from demo.page import VIEWS
+from demo.pieces import label, labels, number, percent
+from encdec import Intervention, experiments
+from encdec.candidates import count_samples, why_not
+from encdec.units import order_units
+
+SOURCE = "The cat sees the dog and the bird."  # a repeated word must keep a column of its own
+MARKUP = '<b>bold</b> <img src=x onerror="throw 1"> &amp; %{x}'
+
+
+def download(visitor, chart, name):
+    figure = visitor.panel.locator("figure", has=visitor.page.locator(f'[data-chart="{chart}"]'))
+    with visitor.page.expect_download() as pending:
+        figure.get_by_role("button", name=name, exact=True).click()
+    return pending.value.path()
+
+
+def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shipped):
+    visitor, result, trace = visit(), shipped.translate(SOURCE), shipped.trace(SOURCE)
+    assert visitor.translation
+    visitor.type(SOURCE)
+    assert visitor.translation == result.text
+    rows = visitor.panel.locator(".candidate[data-send]").all()
+    assert [row.locator(".number").all_inner_texts() for row in rows] == [
+        [percent(h.log_prob), number(h.score, 3), percent(np.log(share))]
+        for h, share in zip(result.hypotheses, result.shares, strict=True)
+    ]
+    assert "▁" not in visitor.panel.inner_text()
+
+    visitor.press("Gates", "tab")
+    for side in ("encoder", "decoder"):
+        seen = getattr(trace, side)
+        assert visitor.chart(side).locator(".xtick").all_text_contents() == labels(seen.tokens)
+        for symbol, values in (("z", seen.update), ("r", seen.reset)):
+            np.testing.assert_allclose(
+                visitor.drawn(side, symbol, "z"), values[:, order_units(seen)].T, atol=1e-6
+            )
+            np.testing.assert_allclose(
+                visitor.drawn(side, f"mean {symbol}", "y"), values.mean(axis=1), atol=1e-6
+            )
+
+    visitor.press("Phrase map", "tab")
+    fixed = shipped.phrase_map
+    star = [visitor.drawn("map", "yours", axis)[0] for axis in "xy"]
+    np.testing.assert_allclose(star, fixed.locate(trace.context), atol=1e-3)
+    np.testing.assert_array_equal(visitor.drawn("map", "cloud", "x"), fixed.points[:, 0])
+    listed = [text.split("\n")[0] for text in visitor.panel.locator("aside .link").all_inner_texts()]
+    assert listed == [n.phrase for n in fixed.nearest(trace.context)]
+
+
+@pytest.mark.parametrize("view", ["candidates", "gates", "map"])
+def test_awkward_input_gets_a_message_or_a_correct_page(visit, shipped, view):
+    visitor = visit(tab=view)
+    for text, said in [
+        ("", "empty"),
+        ("   ", "empty"),
+        ("a " * 501, "1,000 characters"),
+        ("🦄🦄", "unknown"),
+    ]:
+        visitor.type(text)
+        assert said in visitor.page.locator("#answer").inner_text()
+    visitor.type(MARKUP)
+    assert visitor.translation == shipped.translate(MARKUP).text
+    assert visitor.page.locator(".panel img").count() == 0
+    assert view == "candidates" or "<b>bold</b>" in visitor.panel.text_content()
+
+
+def test_hovering_shows_rivals_and_a_chosen_candidate_drives_the_gates(visit, shipped):
+    visitor, second = visit(text=SOURCE), shipped.translate(SOURCE).hypotheses[1]
+    visitor.panel.locator(".token").nth(1).hover()
+    rivals = visitor.page.locator(".ed-tip .alternative > :first-child").all_inner_texts()
+    assert rivals == [label(a.token) for a in shipped.trace(SOURCE).alternatives[1]]
+    visitor.press(f"Choose {second.text}")
+    visitor.press("Gates", "tab")
+    assert visitor.chart("decoder").locator(".xtick").all_text_contents() == labels(second.tokens)
+
+
+def test_beam_width_is_adjustable_and_checked_by_the_server(visit, shipped):
+    visitor = visit(text=SOURCE)
+    visitor.page.get_by_role("button", name="Search settings").click()
+    with visitor.redrawn():
+        visitor.page.get_by_label("number input for Beam width").fill("9")
+    assert visitor.panel.locator(".rank").count() == len(shipped.translate(SOURCE, 9).hypotheses)
+    assert "1 to 12" in visitor.open(beam=500).panel.inner_text()
+
+
+def test_clicking_a_pruned_node_continues_from_it(visit, shipped):
+    visitor = visit(text=SOURCE, tab="tree")
+    x, y, path = visitor.chart("tree").evaluate(
+        "(p) => { const t = p.data.find((t) => t.type === 'bar'); return [t.base[2] + 9, t.y[2], t.customdata[2]]; }"
+    )
+    visitor.click_point("tree", x, y)
+    prefix = [int(i) for i in path.split(".")]
+    assert visitor.translation == shipped.translate(SOURCE, prefix=prefix).text
+    visitor.press("Release")
+    assert visitor.translation == shipped.translate(SOURCE).text
+
+
+def test_why_not_mine_and_samples(visit, shipped):
+    visitor, mine = visit(text=SOURCE), "Le félin aperçoit un cheval."
+    visitor.press("Why not mine?")
+    visitor.type(f"{mine}\n{MARKUP}", "Your translations", "Shift+Enter")
+    verdict = why_not(shipped, shipped.search_tree(SOURCE), mine)
+    row = visitor.panel.locator("tbody tr").nth(1).inner_text()
+    assert f"at step {verdict.left_at}," in row and percent(verdict.hypothesis.log_prob) in row
+    visitor.press("Samples")
+    visitor.press("Draw again")
+    drawn = visitor.panel.locator("tbody td:nth-child(2)").all_inner_texts()
+    assert drawn == [f"{n} of 50" for _, n in count_samples(shipped, SOURCE, seed=1)]
+
+
+def test_clicking_a_cell_opens_that_units_step(visit, shipped):
+    visitor, seen = visit(text=SOURCE, tab="gates"), shipped.trace(SOURCE).encoder
+    visitor.click_point("encoder", 3, 500, "yaxis2")
+    link = dict(parse_qsl(urlsplit(visitor.page.url).query))
+    unit = int(link["unit"])
+    assert link["step"] == "3" and abs(order_units(seen).tolist().index(unit) - 500) < 15
+    expected = [
+        number(values[3, unit], 3) for values in (seen.update, seen.reset, seen.candidate, seen.hidden)
+    ]
+    assert visitor.panel.locator(".equations .filled b").all_inner_texts() == expected
+    np.testing.assert_allclose(visitor.drawn("unit", "h", "y"), seen.hidden[:, unit], atol=1e-6)
+    with visitor.redrawn():
+        visitor.panel.locator(".inspector .link").first.click()
+    assert visitor.page.locator("#source :is(input, textarea)").input_value() in shipped.phrase_map.phrases
+
+
+def test_gate_options_and_time_scales(visit, shipped):
+    visitor = visit(text=SOURCE, tab="gates")
+    visitor.page.get_by_role("button", name="Options").click()
+    visitor.press("Index", "radio")
+    visitor.press("Also h and h̃", "radio")
+    np.testing.assert_allclose(
+        visitor.drawn("decoder", "h", "z"), shipped.trace(SOURCE).decoder.hidden.T, atol=1e-6
+    )
+    visitor.press("Time scales")
+    lives, resets = (visitor.drawn("encoder-time-scales", "trained", axis) for axis in "xy")
+    assert len(lives) == len(visitor.drawn("encoder-time-scales", "untrained control", "x")) == 1000
+    unit = int(np.argmax(lives))
+    visitor.click_point("encoder-time-scales", lives[unit], resets[unit])
+    assert f"Encoder unit {unit}," in visitor.panel.inner_text()
+
+
+def test_each_experiment(visit, shipped):
+    visitor = visit(text=SOURCE)
+    visitor.press("Experiments", "tab")
+    visitor.press("Silence", "radio")
+    visitor.type("0-499", "Units")
+    effect = experiments.intervene(shipped, SOURCE, Intervention(silence=True, units=range(500)))
+    assert visitor.panel.locator(".outcome").nth(1).inner_text().startswith(effect.changed.text)
+    assert number(effect.log_prob_change, sign=True) in visitor.panel.inner_text()
+    visitor.type("7-5000", "Units")
+    assert "0 to 999" in visitor.panel.inner_text()
+
+    visitor.press("Compare")
+    visitor.type("The dog sees the cat.", "Compare your phrase with")
+    assert (
+        number(experiments.compare(shipped, SOURCE, "The dog sees the cat.").cosine, 3)
+        in visitor.panel.inner_text()
+    )
+
+    visitor.press("Which word mattered?")
+    drawn = visitor.chart("occlusion").evaluate("(plot) => plot.data[0].z")
+    np.testing.assert_allclose(drawn, experiments.occlude(shipped, SOURCE).change, atol=1e-4)
+    assert "not attention" in visitor.panel.inner_text()
+
+
+def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
+    first = visit(beam=3)
+    first.type("Is it 5 o'clock & raining?")
+    first.press("Experiments", "tab")
+    first.press("Decoder", "radio")
+    second = visit(**dict(parse_qsl(urlsplit(first.page.url).query)))
+    assert second.page.locator("#source :is(input, textarea)").input_value() == "Is it 5 o'clock & raining?"
+    assert second.page.get_by_role("radio", name="Decoder").is_checked()
+    assert second.panel.inner_text() == first.panel.inner_text() and "beam=3" in second.page.url
+
+
+def test_exported_values_equal_plotted_ones(visit):
+    visitor = visit(text=SOURCE, tab="gates")
+    plotted = np.array(visitor.drawn("encoder", "z", "z"), dtype=np.float32).T.ravel()
+    with download(visitor, "encoder", "CSV").open(encoding="utf-8-sig", newline="") as file:
+        np.testing.assert_array_equal(np.float32([row["z"] for row in csv.DictReader(file)]), plotted)
+    np.testing.assert_array_equal(np.load(download(visitor, "encoder", "NPZ"))["z"], plotted)
+    assert download(visitor, "encoder", "PNG").read_bytes().startswith(b"\x89PNG")
+    assert "share of the old state kept" in download(visitor, "encoder", "SVG").read_text("utf-8")
+
+
+def test_every_example_chip_leads_to_a_page_without_errors(visit):
+    visitor = visit()
+    for chip in visitor.page.locator("#chips .chip").all():
+        with visitor.redrawn():
+            chip.click()
+        assert visitor.translation and visitor.page.locator(".notice.error").count() == 0
+
+
+def test_every_view_fits_a_phone_in_the_dark(visit):
+    visitor = visit(size=(390, 844), dark=True)
+    assert [tab.is_visible() for tab in visitor.page.get_by_role("tab").all()] == [True] * 5
+    for view in VIEWS:
+        visitor.open(tab=view)
+        assert visitor.panel.inner_text() and visitor.page.locator(".notice.error").count() == 0
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,0 +1,102 @@
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+import encdec
+from encdec import cli
+
+from . import toy
+from .hub import Hub
+
+ROOT = Path(__file__).resolve().parents[1]
+FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+# One thread, here and in child processes: weights compare exactly, and nothing spins while Chromium has a core.
+os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("ENCDEC_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"ENCDEC_NO_SKIPS is set: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """A tiny model of the toy language, with a map."""
+    return encdec.load(FORMAT_1)
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    return encdec.load()
+
+
+@pytest.fixture
+def tiny_folder(tmp_path):
+    """A copy that a test may change."""
+    return shutil.copytree(FORMAT_1, tmp_path / "model")
+
+
+@pytest.fixture
+def toy_file(tmp_path):
+    return toy.write(tmp_path / "toy.tsv")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(capfd):
+    """Run `encdec …` in this process."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        return Ran(cli.run([str(argument) for argument in arguments]), *capfd.readouterr())
+
+    return run
+
+
+def spawn(*arguments, **options):
+    """Start `encdec …` in a process of its own."""
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [sys.executable, "-m", "encdec", *map(str, arguments)]
+    return subprocess.Popen(command, **pipes | {"encoding": "utf-8"} | options)
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """A stand-in Hub. Its `run` runs `encdec …` against it."""
+    with Hub() as running:
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+
+        def run(*arguments, token=""):
+            ours = {"HF_ENDPOINT": running.url, "HF_HOME": str(tmp_path / "hf"), "HF_TOKEN": token}
+            others = {
+                name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))
+            }
+            process = spawn(
+                *arguments, env=others | ours | {"HF_HUB_DISABLE_XET": "1", "NO_PROXY": "127.0.0.1"}
+            )
+            out, err = process.communicate(timeout=300)
+            assert "Traceback" not in err
+            return process.returncode, out, err
+
+        running.run = run
+        yield running
+        running.shutdown()

@@ -1,0 +1,111 @@
+"""Lines for `encdec translate`: one item per line, as it arrives."""
+
+import gzip
+import io
+import tracemalloc
+import zlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from encdec.corpus import stream_lines
+from encdec.errors import InputError
+
+
+class Pipe(io.RawIOBase):
+    """Gives one chunk per read, and counts the reads."""
+
+    def __init__(self, chunks):
+        self.chunks = iter(chunks)
+        self.reads = 0
+
+    def read(self, size=-1):
+        self.reads += 1
+        return next(self.chunks, b"")
+
+
+def lines_of(data, encoding=None):
+    return list(stream_lines(io.BytesIO(data), "input", encoding))
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (b"", []),
+        (b"\xef\xbb\xbf", []),
+        (b"\n", [""]),
+        (b"a\n\n b \nc", ["a", "", " b ", "c"]),
+        (b"a\r\nb\rc\r\n\r\n", ["a", "b", "c", ""]),
+        ("a\u2028b\x0bc\x85d\x0ce\n".encode(), ["a\u2028b\x0bc\x85d\x0ce"]),
+        ("café\n".encode() + "l’été à Noël\n".encode("cp1252"), ["café", "l’été à Noël"]),
+        (gzip.compress(b"a\n") + gzip.compress(b"b\n"), ["a", "b"]),
+    ],
+)
+def test_there_is_one_item_per_line(data, lines):
+    assert lines_of(data) == lines
+
+
+@pytest.mark.parametrize(
+    "bad", [b"\x81\x8d", b"\xff\xfe", b"b\0d", "été".encode() + b"\xe9", b"x" * 200_000], ids=len
+)
+def test_a_bad_line_is_reported_in_its_place(bad):
+    first, error, last = lines_of(b"first\n" + bad + b"\nlast\n")
+    assert (first, last) == ("first", "last")
+    assert isinstance(error, InputError)
+    assert str(error).startswith("input, line 2: ")
+
+
+def test_a_named_encoding_is_used():
+    assert lines_of("чай\n".encode("cp1251"), "cp1251") == ["чай"]
+    assert lines_of("thé\n".encode("utf-16-be"), "utf-16") == ["thé"]
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "cause"),
+    [
+        (b"a\n", "klingon", "unknown encoding"),
+        (gzip.compress(b"a\n")[:-6], None, "cut short"),
+        (b"PK\x03\x04", None, "zip or xlsx"),
+    ],
+    ids=["encoding", "gzip", "zip"],
+)
+def test_what_spoils_the_whole_stream_is_raised(data, encoding, cause):
+    with pytest.raises(InputError, match=cause):
+        lines_of(data, encoding)
+
+
+def flushed_gzip(data):
+    packer = zlib.compressobj(wbits=31)
+    return packer.compress(data) + packer.flush(zlib.Z_SYNC_FLUSH)
+
+
+@pytest.mark.parametrize("first", [b"a\n", b"a\r", "a\n".encode("utf-16"), flushed_gzip(b"a\n")])
+def test_a_line_is_yielded_without_waiting_for_the_next(first):
+    pipe = Pipe([first])
+    assert next(stream_lines(pipe, "input")) == "a"
+    assert pipe.reads == 1
+
+
+def test_memory_does_not_grow_with_an_endless_line():
+    tracemalloc.start()
+    (error,) = stream_lines(Pipe(b"x" * 50_000 for _ in range(200)), "input")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert isinstance(error, InputError)
+    assert peak < 2_000_000
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    lines=st.lists(st.text("aé猫🙂 \t\u2028\x85", max_size=6), max_size=5).map(lambda lines: ["tea", *lines]),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]),
+    packed=st.booleans(),
+    size=st.integers(1, 9),
+)
+def test_lines_do_not_depend_on_how_the_bytes_arrive(lines, end, encoding, packed, size):
+    data = "".join(line + end for line in lines).encode(encoding)
+    data = gzip.compress(data) if packed else data
+    pipe = Pipe(data[start : start + size] for start in range(0, len(data), size))
+    assert list(stream_lines(pipe, "input")) == lines

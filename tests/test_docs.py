@@ -1,0 +1,70 @@
+"""The docs' examples run as written."""
+
+import re
+import shlex
+import sys
+import zipfile
+
+import pytest
+
+from benchmarks import report
+from demo.app import launch
+from scripts.browser import server
+
+from . import toy
+from .conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_python_examples_run_and_print_what_they_say(page, shipped, capfd, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "week3.csv").write_text("en,fr\nHello.,Bonjour.\n")
+    code, served = "\n".join(blocks(page, "python")), launch(shipped, host="127.0.0.1", block=False)
+    try:
+        exec(code.replace("http://127.0.0.1:7860/", served.local_url), {})
+    finally:
+        served.close()
+    printed = capfd.readouterr().out.splitlines()
+    assert printed and set(re.findall(r"^print\(.*\)  # (Je .*|\(\d.*)", code, re.MULTILINE)) <= set(printed)
+
+
+@pytest.mark.parametrize("name", ["commands.md", "tutorial.md"])
+def test_commands_run_as_written(name, command, hub, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with zipfile.ZipFile("cmn-eng.zip", "w") as archive:
+        archive.writestr(
+            "cmn.txt", "".join(f"{s}\t猫{n}。\tcredit\n" for n, (s, _) in enumerate(toy.pairs()[:20]))
+        )
+    for line in "".join(blocks(ROOT / "docs" / name, "sh")).splitlines():
+        _, *arguments = shlex.split(line)
+        if arguments[0] == "demo":
+            with server([sys.executable, "-m", "encdec", *arguments]) as (_, process):
+                assert process.poll() is None
+        elif "--push" in arguments:
+            assert hub.run(*arguments, token="test-token")[0] == 0
+        else:
+            assert command(*arguments, *["--max-steps", 3] * (arguments[0] == "train")).status == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_no_table_is_empty(page):
+    text = page.read_text("utf-8")
+    assert [link for link in re.findall(r"\]\(([^)#?]+)", text) if not (page.parent / link).exists()] == []
+    assert "-->\n<!-- end" not in text
+
+
+def test_writing_a_table_leaves_the_rest_of_its_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "ROOT", tmp_path)
+    page, rest = tmp_path / "README.md", "<!-- end -->\nprose\n<!-- b -->\n<!-- end -->\n"
+    page.write_text(f"<!-- a -->\n{rest}")
+    for content in ("first", "second"):
+        report.write_block("a", content)
+        assert page.read_text() == f"<!-- a -->\n\n{content}\n\n{rest}"
