@@ -1,7 +1,7 @@
 """Batched beam search and sampling, over token ids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +43,7 @@ class Beam:
 
 
 class _Rows:
-    """The decoder's state for each live path. C c and O_c c are computed once per phrase."""
+    """The decoder's state for each live path. C c and O_c c are computed once per phrase, U' h once per parent."""
 
     def __init__(self, decoder: Decoder, c: Tensor, clamp: Clamp) -> None:
         self.decoder, self.cell = decoder, decoder.cell(clamp)
@@ -52,12 +52,16 @@ class _Rows:
 
     def advance(self, phrase: Integers, parent: Integers, previous: Integers) -> Tensor:
         """Log-probabilities of the next token for paths that extend row `parent` by token `previous`."""
-        phrases, parents, tokens = (torch.from_numpy(x).to(self.h.device) for x in (phrase, parent, previous))
+        indices = (phrase, parent, previous, *np.unique(parent, return_inverse=True))
+        phrases, parents, tokens, distinct, where = (torch.from_numpy(x).to(self.h.device) for x in indices)
         decoder = self.decoder
         from_input, from_previous = decoder.project(tokens)
         into_cell, into_output = (x if len(x) == 1 else x.index_select(0, phrases) for x in self.from_context)
-        self.h = self.cell(from_input, into_cell, self.h.index_select(0, parents)).hidden
-        return decoder.G(decoder.maxout(self.h, from_previous, into_output)).log_softmax(-1)
+        from_state = self.cell.U(self.h.index_select(0, distinct)).index_select(0, where)
+        cell = replace(self.cell, U=lambda h: from_state)
+        self.h = cell(from_input, into_cell, self.h.index_select(0, parents)).hidden
+        logits = decoder.G(decoder.maxout(self.h, from_previous, into_output))
+        return torch.log_softmax(logits, -1, out=logits)
 
 
 @torch.inference_mode()

@@ -75,6 +75,10 @@ class Tokenizer:
     def decode(self, ids: Sequence[int]) -> str:
         return normalise(self._processor.decode(list(ids)))
 
+    def decode_all(self, sequences: Iterable[Sequence[int]]) -> list[str]:
+        lists = [list(ids) for ids in sequences]
+        return [normalise(text) for text in self._processor.decode(lists, num_threads=1)] if lists else []
+
     def pieces(self, ids: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.vocabulary[i] for i in ids)
 

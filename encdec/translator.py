@@ -295,10 +295,11 @@ class Translator:
             first = distinct.setdefault(hypothesis.text, hypothesis) is hypothesis
             ends[path.ids] = ("candidate" if first else "duplicate", list(distinct).index(hypothesis.text))
         target, nodes = self.target_tokenizer, []
-        for (ids, log_probs), kept in beam.weighed:
+        texts = target.decode_all(path.ids for path, _ in beam.weighed)
+        for ((ids, log_probs), kept), text in zip(beam.weighed, texts, strict=True):
             fate, rank = ends.get(ids, ("open" if kept else "pruned", None))
             token = target.vocabulary[ids[-1]]
-            nodes.append(Node(ids, token, target.decode(ids), log_probs[-1], sum(log_probs), fate, rank))
+            nodes.append(Node(ids, token, text, log_probs[-1], sum(log_probs), fate, rank))
         tokens = self.source_tokenizer.pieces(source.ids)
         return Translation(source.text, tokens, list(distinct.values()), source.warnings), nodes
 
