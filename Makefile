@@ -5,7 +5,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 DATA ?= data
 
-.PHONY: demo test lint ship bench
+.PHONY: demo test lint model ship bench
 
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
@@ -17,6 +17,18 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Train the bundled model, round by round. Run it again to resume.
+model: runs/round-2/config.json
+
+TRAIN = $(BIN)/encdec train --recipe recipes/en-fr.toml --data $(DATA) --out $(@D) --no-map \
+	$(if $(wildcard $(@D)/state/latest.safetensors),--resume) $(ARGS)
+
+runs/round-1/config.json: | .venv/.recipe
+	$(TRAIN)
+
+runs/round-2/config.json: runs/round-1/config.json | .venv/.recipe
+	$(TRAIN) --round 2 --start-from $(<D)
 
 # Bundle the finished run in RUN, and remake everything that depends on its weights.
 ship: .venv/.bench
@@ -39,6 +51,10 @@ bench: .venv/.bench
 .venv/.dev: .venv/.torch pyproject.toml
 	$(INSTALL) -e ".[dev]"
 	touch $@ .venv/.app
+
+.venv/.recipe: .venv/.torch pyproject.toml
+	$(INSTALL) -e ".[recipe]"
+	touch $@
 
 .venv/.bench: .venv/.dev
 	$(INSTALL) -e ".[bench,recipe]"

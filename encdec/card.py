@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from encdec.records import TRAINING, read_record, read_scores
+from encdec.records import TRAINING, read_scores, training_data, training_rounds
 from encdec.storage import write_files
 from encdec.translator import Translator
 
@@ -24,8 +24,8 @@ def write_card(translator: Translator) -> None:
 
 def model_card(translator: Translator) -> str:
     config = translator.config
-    training, scores = (
-        read_record(translator.folder, TRAINING),
+    rounds, scores = (
+        training_rounds(translator.folder),
         read_scores(translator.folder, translator.fingerprint),
     )
     source, target = (_plain(language_name(code)) for code in config.languages)
@@ -41,8 +41,8 @@ def model_card(translator: Translator) -> str:
     ]
     if scores:
         sections += _scores(scores)
-    if training:
-        sections += _training(training)
+    if rounds:
+        sections += _training(rounds)
     sections += [
         "## Where it fails",
         "- Long input: all of it must fit in one vector. It was trained on sources of up to about "
@@ -94,12 +94,33 @@ def _scores(scores: dict[str, Any]) -> list[str]:
     return sections
 
 
-def _training(training: dict[str, Any]) -> list[str]:
-    recipe = training["recipe"]
+def _training(rounds: list[dict[str, Any]]) -> list[str]:
     data = [
         [p["name"], f"{p['pairs']:,}", f"{p['weight']:g}", p["credit"] or "not stated"]
-        for p in training["data"]
+        for p in training_data(rounds)
     ]
+    steps = [_round(training) for training in rounds]
+    if len(rounds) > 1:
+        listed = "\n".join(f"{number}. {line}" for number, line in enumerate(steps, 1))
+        steps = ["Each round goes on from the weights of the one before.", listed]
+    if rounds[0].get("earlier"):
+        steps.insert(0, "It was started from a model whose training is not recorded.")
+    held_out = "No training source matches a dev source"
+    if rounds[-1].get("earlier"):
+        held_out = "In each round, no training source matches a source of that round's dev set"
+    return [
+        "## Data",
+        _table(["Part", "Pairs", "Times per epoch", "Credit"], data),
+        f"{held_out}, ignoring case and punctuation.",
+        "## Recipe",
+        *steps,
+        f"The weights are stored as {rounds[-1]['recipe']['precision']}. "
+        f"`{TRAINING}` has every setting and the training curve.",
+    ]
+
+
+def _round(training: dict[str, Any]) -> str:
+    recipe = training["recipe"]
     batch = (
         f"{recipe['batch_pairs']} pairs"
         if recipe["batch_pairs"]
@@ -108,16 +129,11 @@ def _training(training: dict[str, Any]) -> list[str]:
     smoothing = f"label smoothing {recipe['label_smoothing']:g}"
     if recipe["label_smoothing"] and recipe["finish"]:
         smoothing += f" (none for the last {recipe['finish']:.0%})"
-    return [
-        "## Data",
-        _table(["Part", "Pairs", "Times per epoch", "Credit"], data),
-        "No training source matches a dev source, ignoring case and punctuation.",
-        "## Recipe",
+    return (
         f"{training['steps']:,} steps of {batch} in {training['minutes']:g} minutes on {training['device']} "
         f"({training['threads']} threads), with {recipe['optimiser']} at a rate of {recipe['learning_rate']:g}, "
-        f"dropout {recipe['dropout']:g} and {smoothing}. The weights are stored as {recipe['precision']}. "
-        f"`{TRAINING}` has every setting and the training curve.",
-    ]
+        f"dropout {recipe['dropout']:g} and {smoothing}."
+    )
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

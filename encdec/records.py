@@ -24,6 +24,31 @@ def write_record(folder: Path, name: str, record: dict[str, Any]) -> None:
     write_files(folder, {name: json.dumps(record, indent=1, ensure_ascii=False) + "\n"})
 
 
+def training_rounds(folder: Path | None) -> list[dict[str, Any]]:
+    """The training records of a model and of those it was started from, the first first."""
+    rounds, record = list[dict[str, Any]](), read_record(folder, TRAINING)
+    while "steps" in record:
+        rounds.insert(0, record)
+        record = record.get("earlier", {})
+    return rounds
+
+
+def training_data(rounds: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The parts of every round's mix, each as it last stood, so that no credit is lost."""
+    return list({(p["name"], p["credit"]): p for record in rounds for p in record["data"]}.values())
+
+
+def training_history(rounds: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Every round's dev measurements, with steps, minutes and tokens counted from the first."""
+    history, before = [], {"step": 0, "minutes": 0, "tokens": 0}
+    for number, record in enumerate(rounds, 1):
+        history += [
+            row | {k: row[k] + n for k, n in before.items()} | {"round": number} for row in record["history"]
+        ]
+        before = {key: history[-1][key] for key in before}
+    return history
+
+
 def read_scores(folder: Path | None, fingerprint: str) -> dict[str, Any]:
     """Scores by the name of their test set. Those of other weights are never returned."""
     record = read_record(folder, EVALUATION)

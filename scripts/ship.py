@@ -19,7 +19,7 @@ from encdec.card import write_card
 from encdec.corpus import read_pairs
 from encdec.evaluation import casual_typing
 from encdec.mapping import build_map, collection
-from encdec.records import TRAINING, add_scores, read_record, read_scores
+from encdec.records import TRAINING, add_scores, read_scores, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 from encdec.text import match_key
 from encdec.training.package import score_set
@@ -60,7 +60,7 @@ def score(translator: encdec.Translator, data: Path) -> dict[str, Any]:
 
 def write_figures(scores: dict[str, Any]) -> None:
     test, short = scores["Tatoeba test"], scores[EVERYDAY]
-    hours = read_record(BUNDLED, TRAINING)["minutes"] / 60
+    hours = sum(record["minutes"] for record in training_rounds(BUNDLED)) / 60
     write_block(
         "scores",
         f"After {hours:.1f} hours of training on two CPU cores, the bundled model scores **{test['bleu']:.1f} BLEU** "

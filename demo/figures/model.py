@@ -1,5 +1,6 @@
 """How a model trained, and how it scores by length."""
 
+from itertools import pairwise
 from typing import Any
 
 from . import ACCENT, INK, MUTED, Chart, axis, figure
@@ -8,16 +9,25 @@ from . import ACCENT, INK, MUTED, Chart, axis, figure
 def _curves(
     name: str, title: str, unit: str, history: list[dict[str, Any]], lines: dict[str, tuple[str, str]]
 ) -> Chart:
-    table = {key: [row[key] for row in history] for key in ("step", *lines)}
+    table = {key: [row[key] for row in history] for key in ("round", "step", *lines)}
     traces = [
         {"type": "scatter", "mode": "lines+markers", "name": label, "x": table["step"], "y": table[key]}
         | {"line": {"color": colour, "width": 2}, "marker": {"size": 5}}
         | {"hovertemplate": f"step %{{x:,}}<br>{label}: %{{y:.2f}}<extra></extra>"}
         for key, (label, colour) in lines.items()
     ]
+    rule = {
+        "type": "line",
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "line": {"color": MUTED, "width": 1, "dash": "dot"},
+    }
+    ends = [row["step"] for row, after in pairwise(history) if row["round"] != after["round"]]
     drawn = figure(
         traces,
         250,
+        shapes=[rule | {"x0": step, "x1": step} for step in ends],
         showlegend=True,
         xaxis=axis("Step", rangemode="tozero"),
         yaxis=axis(unit, rangemode="tozero"),

@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encdec.records import TRAINING, read_record, read_scores
+from encdec.records import read_scores, training_data, training_history, training_rounds
 
 from ..chart import read_static
 from ..figures import model as charts
@@ -46,7 +46,7 @@ def _calibration(scores: dict[str, Any]) -> Markup:
 
 def draw(scene: Scene) -> Markup:
     translator = scene.translator
-    training = read_record(translator.folder, TRAINING)
+    rounds = training_rounds(translator.folder)
     scores = {
         name: r for name, r in read_scores(translator.folder, translator.fingerprint).items() if "bleu" in r
     }
@@ -64,15 +64,20 @@ def draw(scene: Scene) -> Markup:
         parts.append(
             div("pair", by_length, div("stack", card("Reading the bars", bottleneck), _calibration(scores)))
         )
-    if training:
-        history = training["history"]
+    if rounds:
+        history = training_history(rounds)
         parts.append(
             div("pair", scene.show(charts.loss_curve(history)), scene.show(charts.bleu_curve(history)))
         )
+        if len(rounds) > 1:
+            parts.append(
+                note("At a dotted line a new round raises the learning rate, so the scores dip at first.")
+            )
         rows = (
-            [part["name"], f"{part['pairs']:,}", part["credit"] or "not stated"] for part in training["data"]
+            [part["name"], f"{part['pairs']:,}", part["credit"] or "not stated"]
+            for part in training_data(rounds)
         )
-        title = f"Trained for {training['steps']:,} steps, {training['minutes']:g} minutes, on"
+        title = f"Trained for {history[-1]['step']:,} steps, {round(history[-1]['minutes'], 1):g} minutes, on"
         parts.append(card(title, table(["Data", "Pairs", "Credit"], rows, numeric=(1,))))
     return join(parts)
 
