@@ -18,6 +18,7 @@ from .lists import MAX_BYTES
 from .page import Page
 
 QUEUE_SIZE = 200
+SCRIPTS = ("labels.js", "chart.js", "lane.js", "panel.js")
 
 
 def build(engine: Engine, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
@@ -62,8 +63,7 @@ def launch(
             favicon_path=STATIC / "icon.svg",
             theme=_theme(),
             head=f"<style>{read_static('panel.css')}{read_static('page.css')}</style>"
-            f'<script data-plotly="{address(PLOTLY)}">{read_static("labels.js")}{read_static("chart.js")}'
-            f"{read_static('panel.js')}</script>",
+            f'<script data-plotly="{address(PLOTLY)}">{"".join(map(read_static, SCRIPTS))}</script>',
         )
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"

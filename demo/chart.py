@@ -3,6 +3,7 @@
 import itertools
 import json
 import time
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,20 +17,26 @@ PLOTLY = (
 )
 
 _ON_LOAD = """
-const panel = encdec.panel(element.querySelector('.panel'), (message) => trigger('click', message));
+const panel = encdec.panel(element.querySelector('.panel'), (message) => trigger('click', message), server);
 watch('value', () => panel.draw(props.value));
 panel.draw(props.value);
 """
 _serial = itertools.count(time.time_ns() // 1000)  # keeps rising across a restart
 
 
-def component(elem_id: str, html: Markup | None = None) -> Any:
+def component(elem_id: str, html: Markup | None = None, calls: Sequence[Callable[..., Any]] = ()) -> Any:
+    """`calls` are functions that its script may call without an event."""
     import gradio as gr
 
     value = payload(html, 0) if html else ""
     template = f'<div class="panel" data-name="{elem_id}"></div>'
     return gr.HTML(
-        value, html_template=template, js_on_load=_ON_LOAD, apply_default_css=False, elem_id=elem_id
+        value,
+        html_template=template,
+        js_on_load=_ON_LOAD,
+        apply_default_css=False,
+        elem_id=elem_id,
+        server_functions=list(calls),
     )
 
 

@@ -96,8 +96,8 @@ def words(tokens: Sequence[str], drawn: Sequence[Markup]) -> Markup:
 
 def token(name: str, *tip: Content, css: str = "", **attributes: Any) -> Markup:
     special = "special" if piece(name).startswith("⟨") else ""
-    hidden = tag("template", *tip) if tip else ""
-    return span(" ".join(filter(None, ["token", special, css])), piece(name), hidden, **attributes)
+    css = " ".join(filter(None, ["token", special, css]))
+    return span(css, piece(name), data_tip=_escaped(tip), **attributes)  # parsed only when it is shown
 
 
 def plain_tokens(tokens: Sequence[str], marked: int | None = None) -> Markup:

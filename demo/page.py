@@ -14,6 +14,7 @@ from encdec.config import MAX_OUTPUT_TOKENS
 from . import chart, controls, header
 from .controls import Setting
 from .engine import Engine
+from .lane import Lane
 from .markup import join, note, notice
 from .scene import Scene, Tab, View, Visit
 from .tabs import candidates, experiments, gates, model, own_phrases, phrase_map
@@ -63,7 +64,7 @@ class Page:
     """Build inside a `gr.Blocks`."""
 
     def __init__(self, blocks: gr.Blocks, engine: Engine) -> None:
-        self.engine = engine
+        self.engine, self.lane = engine, Lane()
         self.defaults = {key: setting.default for key, setting in SETTINGS.items()} | engine.examples[
             "defaults"
         ]
@@ -88,7 +89,7 @@ class Page:
                     elem_id="source",
                 )
             with gr.Column(min_width=300):
-                self.answer = chart.component("answer")
+                self.answer = chart.component("answer", calls=[self.lane.entrance(self.typed)])
         self.chips = chart.component("chips", header.chips(self.engine))
         with gr.Tabs(elem_id="tabs") as self.tabs:
             self.tab_blocks = [self._lay_out_tab(tab) for tab in TABS]
@@ -161,6 +162,9 @@ class Page:
 
         return edited
 
+    def typed(self, visit: Visit, text: object) -> str:
+        return self._redraw(visit, self._change(visit, {"text": text}))
+
     def added(self, request: gr.Request, visit: Visit, given: str | Path | None) -> Updates:
         return self._answer(request, visit, act=partial(own_phrases.add, given=given))
 
@@ -212,11 +216,15 @@ class Page:
         download: str = "",
     ) -> Updates:
         faults = self._restore(request, visit) + self._change(visit, changes or {})
-        if act:
-            try:
-                act(Scene(self.engine, visit))
-            except InputError as error:
-                faults.append(str(error))
+        with self.lane.answering():
+            if act:
+                try:
+                    act(Scene(self.engine, visit))
+                except InputError as error:
+                    faults.append(str(error))
+            return {self.answer: self._redraw(visit, faults, download)}
+
+    def _redraw(self, visit: Visit, faults: list[str], download: str = "") -> str:
         serial, scene = chart.next_serial(), Scene(self.engine, visit)
         view = VIEWS[scene["tab"]]
         body = _draw(view, scene)
@@ -230,9 +238,10 @@ class Page:
             self.navigation[tab.label].elem_id: {"html": header.navigation(tab, view)},
             self.panels[tab.label].elem_id: {"html": errors + body} | extras,
         }
-        return {
-            self.answer: chart.payload(header.answer(scene), serial, link=link, tab=tab.label, others=others)
-        }
+        ticket = self.lane.ticket(visit)
+        return chart.payload(
+            header.answer(scene), serial, link=link, tab=tab.label, others=others, ticket=ticket
+        )
 
     def _frame(self, visit: Visit, before: Mapping[str, Any], also: Sequence[str] = ()) -> Updates:
         """Bring widgets and tabs in line with settings that a click or a link has changed."""

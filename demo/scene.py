@@ -24,6 +24,7 @@ class Visit:
     settings: dict[str, Any] = field(default_factory=dict)
     views: dict[str, str] = field(default_factory=dict)  # the view last open in each tab
     own_list: str = ""  # a key of the engine's lists
+    ticket: str = ""  # its name in the lane
 
 
 class Scene:

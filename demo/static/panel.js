@@ -4,10 +4,10 @@
 
   const showTip = (event) => {
     const owner = event.target.closest?.(".token");
-    const content = owner?.querySelector("template");
+    const content = owner?.dataset.tip;
     tip.hidden = !content;
     if (!content) return;
-    tip.replaceChildren(content.content.cloneNode(true));
+    tip.innerHTML = content;
     document.body.append(tip);
     const box = owner.getBoundingClientRect();
     const below = box.bottom + tip.offsetHeight + 12 < innerHeight;
@@ -32,6 +32,19 @@
     }
   };
 
+  // Make `old` like `next`, leaving charts where they stand: moving one has the browser style all of it again.
+  const patch = (old, next) => {
+    const same = old.nodeName === next.nodeName && old.dataset?.chart === next.dataset?.chart;
+    if (same && old.dataset?.chart) old.ariaLabel = next.ariaLabel;
+    else if (old.querySelector?.(".chart") && old.cloneNode().isEqualNode(next.cloneNode())) patchChildren(old, next);
+    else if (!old.isEqualNode(next)) old.replaceWith(next);
+  };
+  const patchChildren = (old, next) => {
+    const [had, wanted] = [[...old.childNodes], [...next.childNodes]];
+    wanted.forEach((node, i) => (had[i] ? patch(had[i], node) : old.append(node)));
+    had.slice(wanted.length).forEach((node) => node.remove());
+  };
+
   // Gradio also reports a tab as selected when the page mounts, and when an answer has just switched to it.
   let openTab;
   let sendAnywhere;
@@ -44,12 +57,13 @@
   const mounted = new Map();
   const latest = new Map();
 
-  encdec.panel = function (root, send) {
+  encdec.panel = function (root, send, server) {
     const charts = new Map();
     let serial = -1;
     let html;
     let polling;
     let revealed;
+    let admit;
     if (root.dataset.name === "answer") sendAnywhere = send;
 
     const chartNear = (element) => charts.get(element.closest("figure").querySelector(".chart").dataset.chart);
@@ -85,12 +99,12 @@
       const identity = ({ dataset }) => dataset.focus || dataset.send;
       const focused = root.contains(document.activeElement) && identity(document.activeElement);
       const scrolled = new Map([...charts].map(([name, { plot }]) => [name, plot.parentElement?.scrollLeft]));
-      root.innerHTML = html = markup;
+      patchChildren(root, Object.assign(document.createElement("div"), { innerHTML: (html = markup) }));
       tip.hidden = true;
       for (const slot of root.querySelectorAll(".chart")) {
         const name = slot.dataset.chart;
         if (!charts.has(name)) charts.set(name, encdec.chart(slot, send));
-        else {
+        else if (slot !== charts.get(name).plot) {
           const { plot } = charts.get(name);
           plot.ariaLabel = slot.ariaLabel;
           slot.replaceWith(plot);
@@ -123,6 +137,7 @@
         revealed = reveal?.dataset.reveal;
         if (value.link !== undefined) keepLink(value.link);
         openTab = value.tab || openTab;
+        admit?.(value);
         for (const [name, content] of Object.entries(value.others || {})) {
           latest.set(name, { ...content, serial: value.serial });
           mounted.get(name)?.draw(latest.get(name));
@@ -132,6 +147,7 @@
         if (value.poll) poll();
       },
     };
+    if (root.dataset.name === "answer") admit = encdec.lane(panel, (message) => server.typed(message));
     mounted.set(root.dataset.name, panel);
     panel.draw(latest.get(root.dataset.name));
     return panel;
