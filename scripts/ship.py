@@ -1,8 +1,9 @@
 """Bundle a finished run as `en-fr`, and remake everything that depends on its weights.
 
-Run: python -m scripts.ship DATA_FOLDER [RUN_FOLDER]
+Run: python -m scripts.ship DATA_FOLDER [RUN_FOLDER [BENCHMARK…]]
 
-Without a run, the bundled weights stay. The test set is scored once per set of weights.
+Without a run, the bundled weights stay. Without names, every benchmark runs.
+The test set is scored once per set of weights.
 """
 
 import csv
@@ -82,7 +83,7 @@ def write_figures(scores: dict[str, Any]) -> None:
     write_block("time-scales", markdown(rows))
 
 
-def main(data: str, run: str | None = None) -> None:
+def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     if run:
         bundle(Path(run))
     translator = encdec.load(BUNDLED)
@@ -92,7 +93,7 @@ def main(data: str, run: str | None = None) -> None:
     write_figures(scores)
     for step in (
         ["scripts.screenshots"],
-        ["benchmarks", data, "--write"],
+        ["benchmarks", data, *benchmarks, "--write"],
         ["pytest", "tests/test_quality.py"],
     ):
         subprocess.run([sys.executable, "-m", *step], cwd=ROOT, check=True)
