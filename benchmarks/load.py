@@ -45,6 +45,9 @@ def measure(data: Path) -> Rows:
     fitting, during_fit = threading.Event(), []
     with server(stdout=subprocess.DEVNULL) as (url, process), chromium() as browser:
         fitter = Visitor(browser, url).open(tab="your-phrases")
+        fitter.page.route(
+            "**/component_server/**", lambda route: route.fulfill(json="")
+        )  # as when it is busy
         with fitter.page.expect_request("**/queue/join*") as sent:
             fitter.type("Hello.")
         body = json.loads(sent.value.post_data or "")

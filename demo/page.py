@@ -153,12 +153,14 @@ class Page:
 
     def opened(self, request: gr.Request, visit: Visit) -> Updates:
         visit.settings.clear()
-        return self._answer(request, visit) | self._frame(visit, self.defaults)
+        return self._answer(request, visit, switch=True, admit=True) | self._frame(visit, self.defaults)
 
     # A closure, because Gradio finds `request` by its annotation and a `partial` has none.
     def on_edit(self, keys: list[str]) -> Callable[..., Updates]:
         def edited(request: gr.Request, visit: Visit, *values: Any) -> Updates:
-            return self._answer(request, visit, dict(zip(keys, values, strict=True)))
+            return self._answer(
+                request, visit, dict(zip(keys, values, strict=True)), admit=keys == [TEXT.key]
+            )
 
         return edited
 
@@ -180,7 +182,8 @@ class Page:
                 return self._answer(request, visit, {"tab": visit.views.get(tab.label, tab.views[0].key)})
         before = dict(visit.settings)
         act = VIEWS[before["tab"]].actions.get(str(message.get("action")))
-        updates = self._answer(request, visit, changes, act, str(message.get("download", "")))
+        switch = TAB_OF.get(str(changes.get("tab"))) not in (None, TAB_OF[before["tab"]])
+        updates = self._answer(request, visit, changes, act, str(message.get("download", "")), switch=switch)
         return updates | self._frame(visit, before, also=list(changes))
 
     def _restore(self, request: gr.Request, visit: Visit) -> list[str]:
@@ -214,7 +217,11 @@ class Page:
         changes: Mapping[str, Any] | None = None,
         act: Callable[[Scene], None] | None = None,
         download: str = "",
+        *,
+        switch: bool = False,
+        admit: bool = False,
     ) -> Updates:
+        """`switch` tells the browser that this answer opens its tab, and `admit` that it may use the lane."""
         faults = self._restore(request, visit) + self._change(visit, changes or {})
         with self.lane.answering():
             if act:
@@ -222,26 +229,28 @@ class Page:
                     act(Scene(self.engine, visit))
                 except InputError as error:
                     faults.append(str(error))
-            return {self.answer: self._redraw(visit, faults, download)}
+            told = {"tab": TAB_OF[visit.settings["tab"]].label} if switch else {}
+            told |= {"ticket": self.lane.ticket(visit)} if admit else {}
+            return {self.answer: self._redraw(visit, faults, download, **told)}
 
-    def _redraw(self, visit: Visit, faults: list[str], download: str = "") -> str:
+    def _redraw(self, visit: Visit, faults: list[str], download: str = "", **told: str) -> str:
         serial, scene = chart.next_serial(), Scene(self.engine, visit)
         view = VIEWS[scene["tab"]]
         body = _draw(view, scene)
-        extras: dict[str, Any] = {"charts": scene.charts, "poll": scene.poll}
         if download in scene.downloads:
-            extras["download"] = self.engine.files.publish(download, scene.downloads[download])
+            told["download"] = self.engine.files.publish(download, scene.downloads[download])
         link, tab = controls.to_link(scene.settings, self.defaults), TAB_OF[view.key]
         errors = join(notice(fault, error=True) for fault in faults)
         # The answer carries the other panels' content, since each output of an event costs the browser time.
         others = {
             self.navigation[tab.label].elem_id: {"html": header.navigation(tab, view)},
-            self.panels[tab.label].elem_id: {"html": errors + body} | extras,
+            self.panels[tab.label].elem_id: {
+                "html": errors + body,
+                "charts": scene.charts,
+                "poll": scene.poll,
+            },
         }
-        ticket = self.lane.ticket(visit)
-        return chart.payload(
-            header.answer(scene), serial, link=link, tab=tab.label, others=others, ticket=ticket
-        )
+        return chart.payload(header.answer(scene), serial, link=link, others=others, **told)
 
     def _frame(self, visit: Visit, before: Mapping[str, Any], also: Sequence[str] = ()) -> Updates:
         """Bring widgets and tabs in line with settings that a click or a link has changed."""

@@ -56,6 +56,7 @@
   // Tabs mount lazily, so a panel's content can arrive before the panel.
   const mounted = new Map();
   const latest = new Map();
+  const saved = new Set();
 
   encdec.panel = function (root, send, server) {
     const charts = new Map();
@@ -124,7 +125,14 @@
     const panel = {
       draw(json) {
         const value = typeof json === "string" ? JSON.parse(json || "null") : json;
-        if (!value || value.serial <= serial) return;
+        if (!value) return;
+        // These hold even for an answer that a later one has overtaken.
+        admit?.(value);
+        if (value.download && !saved.has(value.serial)) {
+          saved.add(value.serial);
+          Object.assign(document.createElement("a"), { href: value.download, download: value.download.split("/").pop() }).click();
+        }
+        if (value.serial <= serial) return;
         serial = root.dataset.serial = value.serial;
         if (value.html !== html) replace(value.html);
         for (const [name, chart] of charts) {
@@ -137,12 +145,10 @@
         revealed = reveal?.dataset.reveal;
         if (value.link !== undefined) keepLink(value.link);
         openTab = value.tab || openTab;
-        admit?.(value);
         for (const [name, content] of Object.entries(value.others || {})) {
           latest.set(name, { ...content, serial: value.serial });
           mounted.get(name)?.draw(latest.get(name));
         }
-        if (value.download) Object.assign(document.createElement("a"), { href: value.download, download: value.download.split("/").pop() }).click();
         clearTimeout(polling);
         if (value.poll) poll();
       },

@@ -51,3 +51,21 @@ def test_the_lane_is_shut_to_strangers_and_while_another_is_answered():
     assert [typed(m) for m in (message, message | {"ticket": "other"}, None)] == ["A", "", ""]
     del visit  # as when Gradio forgets a session
     assert typed(message) == ""
+
+
+def test_a_late_answer_does_not_cost_a_click_on_a_tab(visit):
+    visitor, held = visit(), []
+    visitor.page.route("**/component_server/**", lambda route: held.append((route, route.fetch())))
+    visitor.page.locator(BOX).fill("The door is open.")
+    visitor.page.locator("#source .submit-button").click()
+    while not held:
+        visitor.page.wait_for_timeout(50)
+    opening = []
+    visitor.page.route("**/queue/join*", lambda route: opening.append(route), times=1)
+    visitor.page.get_by_role("tab", name="Gates").click()
+    held[0][0].fulfill(response=held[0][1])
+    visitor.page.wait_for_url("**text=The+door*")
+    visitor.page.get_by_role("tab", name="Candidates").click()
+    with visitor.redrawn():
+        opening[0].continue_()
+    assert "tab=gates" not in visitor.page.url
