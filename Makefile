@@ -32,7 +32,7 @@ runs/round-2/config.json: runs/round-1/config.json | .venv/.recipe
 
 # Bundle the finished run in RUN, and remake everything that depends on its weights.
 ship: .venv/.bench
-	$(BIN)/python -m scripts.ship $(DATA) $(RUN) $(ARGS)
+	$(BIN)/python -m scripts.ship $(DATA) "$(RUN)" $(ARGS)
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(DATA) $(ARGS)

@@ -34,8 +34,16 @@ def training_rounds(folder: Path | None) -> list[dict[str, Any]]:
 
 
 def training_data(rounds: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The parts of every round's mix, each as it last stood, so that no credit is lost."""
-    return list({(p["name"], p["credit"]): p for record in rounds for p in record["data"]}.values())
+    """The parts of every round's mix. One that a later round repeats is listed as it last stood."""
+    parts: list[dict[str, Any]] = []
+    for record in rounds:
+        again = {_identity(part) for part in record["data"]}
+        parts = [part for part in parts if _identity(part) not in again] + record["data"]
+    return parts
+
+
+def _identity(part: dict[str, Any]) -> tuple[str, str | int]:
+    return part["name"], part["credit"] or part["pairs"]  # a file's name alone says too little
 
 
 def training_history(rounds: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -24,7 +24,15 @@ def trials(recipe: Recipe, mix: Mix) -> dict[str, tuple[Recipe, Mix]]:
     model = replace(
         recipe.model, embedding_size=128, hidden_size=256, maxout_size=128, embedding_scale=128**0.5
     )
-    base = replace(recipe, model=model, learning_rate=3e-3, warmup_steps=100, minutes=None, max_steps=1200)
+    base = replace(
+        recipe,
+        model=model,
+        learning_rate=3e-3,
+        weight_decay=0.05,
+        warmup_steps=100,
+        minutes=None,
+        max_steps=1200,
+    )
     parts = [replace(part, pairs=Random(0).sample(part.pairs, len(part.pairs) // 4)) for part in mix.parts]
     mix = replace(mix, parts=parts)
     fewer_pieces = replace(model, source_vocabulary_size=3000, target_vocabulary_size=3000)

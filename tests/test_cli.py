@@ -90,3 +90,11 @@ def test_evaluate_refuses_a_file_whose_header_runs_the_other_way(command, tmp_pa
     pairs = toy.write(tmp_path / "p.tsv", [("French", "English"), ("Tom voit Mary.", "Tom sees Mary.")])
     assert "--swap" in command("evaluate", pairs, *MODEL).err
     assert "BLEU 100.0" in command("evaluate", pairs, "--swap", *MODEL).out
+
+
+def test_a_models_folder_does_not_get_another_models_map(command, tiny_folder, tmp_path):
+    (tmp_path / "phrases.txt").write_text("one\ntwo\nthree\n")
+    before = (tiny_folder / "phrase_map.safetensors").read_bytes()
+    ran = command("map", tmp_path / "phrases.txt", "--out", tiny_folder, "--overwrite")
+    assert ran.status == 1 and "holds another model" in ran.err
+    assert (tiny_folder / "phrase_map.safetensors").read_bytes() == before

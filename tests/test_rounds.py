@@ -75,6 +75,27 @@ def test_mistakes_with_rounds_are_named(command, toy_file, tmp_path, first):
         assert ran.status == 1 and cause in ran.err
 
 
+def test_a_round_does_not_resume_from_other_weights(command, toy_file, first, go_on):
+    second = go_on("second", "max_steps = 2")
+    assert command("train", toy_file, "--out", first, *TINY, "--max-steps", 9, "--resume").status == 0
+    ran = command("train", toy_file, "--out", second, "--start-from", first, "--resume")
+    assert ran.status == 1 and "did not begin from" in ran.err
+
+
+def test_pairs_the_wrong_way_round_for_the_model_are_refused(command, tmp_path):
+    pairs = tmp_path / "pairs.tsv"
+    pairs.write_text("French\tEnglish\n" + "".join(f"chat {n}\tcat {n}\n" for n in range(30)))
+    ran = command("train", pairs, "--out", tmp_path / "m", "--start-from", "en-fr")
+    assert ran.status == 1 and "fr to en" in ran.err and "--swap" in ran.err
+
+
+def test_a_round_changes_only_what_it_names_in_a_table(tmp_path):
+    path = tmp_path / "recipe.toml"
+    path.write_text("[augmentation]\nnames = 0.7\n[[rounds]]\naugmentation.casual = 0.9\n")
+    augmentation = read_recipe(path)[0].augmentation
+    assert (augmentation.names, augmentation.casual) == (0.7, 0.9)
+
+
 def test_the_bundled_model_was_trained_by_the_committed_recipe(shipped):
     for number, record in enumerate(training_rounds(shipped.folder), 1):
         recipe, _ = read_recipe(ROOT / "recipes" / "en-fr.toml", number)

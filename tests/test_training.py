@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -12,6 +13,7 @@ import torch
 
 import encdec
 from encdec.training.data import Mix, Part, bucket
+from encdec.training.schedule import Budget
 from encdec.training.state import State
 
 from . import toy
@@ -151,3 +153,12 @@ def test_batches_hold_every_example_once_and_similar_lengths():
     batches = bucket(examples, Random(0), tokens=300)
     assert sorted(example for batch in batches for example in batch) == sorted(examples)
     assert all(max(len(t) for _, t in b) - min(len(t) for _, t in b) <= 6 for b in batches)
+
+
+def test_a_budget_that_a_stopped_run_has_passed_is_refused(command, toy_file, tmp_path):
+    run = ("train", toy_file, "--out", tmp_path / "m", *TINY)
+    command(*run, "--max-steps", 5)
+    state = state_of(tmp_path / "m")
+    replace(state, budget=Budget(100, None)).save(tmp_path / "m" / "state" / "latest.safetensors")
+    ran = command(*run, "--max-steps", 3, "--resume")
+    assert ran.status == 1 and "already had 5 steps" in ran.err

@@ -71,7 +71,9 @@ def draw(scene: Scene) -> Markup:
         )
         if len(rounds) > 1:
             parts.append(
-                note("At a dotted line a new round raises the learning rate, so the scores dip at first.")
+                note(
+                    "A dotted line starts a new round, which raises the learning rate again and can change the data."
+                )
             )
         rows = (
             [part["name"], f"{part['pairs']:,}", part["credit"] or "not stated"]

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from encdec.cli.options import Aligned, Device, Overwrite, Pairs, read_corpora, reads_files, say
-from encdec.config import check_integer, check_number
+from encdec.config import ModelConfig, check_integer, check_number
 from encdec.corpus import Corpus, ReadOptions
 from encdec.errors import InputError
 from encdec.storage import write_files
@@ -95,7 +95,7 @@ def train(
             raise InputError(
                 "This recipe names its own data. Leave out the files, and point --data at their folder."
             )
-        mix = ingredients.read_mix(recipe, table, data, out, report)
+        mix = ingredients.read_mix(recipe, table, data, out, report, reuse=not overwrite)
     else:
         corpora = read_corpora(pairs, aligned, reading, report)
         measured, kept_out = (
@@ -104,9 +104,13 @@ def train(
         mix = Mix.build(
             [Part(corpus.name, corpus.pairs) for corpus in corpora], measured, kept_out or (), report
         )
-    recipe = replace(
-        recipe, model=replace(recipe.model, languages=_languages(languages, corpora, recipe.model.languages))
-    )
+    codes = _languages(languages, corpora, recipe.model.languages)
+    if begun and not languages and recipe.model.languages not in (codes, ModelConfig.languages):
+        raise InputError(
+            f"The pairs are {' to '.join(codes)}, and {start_from} is {' to '.join(recipe.model.languages)}. "
+            "Pass --swap if they are the wrong way round, or --languages to go on regardless."
+        )
+    recipe = replace(recipe, model=replace(recipe.model, languages=codes))
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())

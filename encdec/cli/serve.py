@@ -54,6 +54,7 @@ def map_phrases(
     reading: ReadOptions,
 ) -> None:
     """Map any list of phrases: for the demo, as a standalone page, and for the Embedding Projector."""
+    from encdec import checkpoint
     from encdec.export import projector_files
     from encdec.mapping import Labelled, build_map
     from encdec.phrase_map import FILE
@@ -75,6 +76,10 @@ def map_phrases(
         raise InputError("Give a file of phrases to map.")
     say(labelled.summary())
     translator = encdec.load(model, device)
+    if (out / checkpoint.CONFIG).exists() and checkpoint.load(out).fingerprint != translator.fingerprint:
+        raise InputError(
+            f"{out} holds another model than {model}. Pass --model {out}, or choose another --out."
+        )
     write_files(out, {})  # fail now, not after the fit, if the folder cannot be made
     built = build_map(translator, labelled, out, settings, say)
     metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}

@@ -30,7 +30,9 @@ class Ingredient:
     cldr: bool = False
 
 
-def read_mix(recipe: Recipe, table: dict[str, Any], folder: Path, out: Path, report: Report) -> Mix:
+def read_mix(
+    recipe: Recipe, table: dict[str, Any], folder: Path, out: Path, report: Report, reuse: bool = True
+) -> Mix:
     """File names are relative to `folder`. Phrase tables are kept with the run's state, for resuming."""
 
     def read(name: str) -> list[Pair]:
@@ -53,7 +55,7 @@ def read_mix(recipe: Recipe, table: dict[str, Any], folder: Path, out: Path, rep
             pairs = cldr_pairs(recipe.model.languages, _number_words(recipe.model.languages))
         else:
             saved = out / FOLDER / f"phrases-{number}.tsv"
-            if not saved.exists():
+            if not (reuse and saved.exists()):
                 sentences = [
                     p
                     for name in ingredient.phrases_from

@@ -52,7 +52,7 @@ def train(
     keep_freed_memory()
     with join(check_device(device)) as team:
         if resume:
-            state = start.resumed(mix, recipe, out, team.device, report)
+            state = start.resumed(mix, recipe, out, team.device, report, start_from)
         else:
             state = start.fresh(mix, recipe, team.device, report, start_from)
         team.agree(None)  # nothing is written until every process has looked at the folder

@@ -12,7 +12,7 @@ from encdec.corpus import Pair
 from encdec.evaluation import calibration, evaluate, references
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
-from encdec.records import EXAMPLES, add_scores, write_record
+from encdec.records import EXAMPLES, TRAINING, add_scores, read_record, write_record
 from encdec.text import word_spans
 from encdec.training.data import Mix, Report
 from encdec.translator import Translator
@@ -32,10 +32,17 @@ def package(
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
-    write_record(folder, EXAMPLES, _examples(seen, unseen))
+    continued = bool(
+        read_record(folder, TRAINING).get("earlier")
+    )  # an earlier round may have seen the dev set
+    write_record(
+        folder, EXAMPLES, _examples(seen, unseen, "Not in this round" if continued else "Never seen")
+    )
     if with_map:
         unseen = unseen[: MAP_PHRASES // 4]
-        labels = ["held out"] * len(unseen) + ["seen in training"] * len(seen)
+        labels = ["not in this round" if continued else "held out"] * len(unseen) + [
+            "seen in training"
+        ] * len(seen)
         build_map(
             translator,
             Labelled.of((unseen + seen)[:MAP_PHRASES], labels[:MAP_PHRASES]),
@@ -56,14 +63,14 @@ def score_set(
     return scores
 
 
-def _examples(seen: list[str], unseen: list[str]) -> dict[str, Any]:
+def _examples(seen: list[str], unseen: list[str], unseen_group: str) -> dict[str, Any]:
     def spread(phrases: list[str]) -> list[str]:
         """Up to three, from short to middling."""
         ordered = sorted(phrases, key=lambda phrase: (len(word_spans(phrase)) < 3, len(phrase)))
         return list(dict.fromkeys(ordered[int(len(ordered) * share)] for share in (0.3, 0.1, 0.5)))
 
     a, b, d = (spread(seen) * 3)[:3]
-    groups = {"Seen in training": spread(seen), "Never seen": spread(unseen), "Long": [max(unseen, key=len)]}
+    groups = {"Seen in training": spread(seen), unseen_group: spread(unseen), "Long": [max(unseen, key=len)]}
     return {
         "defaults": {"text": a, "other": b, "towards": b, "minus": b, "plus": d},
         "examples": [

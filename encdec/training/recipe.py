@@ -123,7 +123,8 @@ def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, An
         rounds = table.pop("rounds", [{}])
         if not 1 <= round_number <= len(rounds):
             raise ValueError(f"it has no round {round_number}, only {len(rounds)}")
-        table |= rounds[round_number - 1]
+        for key, value in dict(rounds[round_number - 1]).items():
+            table[key] = table.get(key, {}) | value if isinstance(value, dict) else value
         base, data = preset(table.pop("preset", "small")), table.pop("data", {})
         sizes = table.pop("model", {})
         if "languages" in sizes:

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from encdec import checkpoint
+from encdec.config import UNKNOWN
 from encdec.errors import InputError
 from encdec.model import EncoderDecoder
 from encdec.records import TRAINING, read_record
@@ -49,6 +50,16 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
         f"An epoch is {len(usable):,} pairs and {tokens:,} target tokens; skipped {len(examples) - len(usable):,} "
         f"over {recipe.max_tokens} tokens. Vocabularies: {len(source):,} and {len(target):,} pieces."
     )
+    if begun:
+        shares = (
+            sum(ids.count(UNKNOWN) for ids in side) / sum(map(len, side))
+            for side in zip(*usable, strict=True)
+        )
+        report(
+            "Unknown to its vocabularies: {:.1%} of source tokens and {:.1%} of target tokens.".format(
+                *shares
+            )
+        )
     length = math.ceil(np.quantile([len(ids) for ids, _ in usable], 0.999))
     config = replace(
         begun.model.config if begun else recipe.model,
@@ -84,8 +95,15 @@ def saved_recipe(out: Path) -> Recipe:
     return State.load(out / FOLDER / LATEST).recipe
 
 
-def resumed(mix: Mix, recipe: Recipe, out: Path, device: str, report: Report) -> State:
+def resumed(
+    mix: Mix, recipe: Recipe, out: Path, device: str, report: Report, start_from: Path | None = None
+) -> State:
     state = State.load(out / FOLDER / LATEST, device)
+    if start_from and checkpoint.load(start_from).fingerprint != state.earlier.get("weights"):
+        raise InputError(
+            f"The run in {out} did not begin from the weights now in {start_from}. Choose another --out, "
+            "or start it again with --overwrite."
+        )
     if state.data != mix.fingerprint():
         raise InputError(
             f"The run in {out} was started on other pairs. Resume it with the same files and options."
@@ -98,6 +116,11 @@ def resumed(mix: Mix, recipe: Recipe, out: Path, device: str, report: Report) ->
         )
     budget = _budget(recipe, state.budget)
     was, used = state.budget.used(state.position), budget.used(state.position)
+    if used == 1 > was:
+        raise InputError(
+            f"The run in {out} has already had {state.position.step:,} steps and "
+            f"{state.position.seconds / 60:.1f} min. Give a budget above that, so that the rate can fall."
+        )
     if used < was and schedule.cooling(recipe, was) and (out / FOLDER / PLATEAU).exists():
         # The cool-down was shaped for the old budget. Redoing it gives the weights of an unbroken run.
         state = State.load(out / FOLDER / PLATEAU, device)
