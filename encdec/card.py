@@ -107,7 +107,7 @@ def _training(rounds: list[dict[str, Any]]) -> list[str]:
         steps.insert(0, "It was started from a model whose training is not recorded.")
     held_out = "No training source matches a dev source"
     if rounds[-1].get("earlier"):
-        held_out = "Each round leaves out only the sources of its own dev set"
+        held_out = "No round trains on a source of its own dev set"
     return [
         "## Data",
         _table(["Part", "Pairs", "Times per epoch", "Credit"], data),
