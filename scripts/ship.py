@@ -13,6 +13,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import encdec
 from benchmarks.report import ROOT, markdown, write_block
 from encdec import checkpoint, phrase_map
@@ -75,8 +77,7 @@ def write_figures(scores: dict[str, Any]) -> None:
     for side in SIDES:
         for trained in (True, False):
             scales = survey.time_scales(side, trained)
-            lives = sorted(scales.half_life)
-            marks = [f"{lives[int(share * len(lives))]:.2f}" for share in (0.05, 0.5, 0.95)]
+            marks = [f"{life:.2f}" for life in np.quantile(scales.half_life, [0.05, 0.5, 0.95])]
             rows.append(
                 [side.capitalize() + ("" if trained else ", untrained"), *marks, f"{scales.correlation:.2f}"]
             )

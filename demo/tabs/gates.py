@@ -146,11 +146,9 @@ def _reading(trained: TimeScales, control: TimeScales) -> Markup:
         np.quantile(control.half_life, [0.05, 0.95]),
     )
     widening, rho = np.log(high / low) / max(np.log(control_high / control_low), 1e-9), trained.correlation
-    spread = (
-        "Training spread the units over short and long memory"
-        if widening > 1.5
-        else "Training has not spread the time scales much"
-    )
+    shift = middle / max(float(np.median(control.half_life)), 1e-9)
+    moved = "lengthened" if shift > 1.25 else "shortened" if shift < 0.8 else "hardly moved"
+    spread = "and widened the range" if widening > 1.5 else "without widening the range much"
     link = (
         "hardly related to r"
         if abs(rho) < 0.2
@@ -158,7 +156,7 @@ def _reading(trained: TimeScales, control: TimeScales) -> Markup:
     )
     return tag(
         "p",
-        tag("b", f"{spread}. "),
+        tag("b", f"Training {moved} the typical memory, {spread}. "),
         f"Nine in ten have a half-life of {low:.2f} to {high:.2f} tokens (median {middle:.2f}), against "
         f"{control_low:.2f} to {control_high:.2f} untrained. Longer memory is {link} (Spearman {number(rho)}).",
     )
