@@ -45,9 +45,8 @@ def measure(data: Path) -> Rows:
     fitting, during_fit = threading.Event(), []
     with server(stdout=subprocess.DEVNULL) as (url, process), chromium() as browser:
         fitter = Visitor(browser, url).open(tab="your-phrases")
-        fitter.page.route(
-            "**/component_server/**", lambda route: route.fulfill(json="")
-        )  # as when it is busy
+        # Turned away from the lane, as on a busy server, the page sends the queued request that is copied here.
+        fitter.page.route("**/component_server/**", lambda route: route.fulfill(json=""))
         with fitter.page.expect_request("**/queue/join*") as sent:
             fitter.type("Hello.")
         body = json.loads(sent.value.post_data or "")

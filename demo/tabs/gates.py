@@ -139,7 +139,7 @@ def _movers(scene: Scene, at: UnitStep) -> Markup:
     return card(title, table(["At the boxed token", "Δh"], rows, numeric=(1,)))
 
 
-def _reading(trained: TimeScales, control: TimeScales) -> Markup:
+def _reading(side: str, trained: TimeScales, control: TimeScales) -> Markup:
     """What the picture shows, in words that follow from its numbers."""
     (low, middle, high), (control_low, control_high) = (
         np.quantile(trained.half_life, [0.05, 0.5, 0.95]),
@@ -148,7 +148,9 @@ def _reading(trained: TimeScales, control: TimeScales) -> Markup:
     widening, rho = np.log(high / low) / max(np.log(control_high / control_low), 1e-9), trained.correlation
     shift = middle / max(float(np.median(control.half_life)), 1e-9)
     moved = "lengthened" if shift > 1.25 else "shortened" if shift < 0.8 else "hardly moved"
-    spread = "and widened the range" if widening > 1.5 else "without widening the range much"
+    spread = (
+        "and widened the range on this log scale" if widening > 1.5 else "without widening the range much"
+    )
     link = (
         "hardly related to r"
         if abs(rho) < 0.2
@@ -156,7 +158,7 @@ def _reading(trained: TimeScales, control: TimeScales) -> Markup:
     )
     return tag(
         "p",
-        tag("b", f"Training {moved} the typical memory, {spread}. "),
+        tag("b", f"Training {moved} the {side}'s typical memory, {spread}. "),
         f"Nine in ten have a half-life of {low:.2f} to {high:.2f} tokens (median {middle:.2f}), against "
         f"{control_low:.2f} to {control_high:.2f} untrained. Longer memory is {link} (Spearman {number(rho)}).",
     )
@@ -173,7 +175,7 @@ def time_scales(scene: Scene) -> Markup:
                 "pair",
                 *(scene.show(figures.time_scales(side, *both, span_)) for side, both in scales.items()),
             ),
-            div("pair", *(card("", _reading(*both)) for both in scales.values())),
+            div("pair", *(card("", _reading(side, *both)) for side, both in scales.items())),
             note(
                 f"Measured over {len(survey.phrases):,} phrases of the map and their translations. Half-life is ln ½ ÷ "
                 "mean(ln z): how long a unit's own value lasts, leaving aside what other units hand back to it. "

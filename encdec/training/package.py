@@ -32,17 +32,15 @@ def package(
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
-    continued = bool(
-        read_record(folder, TRAINING).get("earlier")
-    )  # an earlier round may have seen the dev set
+    # An earlier round may have seen the dev set.
+    continued = bool(read_record(folder, TRAINING).get("earlier"))
     write_record(
         folder, EXAMPLES, _examples(seen, unseen, "Not in this round" if continued else "Never seen")
     )
     if with_map:
         unseen = unseen[: MAP_PHRASES // 4]
-        labels = ["not in this round" if continued else "held out"] * len(unseen) + [
-            "seen in training"
-        ] * len(seen)
+        unseen_label = "not in this round" if continued else "held out"
+        labels = [unseen_label] * len(unseen) + ["seen in training"] * len(seen)
         build_map(
             translator,
             Labelled.of((unseen + seen)[:MAP_PHRASES], labels[:MAP_PHRASES]),
