@@ -9,9 +9,11 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+import safetensors.torch
 import torch
 
 import encdec
+from encdec.training import loop
 from encdec.training.data import Mix, Part, bucket
 from encdec.training.schedule import Budget
 from encdec.training.state import State
@@ -83,6 +85,43 @@ def test_a_stopped_run_resumes_to_the_same_weights(command, toy_file, tmp_path, 
     assert command(*run, "--out", broken, "--resume").status == 0
     command(*run, "--out", tmp_path / "whole")
     assert_same_weights(tmp_path / "whole", broken)
+
+
+@pytest.fixture
+def stopped(command, toy_file, tmp_path, monkeypatch):
+    """A run of 12 steps that measures dev only at its end, stopped after 7. Gives its command."""
+    monkeypatch.setattr(loop, "MEASUREMENTS", 1)
+    run, take_step, steps = ("train", toy_file, *TINY, "--max-steps", 12), loop.take_step, []
+
+    def interrupt_the_seventh(*arguments):
+        steps.append(arguments)
+        if len(steps) == 7:
+            signal.raise_signal(signal.SIGINT)
+        return take_step(*arguments)
+
+    monkeypatch.setattr(loop, "take_step", interrupt_the_seventh)
+    command(*run, "--out", tmp_path / "broken")
+    assert state_of(tmp_path / "broken").position.step == 7
+    assert command(*run, "--out", tmp_path / "whole").status == 0
+    return (*run, "--out", tmp_path / "broken")
+
+
+def test_the_curves_training_loss_counts_the_steps_before_a_stop(command, tmp_path, stopped):
+    assert command(*stopped, "--resume").status == 0
+    (whole,), (broken,) = (state_of(tmp_path / name).position.history for name in ("whole", "broken"))
+    assert broken["train_loss"] == whole["train_loss"]
+
+
+def test_a_state_saved_without_its_recent_losses_resumes(command, tmp_path, stopped):
+    path = tmp_path / "broken" / "state" / "latest.safetensors"
+    with safetensors.safe_open(path, "pt") as file:
+        run = json.loads(file.metadata()["run"])
+    del run["losses"]
+    path.write_bytes(
+        safetensors.torch.save(safetensors.torch.load(path.read_bytes()), {"run": json.dumps(run)})
+    )
+    assert command(*stopped, "--resume").status == 0
+    assert_same_weights(tmp_path / "whole", tmp_path / "broken")
 
 
 def test_a_full_disk_keeps_the_last_good_state(command, toy_file, tmp_path, monkeypatch):

@@ -77,7 +77,7 @@ def _run(
 ) -> None:
     recipe, position, budget = state.recipe, state.position, state.budget
     objective = team.share(Objective(state.checkpoint.model))
-    batches, losses = _batches(state, mix), []
+    batches, losses = _batches(state, mix), state.losses
     saved_at, measure_after, measured = time.monotonic(), 0.0, budget.used(position)
     with _stop_requests() as stop:
         while (used := budget.used(position)) < 1:
@@ -111,7 +111,8 @@ def _run(
                     began = time.monotonic()
                     _measure(state, mix, sum(losses) / len(losses), report)
                     measure_after = position.seconds + (time.monotonic() - began) / MEASURING_SHARE
-                    measured, losses = used, []
+                    measured = used
+                    losses.clear()
                 if schedule.cooling(recipe, used) and not schedule.cooling(recipe, was):
                     state.save(out / FOLDER / PLATEAU)
                 if stopping or used == 1 or time.monotonic() - saved_at > save_every:

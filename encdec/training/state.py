@@ -36,6 +36,7 @@ class State:
     optimiser: torch.optim.Optimizer
     position: Position
     earlier: dict[str, Any] = field(default_factory=dict)  # the record of the model that the run began from
+    losses: list[float] = field(default_factory=list)  # of each step since the last dev measurement
 
     def save(self, path: Path) -> None:
         model = self.checkpoint.model
@@ -53,6 +54,7 @@ class State:
             "budget": asdict(self.budget),
             "position": asdict(self.position),
             "earlier": self.earlier,
+            "losses": self.losses,
             "checksum": _checksum(tensors_by_name),
         }
         write_files(
@@ -93,7 +95,8 @@ class State:
         source = Tokenizer(tensors["source"].numpy().tobytes(), model.config.fold_capitals)
         checkpoint = Checkpoint(model, source, Tokenizer(tensors["target"].numpy().tobytes()))
         budget, position = Budget(**run["budget"]), Position(**run["position"])
-        return cls(recipe, run["data"], budget, checkpoint, optimiser, position, run.get("earlier", {}))
+        earlier, losses = run.get("earlier", {}), run.get("losses", [])
+        return cls(recipe, run["data"], budget, checkpoint, optimiser, position, earlier, losses)
 
 
 def _checksum(tensors: dict[str, Tensor]) -> int:
