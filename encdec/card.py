@@ -129,9 +129,10 @@ def _round(training: dict[str, Any]) -> str:
     smoothing = f"label smoothing {recipe['label_smoothing']:g}"
     if recipe["label_smoothing"] and recipe["finish"]:
         smoothing += f" (none for the last {recipe['finish']:.0%})"
+    mixed = ", mixed precision" if recipe.get("mixed_precision") else ""
     return (
         f"{training['steps']:,} steps of {batch} in {training['minutes']:g} minutes on {training['device']} "
-        f"({training['threads']} threads), with {recipe['optimiser']} at a rate of {recipe['learning_rate']:g}, "
+        f"({training['threads']} threads{mixed}), with {recipe['optimiser']} at a rate of {recipe['learning_rate']:g}, "
         f"dropout {recipe['dropout']:g} and {smoothing}."
     )
 

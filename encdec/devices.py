@@ -17,3 +17,11 @@ def check_device(name: str) -> str:
     if device.type == "mps" and not torch.backends.mps.is_available():
         raise InputError("PyTorch finds no mps device here: it needs Apple silicon. Use cpu.")
     return str(device)
+
+
+def has_bfloat16(name: str) -> bool:
+    """Whether the device multiplies bfloat16 in hardware. Emulated, it is slower than float32."""
+    kind = torch.device(name).type
+    if kind == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return kind == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()

@@ -22,7 +22,9 @@ def reused(layer: nn.Module) -> LinearMap:
     if not (isinstance(layer, nn.Linear) and torch.is_grad_enabled() and layer.weight.requires_grad):
         return layer
     total: list[Tensor] = []
-    weight = _HandOver.apply(layer.weight, total)
+    device = layer.weight.device.type
+    dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else layer.weight.dtype
+    weight = _HandOver.apply(layer.weight.to(dtype), total)
     return lambda x: _Accumulate.apply(x, weight, total)
 
 

@@ -46,6 +46,9 @@ def train(
     no_map: Annotated[bool, Option("--no-map", help="Skip the phrase map.")] = False,
     save_every: Annotated[float, Option(help="Seconds between saves of the resumable state.")] = 180,
     device: Device = "cpu",
+    mixed_precision: Annotated[
+        bool, Option("--mixed-precision", help="Compute in bfloat16 where the hardware can, which is faster.")
+    ] = False,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -88,6 +91,8 @@ def train(
         )
     if seed is not None:
         recipe = replace(recipe, seed=check_integer("--seed", seed, 0, 10**6))
+    if mixed_precision:
+        recipe = replace(recipe, mixed_precision=True)
 
     corpora: list[Corpus] = []
     if table:

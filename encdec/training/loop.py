@@ -6,14 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from encdec import checkpoint
-from encdec.devices import check_device
+from encdec.devices import check_device, has_bfloat16
 from encdec.errors import InputError
 from encdec.evaluation import calibration, evaluate
 from encdec.records import TRAINING, write_record
@@ -51,6 +51,9 @@ def train(
     start.check_folder(out, resume, overwrite)
     keep_freed_memory()
     with join(check_device(device)) as team:
+        if recipe.mixed_precision and not has_bfloat16(team.device):
+            report(f"This {team.device} has no bfloat16 arithmetic, so training runs in float32.")
+            recipe = replace(recipe, mixed_precision=False)
         if resume:
             state = start.resumed(mix, recipe, out, team.device, report, start_from)
         else:

@@ -52,6 +52,7 @@ class Recipe:
     seed: int = 0
     precision: Precision = "float16"
     augmentation: Augmentation = Augmentation()
+    mixed_precision: bool = False  # the layers compute in bfloat16; weights, loss and optimiser stay float32
 
     def __post_init__(self) -> None:
         if not 0 <= self.finish <= self.cooldown <= 1:

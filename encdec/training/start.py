@@ -109,7 +109,7 @@ def resumed(
             f"The run in {out} was started on other pairs. Resume it with the same files and options."
         )
     before, now = asdict(state.recipe), asdict(recipe)
-    free = ("minutes", "max_steps", "precision")
+    free = ("minutes", "max_steps", "precision", "mixed_precision")
     if changed := [name for name in now if name not in free and now[name] != before[name]]:
         raise InputError(
             f"The run in {out} has another {', '.join(changed)}. Resume it with the same options."

@@ -3,6 +3,7 @@
 import ctypes
 import platform
 from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import groupby
 from typing import Any
 
@@ -46,7 +47,8 @@ class Objective(nn.Module):
         model = self.model
         source, target = (Batch.of(side, model.device) for side in zip(*examples, strict=True))
         s, _ = model.decoder(model.encoder(source), target)
-        return _CrossEntropy.apply(model.decoder.G(s), target.tokens, smoothing)
+        logits = model.decoder.G(s).to(model.decoder.G.weight.dtype)
+        return _CrossEntropy.apply(logits, target.tokens, smoothing)
 
 
 def make_optimiser(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
@@ -78,10 +80,12 @@ def take_step(
     # DistributedDataParallel averages gradients, and needs a backward pass even from a process with no share.
     scale = world_size / count if share else 0.0
     share = share or batch[:1]
-    loss, plain = objective(share, smoothing)
+    device = next(objective.parameters()).device.type
+    with torch.autocast(device, torch.bfloat16) if recipe.mixed_precision else nullcontext():
+        loss, plain = objective(share, smoothing)
     (loss * scale).backward()
     if recipe.clip_norm:
-        nn.utils.clip_grad_norm_(objective.parameters(), recipe.clip_norm, foreach=loss.device.type != "mps")
+        nn.utils.clip_grad_norm_(objective.parameters(), recipe.clip_norm, foreach=device != "mps")
     optimiser.step()
     optimiser.zero_grad()
     return plain.item() / sum(len(target) for _, target in share)
