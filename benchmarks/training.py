@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
 from encdec.config import END, ModelConfig
 from encdec.corpus import read_pairs
+from encdec.devices import has_bfloat16
 from encdec.model import EncoderDecoder
 from encdec.tokenizer import Tokenizer
 from encdec.training.data import Example, bucket, encode
@@ -84,14 +85,16 @@ def measure(data: Path, steps: int = 12) -> Rows:
     steppers = [
         partial(take_step, d, make_optimiser(d, recipe), recipe=recipe, smoothing=0.1) for d in designs
     ]
+    if has_bfloat16("cpu"):
+        steppers.append(partial(steppers[0], recipe=replace(recipe, mixed_precision=True)))
     square, product = torch.randn(3000, 3000), torch.empty(3000, 3000)
-    # The three take turns, so that a busy moment on the machine falls on all alike. The first round warms up.
+    # They take turns, so that a busy moment on the machine falls on all alike. The first round warms up.
     rounds = [
         [seconds(partial(stepper, batch)) for stepper in steppers]
         + [seconds(lambda: torch.mm(square, square, out=product))]
         for batch in [batches[0], *batches]
     ]
-    ours, tutorial, matmul = zip(*rounds[1:], strict=True)
+    ours, tutorial, *mixed, matmul = zip(*rounds[1:], strict=True)
     tokens = sum(len(target) for batch in batches for _, target in batch)
     peak = 2 * 3000**3 / statistics.median(matmul)
     rate, their_rate = tokens / sum(ours), tokens / sum(tutorial)
@@ -110,4 +113,7 @@ def measure(data: Path, steps: int = 12) -> Rows:
         rows.append(
             [name, f"{flops / 1e9:.0f}", f"matrix product: {peak / 1e9:.0f}", f"{flops / peak:.0%}", goal]
         )
+    for times in mixed:
+        speed, gain = f"{tokens / sum(times):,.0f}", f"{sum(ours) / sum(times):.2f}×"
+        rows.append(["Target tokens/s, mixed precision", speed, f"float32: {rate:,.0f}", gain, ""])
     return rows
