@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 import encdec
 from encdec.mapping import Labelled, build_map
-from encdec.projection import project
+from encdec.mapping.projection import project
 from scripts.browser import Visitor, chromium, server
 
 from .inputs import sources

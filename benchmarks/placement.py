@@ -9,9 +9,9 @@ from scipy.spatial import KDTree
 from sklearn.manifold import trustworthiness
 
 import encdec
-from encdec.phrase_map import PhraseMap
-from encdec.projection import Pca, UmapSettings
+from encdec.mapping.projection import Pca, UmapSettings
 from encdec.results import Array
+from encdec.store.phrase_map import PhraseMap
 
 from .inputs import sources
 from .report import Rows

@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
 import encdec
-from encdec.checkpoint import Checkpoint
 from encdec.mapping import collection
+from encdec.store.checkpoint import Checkpoint
 from encdec.survey import untrained
 
 from .report import Rows

@@ -13,10 +13,10 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
 from encdec.config import END, ModelConfig
 from encdec.corpus import read_pairs
-from encdec.devices import has_bfloat16
-from encdec.model import EncoderDecoder
-from encdec.tokenizer import Tokenizer
-from encdec.training.data import Example, bucket, encode
+from encdec.model.cho import EncoderDecoder
+from encdec.model.devices import has_bfloat16
+from encdec.model.tokenizer import Tokenizer
+from encdec.training.data.mix import Example, bucket, encode
 from encdec.training.recipe import PRESETS
 from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 

@@ -5,10 +5,10 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from encdec import PhraseMap, Translator
-from encdec.card import language_name
-from encdec.projection import Pca
-from encdec.records import EXAMPLES, read_record
-from encdec.storage import bundled
+from encdec.mapping.projection import Pca
+from encdec.publishing.card import language_name
+from encdec.store.disk import bundled
+from encdec.store.records import EXAMPLES, read_record
 from encdec.survey import UnitSurvey
 
 from .files import Files

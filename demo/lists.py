@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from encdec import InputError
-from encdec.fitting import Fit
 from encdec.mapping import Labelled
-from encdec.projection import Pca, UmapSettings
+from encdec.mapping.projection import Pca, UmapSettings
+from encdec.mapping.worker import Fit
 from encdec.results import Array
 
 MAX_PHRASES = 5000

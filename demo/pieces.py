@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from encdec.tokenizer import END_PIECE, UNKNOWN_PIECE, WORD_START
+from encdec.model.tokenizer import END_PIECE, UNKNOWN_PIECE, WORD_START
 
 _NAMES = {END_PIECE: "⟨end⟩", UNKNOWN_PIECE: "⟨unknown⟩", WORD_START: "␣"}
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -8,8 +8,8 @@ from encdec.errors import InputError
 
 if TYPE_CHECKING:
     from encdec.loading import load
-    from encdec.phrase_map import Neighbour, PhraseMap
     from encdec.results import Activations, Hypothesis, Node, SearchTree, Trace, Translation
+    from encdec.store.phrase_map import Neighbour, PhraseMap
     from encdec.translator import Translator
 
 __version__ = "0.1.0"
@@ -18,7 +18,7 @@ __version__ = "0.1.0"
 _LAZY = {
     "load": "loading",
     "Translator": "translator",
-    **dict.fromkeys(["Neighbour", "PhraseMap"], "phrase_map"),
+    **dict.fromkeys(["Neighbour", "PhraseMap"], "store.phrase_map"),
     **dict.fromkeys(["Activations", "Hypothesis", "Node", "SearchTree", "Trace", "Translation"], "results"),
 }
 

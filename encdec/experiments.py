@@ -7,8 +7,8 @@ import numpy as np
 
 from encdec.config import Intervention, check_integer
 from encdec.errors import InputError
-from encdec.phrase_map import unit_length
 from encdec.results import Array, Hypothesis, Trace, Translation
+from encdec.store.phrase_map import unit_length
 from encdec.text import word_spans
 from encdec.translator import Translator
 

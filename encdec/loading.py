@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from encdec import checkpoint, hub
-from encdec.devices import check_device
 from encdec.errors import InputError
-from encdec.storage import bundled
+from encdec.model.devices import check_device
+from encdec.store import checkpoint, download
+from encdec.store.disk import bundled
 from encdec.translator import Translator
 
 DEFAULT_MODEL = "en-fr"
@@ -18,8 +18,8 @@ def load(model: str | Path = DEFAULT_MODEL, device: str = "cpu") -> Translator:
 
 
 def find_model(model: str | Path) -> Path:
-    if isinstance(model, str) and model.startswith(hub.PREFIX):
-        return hub.download(model.removeprefix(hub.PREFIX))
+    if isinstance(model, str) and model.startswith(download.PREFIX):
+        return download.download(model.removeprefix(download.PREFIX))
     names = {path.parent.name: path.parent for path in bundled("checkpoints").glob(f"*/{checkpoint.CONFIG}")}
     # A bare name is the bundled model even beside a folder of that name; "./en-fr" is the folder.
     if isinstance(model, str) and model in names:

@@ -11,11 +11,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from encdec import arrayfile
 from encdec.config import Side, check_integer
 from encdec.errors import InputError
-from encdec.model import Batch, EncoderDecoder, Step
+from encdec.model.cho import Batch, EncoderDecoder, Step
 from encdec.results import Array, Translation
+from encdec.store import arrayfile
 from encdec.translator import Translator
 from encdec.units import half_life, log_retention
 

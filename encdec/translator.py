@@ -11,8 +11,6 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from encdec import search
-from encdec.checkpoint import Checkpoint
 from encdec.config import (
     END,
     MAX_BEAM_SIZE,
@@ -25,9 +23,9 @@ from encdec.config import (
     check_number,
 )
 from encdec.errors import InputError
-from encdec.layers import for_decoding
-from encdec.model import FREE, Batch, Clamp, EncoderDecoder, Step
-from encdec.phrase_map import PhraseMap
+from encdec.model import search
+from encdec.model.cho import FREE, Batch, Clamp, EncoderDecoder, Step
+from encdec.model.layers import for_decoding
 from encdec.results import (
     Activations,
     Alternative,
@@ -39,6 +37,8 @@ from encdec.results import (
     Trace,
     Translation,
 )
+from encdec.store.checkpoint import Checkpoint
+from encdec.store.phrase_map import PhraseMap
 from encdec.text import normalise
 
 ROWS = 400  # paths decoded at once

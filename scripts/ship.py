@@ -17,12 +17,12 @@ import numpy as np
 
 import encdec
 from benchmarks.report import ROOT, markdown, write_block
-from encdec import checkpoint, phrase_map
-from encdec.card import write_card
 from encdec.corpus import read_pairs
 from encdec.evaluation import casual_typing
 from encdec.mapping import build_map, collection
-from encdec.records import TRAINING, add_scores, read_scores, training_rounds
+from encdec.publishing.card import write_card
+from encdec.store import checkpoint, phrase_map
+from encdec.store.records import TRAINING, add_scores, read_scores, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 from encdec.text import match_key
 from encdec.training.package import score_set

@@ -14,8 +14,8 @@ from random import Random
 
 import encdec
 from encdec.evaluation import calibration, evaluate
-from encdec.training.data import Mix
-from encdec.training.ingredients import read_mix
+from encdec.training.data.ingredients import read_mix
+from encdec.training.data.mix import Mix
 from encdec.training.loop import train
 from encdec.training.recipe import Recipe, read_recipe
 

@@ -11,7 +11,7 @@ from encdec import InputError, Intervention, experiments, load
 from encdec.candidates import count_samples, rank_translations, why_not
 from encdec.config import END
 from encdec.export import to_csv
-from encdec.model import Batch
+from encdec.model.cho import Batch
 from encdec.survey import survey_units
 from encdec.units import inspect_unit, order_units
 

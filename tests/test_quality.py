@@ -8,7 +8,7 @@ import pytest
 from demo.page import SETTINGS
 from encdec.evaluation import casual_typing, evaluate
 from encdec.experiments import analogy
-from encdec.records import read_scores
+from encdec.store.records import read_scores
 from scripts.ship import EVERYDAY, everyday
 
 from .conftest import ROOT

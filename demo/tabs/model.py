@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encdec.records import read_scores, training_data, training_history, training_rounds
+from encdec.store.records import read_scores, training_data, training_history, training_rounds
 
 from ..chart import read_static
 from ..figures import model as charts

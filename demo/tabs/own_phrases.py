@@ -10,11 +10,11 @@ from markupsafe import Markup
 
 from encdec import InputError, Neighbour
 from encdec.corpus import ReadOptions, parse_phrases, read_phrases
-from encdec.fitting import Fit
-from encdec.mapping import UNLABELLED, Labelled
-from encdec.phrase_map import unit_length
-from encdec.projection import FEWEST_FOR_UMAP, STAGES, Pca, UmapSettings
+from encdec.mapping.build import UNLABELLED, Labelled
+from encdec.mapping.projection import FEWEST_FOR_UMAP, STAGES, Pca, UmapSettings
+from encdec.mapping.worker import Fit
 from encdec.results import Array
+from encdec.store.phrase_map import unit_length
 
 from .. import controls
 from ..figures import INK, PAPER, Chart, Json, maps, shorten

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from encdec.experiments import reading_path
 from encdec.mapping import nearest_words, word_embeddings
-from encdec.phrase_map import unit_length
+from encdec.store.phrase_map import unit_length
 from encdec.text import normalise
 
 from .. import controls

@@ -16,6 +16,7 @@ Model = Annotated[str, Option("--model", help="A bundled name, a folder, or hf:/
 Device = Annotated[str, Option(help="cpu, cuda or mps.")]
 BeamSize = Annotated[int, Option(help="Paths kept at each step, 1 to 50.")]
 LengthPenalty = Annotated[float, Option(help="Candidates rank by log p / length ** this.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 Pairs = Annotated[
     list[Path] | None, Argument(help="Files of pairs: TSV, CSV, JSON Lines, xlsx, gzip or zip.")

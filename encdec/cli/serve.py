@@ -13,7 +13,7 @@ import encdec
 from encdec.cli.options import Device, Model, Overwrite, reads_files, say
 from encdec.corpus import ReadOptions, read_phrases
 from encdec.errors import InputError
-from encdec.storage import write_files
+from encdec.store.disk import write_files
 
 
 def _web(module: str) -> ModuleType:
@@ -54,11 +54,11 @@ def map_phrases(
     reading: ReadOptions,
 ) -> None:
     """Map any list of phrases: for the demo, as a standalone page, and for the Embedding Projector."""
-    from encdec import checkpoint
     from encdec.export import projector_files
     from encdec.mapping import Labelled, build_map
-    from encdec.phrase_map import FILE
-    from encdec.projection import UmapSettings
+    from encdec.mapping.projection import UmapSettings
+    from encdec.store import checkpoint
+    from encdec.store.phrase_map import FILE
 
     settings = UmapSettings(neighbours, min_distance, seed)
     if not overwrite and any(
@@ -97,14 +97,14 @@ def space(
     model: Model = "en-fr",
 ) -> None:
     """Stage a complete Hugging Face Space for a model, and push it if asked."""
-    from encdec import hub
-    from encdec.space import stage_space
+    from encdec.publishing import upload
+    from encdec.publishing.hosting import stage_space
 
     if out is None and push is None:
         raise InputError("Give --out DIR to stage a Space, or --push OWNER/NAME to upload one.")
     if push is not None:
-        hub.check_repository(push)
-        hub.check_token()
+        upload.check_repository(push)
+        upload.check_token()
     with tempfile.TemporaryDirectory() as scratch:
         translator, code = encdec.load(model), Path(str(_web("standalone").__file__)).parent
         if out is not None:
@@ -113,4 +113,4 @@ def space(
         if push is not None:
             # Always from a folder of its own, so that nothing else in --out is published.
             stage_space(translator, Path(scratch), code)
-            print(hub.push_space(Path(scratch), push, private))
+            print(upload.push_space(Path(scratch), push, private))

@@ -1,4 +1,4 @@
-"""Commands that use a model: translate, score and evaluate."""
+"""Commands that use a model: translate and score."""
 
 import json
 import math
@@ -6,7 +6,7 @@ import queue
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -15,23 +15,19 @@ from typer import Argument, Option
 
 import encdec
 from encdec.cli.options import (
-    Aligned,
     BeamSize,
     Device,
+    Json,
     LengthPenalty,
     Model,
-    Pairs,
-    read_corpora,
-    reads_files,
     say,
 )
 from encdec.config import MAX_BEAM_SIZE, check_integer, check_number
-from encdec.corpus import ReadOptions, stream_lines
+from encdec.corpus import stream_lines
 from encdec.errors import InputError
 from encdec.text import normalise
 
 T = TypeVar("T")
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
 LINES_AT_ONCE = 1000
 
 
@@ -143,44 +139,3 @@ def score(
             say(unknown_warning(unknown))
         record = {"target": target, "log_prob": log_prob, "probability": math.exp(log_prob)}
         print(json.dumps(record, ensure_ascii=False) if as_json else f"{log_prob:.4f}\t{normalise(target)}")
-
-
-@reads_files
-def evaluate(
-    pairs: Pairs = None,
-    aligned: Aligned = None,
-    as_json: Json = False,
-    beam_size: BeamSize = 5,
-    length_penalty: LengthPenalty = 1.0,
-    save_as: Annotated[
-        str | None, Option(help="Keep the scores under this name, for the card and the page.")
-    ] = None,
-    model: Model = "en-fr",
-    device: Device = "cpu",
-    *,
-    reading: ReadOptions,
-) -> None:
-    """BLEU and chrF by sacreBLEU. Rows with the same source are alternative references."""
-    from encdec import evaluation
-    from encdec.training.package import score_set
-
-    corpora, translator = read_corpora(pairs, aligned, reading), encdec.load(model, device)
-    source, target = translator.config.languages
-    for corpus in corpora:
-        if source != target and corpus.languages == (target, source):
-            raise InputError(
-                f"{corpus.name} runs {target} to {source}, and the model {source} to {target}. Pass --swap."
-            )
-    rows = [pair for corpus in corpora for pair in corpus.pairs]
-    if save_as:
-        scores = score_set(translator, save_as, rows, beam_size, length_penalty)
-    else:
-        scores = asdict(evaluation.evaluate(translator, rows, beam_size, length_penalty))
-    if scores["skipped"]:
-        say(f"Skipped {scores['skipped']:,} pairs that are blank or too long.")
-    if as_json:
-        print(json.dumps(scores, ensure_ascii=False))
-    else:
-        print(f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}")
-        print(f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}")
-        print(f"{scores['pairs']:,} pairs, {scores['sources']:,} distinct sources, beam {beam_size}")

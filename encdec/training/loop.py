@@ -12,13 +12,13 @@ from typing import Any
 
 import torch
 
-from encdec import checkpoint
-from encdec.devices import check_device, has_bfloat16
 from encdec.errors import InputError
 from encdec.evaluation import calibration, evaluate
-from encdec.records import TRAINING, write_record
+from encdec.model.devices import check_device, has_bfloat16
+from encdec.store import checkpoint
+from encdec.store.records import TRAINING, write_record
 from encdec.training import schedule, start
-from encdec.training.data import Example, Mix, Report, epoch_batches
+from encdec.training.data.mix import Example, Mix, Report, epoch_batches
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State

@@ -6,15 +6,16 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from encdec import phrase_map, survey
-from encdec.card import write_card
+from encdec import survey
 from encdec.corpus import Pair
 from encdec.evaluation import calibration, evaluate, references
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
-from encdec.records import EXAMPLES, TRAINING, add_scores, read_record, write_record
+from encdec.publishing.card import write_card
+from encdec.store import phrase_map
+from encdec.store.records import EXAMPLES, TRAINING, add_scores, read_record, write_record
 from encdec.text import word_spans
-from encdec.training.data import Mix, Report
+from encdec.training.data.mix import Mix, Report
 from encdec.translator import Translator
 
 MAP_PHRASES = 2000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from encdec.checkpoint import Precision
 from encdec.config import ModelConfig
 from encdec.errors import InputError
+from encdec.store.checkpoint import Precision
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from random import Random
 
 import numpy as np
 
-from encdec import checkpoint
 from encdec.config import UNKNOWN
 from encdec.errors import InputError
-from encdec.model import EncoderDecoder
-from encdec.records import TRAINING, read_record
-from encdec.tokenizer import Tokenizer
+from encdec.model.cho import EncoderDecoder
+from encdec.model.tokenizer import Tokenizer
+from encdec.store import checkpoint
+from encdec.store.records import TRAINING, read_record
 from encdec.training import schedule
-from encdec.training.augment import Augmenter
-from encdec.training.data import Mix, Report, encode
+from encdec.training.data.augment import Augmenter
+from encdec.training.data.mix import Mix, Report, encode
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State

@@ -12,11 +12,11 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from encdec.checkpoint import Checkpoint, config_from_json
 from encdec.errors import InputError
-from encdec.model import EncoderDecoder
-from encdec.storage import write_files
-from encdec.tokenizer import Tokenizer
+from encdec.model.cho import EncoderDecoder
+from encdec.model.tokenizer import Tokenizer
+from encdec.store.checkpoint import Checkpoint, config_from_json
+from encdec.store.disk import write_files
 from encdec.training.recipe import Augmentation, Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.step import make_optimiser

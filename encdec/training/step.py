@@ -10,8 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from encdec.model import Batch, EncoderDecoder
-from encdec.training.data import Example
+from encdec.model.cho import Batch, EncoderDecoder
+from encdec.training.data.mix import Example
 from encdec.training.recipe import Recipe
 
 SOURCE_TABLE = "encoder.embedding.weight"

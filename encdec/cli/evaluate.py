@@ -1,0 +1,64 @@
+"""The evaluate command."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+import encdec
+from encdec.cli.options import (
+    Aligned,
+    BeamSize,
+    Device,
+    Json,
+    LengthPenalty,
+    Model,
+    Pairs,
+    read_corpora,
+    reads_files,
+    say,
+)
+from encdec.corpus import ReadOptions
+from encdec.errors import InputError
+
+
+@reads_files
+def evaluate(
+    pairs: Pairs = None,
+    aligned: Aligned = None,
+    as_json: Json = False,
+    beam_size: BeamSize = 5,
+    length_penalty: LengthPenalty = 1.0,
+    save_as: Annotated[
+        str | None, Option(help="Keep the scores under this name, for the card and the page.")
+    ] = None,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+    *,
+    reading: ReadOptions,
+) -> None:
+    """BLEU and chrF by sacreBLEU. Rows with the same source are alternative references."""
+    from encdec import evaluation
+    from encdec.training.package import score_set
+
+    corpora, translator = read_corpora(pairs, aligned, reading), encdec.load(model, device)
+    source, target = translator.config.languages
+    for corpus in corpora:
+        if source != target and corpus.languages == (target, source):
+            raise InputError(
+                f"{corpus.name} runs {target} to {source}, and the model {source} to {target}. Pass --swap."
+            )
+    rows = [pair for corpus in corpora for pair in corpus.pairs]
+    if save_as:
+        scores = score_set(translator, save_as, rows, beam_size, length_penalty)
+    else:
+        scores = asdict(evaluation.evaluate(translator, rows, beam_size, length_penalty))
+    if scores["skipped"]:
+        say(f"Skipped {scores['skipped']:,} pairs that are blank or too long.")
+    if as_json:
+        print(json.dumps(scores, ensure_ascii=False))
+    else:
+        print(f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}")
+        print(f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}")
+        print(f"{scores['pairs']:,} pairs, {scores['sources']:,} distinct sources, beam {beam_size}")

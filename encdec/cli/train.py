@@ -1,0 +1,152 @@
+"""The train command."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from encdec.cli.options import Aligned, Device, Overwrite, Pairs, read_corpora, reads_files, say
+from encdec.config import ModelConfig, check_integer, check_number
+from encdec.corpus import Corpus, ReadOptions
+from encdec.errors import InputError
+
+
+@reads_files
+def train(
+    out: Annotated[Path, Option(help="The folder for the model and its resumable state.")],
+    pairs: Pairs = None,
+    aligned: Aligned = None,
+    dev: Annotated[
+        Path | None, Option(help="Pairs to measure progress on. By default some are split off.")
+    ] = None,
+    exclude: Annotated[
+        Path | None, Option(help="Test pairs, whose sources are kept out of training.")
+    ] = None,
+    preset: Annotated[str | None, Option(help="tiny, small (the default), full or paper.")] = None,
+    recipe_file: Annotated[
+        Path | None, Option("--recipe", help="A TOML recipe, in place of a preset.")
+    ] = None,
+    data: Annotated[Path, Option(help="The folder of the files that the recipe names.")] = Path(),
+    round_number: Annotated[int, Option("--round", help="Which of the recipe's rounds to run.")] = 1,
+    start_from: Annotated[
+        str | None, Option(help="A model to go on from: its sizes, vocabularies and weights.")
+    ] = None,
+    languages: Annotated[str | None, Option(help="Source and target codes, such as en,fr.")] = None,
+    minutes: Annotated[
+        float | None, Option(help="Training time of the whole run, over every sitting.")
+    ] = None,
+    max_steps: Annotated[int | None, Option(help="Steps of the whole run, over every sitting.")] = None,
+    seed: Annotated[int | None, Option(help="Seeds the weights, the batches and dropout.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Continue the run saved in --out.")] = False,
+    overwrite: Overwrite = False,
+    no_map: Annotated[bool, Option("--no-map", help="Skip the phrase map.")] = False,
+    save_every: Annotated[float, Option(help="Seconds between saves of the resumable state.")] = 180,
+    device: Device = "cpu",
+    mixed_precision: Annotated[
+        bool, Option("--mixed-precision", help="Compute in bfloat16 where the hardware can, which is faster.")
+    ] = False,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Train a model, then give it scores, examples, a phrase map and a card."""
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
+
+    from encdec.loading import find_model
+    from encdec.model.devices import check_device
+    from encdec.store import checkpoint
+    from encdec.training import loop, package, start
+    from encdec.training import recipe as recipes
+    from encdec.training.data import ingredients
+    from encdec.training.data.mix import Mix, Part
+
+    leads = os.environ.get("RANK", "0") == "0"
+    report = say if leads else lambda message: None
+    check_device(device)
+    start.check_folder(out, resume, overwrite)
+    if recipe_file and preset:
+        raise InputError("Give either --preset or --recipe, not both. A recipe names its own preset.")
+    if round_number != 1 and not (recipe_file and start_from):
+        raise InputError("A later --round needs its --recipe, and --start-from with the round before.")
+    if recipe_file:
+        recipe, table = recipes.read_recipe(recipe_file, round_number)
+    else:
+        recipe, table = (
+            (start.saved_recipe(out) if resume and not preset else recipes.preset(preset or "small")),
+            {},
+        )
+    begun = find_model(start_from) if start_from else None
+    if begun:
+        if begun.resolve() == out.resolve():
+            raise InputError("--out would replace the model in --start-from. Choose another folder.")
+        recipe = replace(recipe, model=checkpoint.load(begun).model.config)
+    if minutes is not None or max_steps is not None:
+        recipe = replace(
+            recipe,
+            minutes=None if minutes is None else check_number("--minutes", minutes, 0.001, 10**6),
+            max_steps=None if max_steps is None else check_integer("--max-steps", max_steps, 1, 10**9),
+        )
+    if seed is not None:
+        recipe = replace(recipe, seed=check_integer("--seed", seed, 0, 10**6))
+    if mixed_precision:
+        recipe = replace(recipe, mixed_precision=True)
+
+    corpora: list[Corpus] = []
+    if table:
+        if pairs or aligned or dev or exclude:
+            raise InputError(
+                "This recipe names its own data. Leave out the files, and point --data at their folder."
+            )
+        mix = ingredients.read_mix(recipe, table, data, out, report, reuse=not overwrite)
+    else:
+        corpora = read_corpora(pairs, aligned, reading, report)
+        measured, kept_out = (
+            read_corpora([p], None, reading, report)[0].pairs if p else None for p in (dev, exclude)
+        )
+        mix = Mix.build(
+            [Part(corpus.name, corpus.pairs) for corpus in corpora], measured, kept_out or (), report
+        )
+    codes = _languages(languages, corpora, recipe.model.languages)
+    if begun and not languages and recipe.model.languages not in (codes, ModelConfig.languages):
+        raise InputError(
+            f"The pairs are {' to '.join(codes)}, and {start_from} is {' to '.join(recipe.model.languages)}. "
+            "Pass --swap if they are the wrong way round, or --languages to go on regardless."
+        )
+    recipe = replace(recipe, model=replace(recipe.model, languages=codes))
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not (leads and console.is_terminal)
+    ) as progress:
+        task = progress.add_task("Preparing", total=1)
+        wrote = loop.train(
+            mix,
+            recipe,
+            out,
+            start_from=begun,
+            resume=resume,
+            overwrite=overwrite,
+            device=device,
+            save_every=save_every,
+            report=report,
+            on_step=lambda used, at: progress.update(task, completed=used, description=f"Step {at.step:,}"),
+        )
+    if wrote:
+        package.package(out, mix, not no_map, device, report)
+        report(f"Done. See it with: encdec demo --model {out}")
+
+
+def _languages(given: str | None, corpora: list[Corpus], default: tuple[str, str]) -> tuple[str, str]:
+    if given is not None:
+        if not (codes := re.fullmatch(r"([\w-]{1,30}), ?([\w-]{1,30})", given)):
+            raise InputError(f"--languages takes two codes, such as en,fr, not {given!r}.")
+        return codes[1], codes[2]
+    named = {corpus.languages: corpus.name for corpus in corpora if corpus.languages}
+    if len(named) > 1:
+        found = "; ".join(f"{name} is {' to '.join(pair)}" for pair, name in named.items())
+        raise InputError(f"The files differ in their languages: {found}. Choose with --columns.")
+    return next(iter(named), default)

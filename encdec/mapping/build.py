@@ -1,0 +1,150 @@
+"""Building a phrase map from a list of phrases."""
+
+import csv
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from encdec.config import MAX_CHARACTERS
+from encdec.errors import InputError
+from encdec.mapping.projection import UmapSettings, leading, project
+from encdec.model.tokenizer import WORD_START
+from encdec.results import Array, Translation
+from encdec.store.disk import bundled
+from encdec.store.phrase_map import Neighbour, PhraseMap, unit_length
+from encdec.survey import survey_units
+from encdec.text import UNSPACED, normalise, word_spans
+from encdec.translator import Translator
+
+UNLABELLED = "unlabelled"
+MAX_LABEL = 60
+MOST_SURVEYED = 6000
+WORD_DIRECTIONS = 50  # the rest of an embedding is mostly its random start, which would blur the word map
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """Distinct, usable phrases with their labels, and a count of those left out."""
+
+    phrases: list[str]
+    labels: list[str]
+    skipped: dict[str, int]
+
+    @classmethod
+    def of(cls, phrases: Sequence[str], labels: Sequence[str] | None = None) -> "Labelled":
+        if isinstance(phrases, str) or (labels is not None and len(labels) != len(phrases)):
+            raise InputError("Give a list of phrases and, if they have labels, one label for each.")
+        kept: dict[str, str] = {}
+        skipped = dict.fromkeys(["blank", f"over {MAX_CHARACTERS:,} characters", "repeated"], 0)
+        for phrase, label in zip(map(normalise, phrases), labels or [""] * len(phrases), strict=True):
+            faults = (not phrase, len(phrase) > MAX_CHARACTERS, phrase in kept)
+            if any(faults):
+                skipped[list(skipped)[faults.index(True)]] += 1
+            else:
+                kept[phrase] = normalise(label)[:MAX_LABEL] or UNLABELLED
+        if not kept:
+            raise InputError(
+                f"There are no phrases to map. Give at least one, of up to {MAX_CHARACTERS:,} characters."
+            )
+        return cls(list(kept), list(kept.values()), {reason: n for reason, n in skipped.items() if n})
+
+    def summary(self) -> str:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items())
+        found = f"{len(self.phrases):,} distinct phrase{'s' if self.phrases[1:] else ''}"
+        return f"{found}; left out {reasons}" if reasons else found
+
+
+def collection(kinds: Sequence[str] = ("free", "families")) -> Labelled:
+    """The project's own English phrases, with model-labelled categories."""
+    rows: list[dict[str, str]] = []
+    for kind in kinds:
+        with (bundled("assets") / "collection" / f"{kind}.tsv").open(encoding="utf-8", newline="") as file:
+            rows += csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+    return Labelled.of([row["phrase"] for row in rows], [row["category"] for row in rows])
+
+
+def build_map(
+    translator: Translator,
+    phrases: Labelled,
+    out: Path | None = None,
+    settings: UmapSettings | None = None,
+    report: Report = lambda message: None,
+) -> PhraseMap:
+    """Translate, embed and fit. Given `out`, save the map there with a survey of the units."""
+    total = len(phrases.phrases)
+    surveyed = set(Random(0).sample(range(total), min(total, MOST_SURVEYED)))
+    vectors = np.empty((total, translator.config.hidden_size), dtype=np.float16)
+    best, sample = [], list[Translation]()
+    for start in range(0, total, 2000):
+        report(f"Translating phrases {start + 1:,} to {min(start + 2000, total):,} of {total:,}")
+        chunk = phrases.phrases[start : start + 2000]
+        vectors[start : start + 2000] = translator.embed(chunk)
+        for i, result in enumerate(translator.translate_batch(chunk), start):
+            best.append((result.text, np.exp(np.mean(result.hypotheses[0].token_log_probs))))
+            if i in surveyed:
+                sample.append(result)
+    points, method = project(vectors, settings, report)
+    report("Mapping the words")
+    words, embeddings = word_embeddings(translator, _whole_words(translator, phrases.phrases))
+    phrase_map = PhraseMap(
+        phrases=phrases.phrases,
+        categories=phrases.labels,
+        translations=[text for text, _ in best],
+        confidence=np.array([confidence for _, confidence in best], dtype=np.float32),
+        vectors=vectors,
+        points=points,
+        words=words,
+        word_points=project(leading(embeddings, WORD_DIRECTIONS), settings)[0]
+        if words
+        else np.zeros((0, 2), dtype=np.float32),
+        method=method,
+        fingerprint=translator.fingerprint,
+    )
+    if out is not None:
+        report("Surveying the units")
+        survey_units(translator, sample).save(out)
+        phrase_map.save(out)
+    return phrase_map
+
+
+def _word_pieces(translator: Translator) -> dict[str, int]:
+    """The source pieces that begin a word, commonest first, and their ids."""
+    chosen: dict[str, int] = {}
+    for i, piece in enumerate(translator.source_tokenizer.vocabulary):
+        word = piece.removeprefix(WORD_START)
+        unspaced = bool(word) and UNSPACED[0] <= word[0] <= UNSPACED[-1] and word.isalpha()
+        if unspaced or (word != piece and word_spans(word) == [(0, len(word))] and len(word) > 1):
+            chosen.setdefault(word, i)
+    return chosen
+
+
+def _whole_words(translator: Translator, phrases: Sequence[str]) -> list[str]:
+    """Leaves out stubs such as "kn": pieces that begin a longer one, and are a word in none of the phrases."""
+    pieces = _word_pieces(translator)
+    stubs = {word[:end] for word in pieces for end in range(1, len(word))}
+    seen = {phrase[start:end] for phrase in phrases for start, end in word_spans(phrase)}
+    return [word for word in pieces if word in seen or word not in stubs]
+
+
+def word_embeddings(translator: Translator, words: Sequence[str] | None = None) -> tuple[list[str], Array]:
+    """Words that are single pieces, by default every piece that begins a word, and their embeddings."""
+    pieces, table = _word_pieces(translator), translator.model.named_weights()["source_embedding"]
+    words = list(pieces) if words is None else [word for word in words if word in pieces]
+    return words, table[[pieces[word] for word in words]].cpu().numpy() * translator.config.embedding_scale
+
+
+def nearest_words(
+    translator: Translator, word: str, k: int = 10, among: Sequence[str] | None = None
+) -> list[Neighbour]:
+    """The words whose embeddings are closest to this word's, by cosine."""
+    words, embeddings = word_embeddings(translator, among)
+    if word not in words:
+        raise InputError(f"{word!r:.60} is not a single piece of the source vocabulary. Try a commoner word.")
+    directions = unit_length(embeddings)
+    similarity = directions @ directions[words.index(word)]
+    order = [i for i in np.argsort(-similarity)[: k + 1].tolist() if words[i] != word]
+    return [Neighbour(words[i], float(similarity[i]), i) for i in order[:k]]

@@ -1,0 +1,109 @@
+"""From many dimensions to two. umap is imported only when a fit starts, since that can take a minute."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from encdec.config import check_integer, check_number
+from encdec.results import Array
+from encdec.store.phrase_map import unit_length
+
+FEWEST_FOR_UMAP = 10
+MOST_FOR_EXACT_NEIGHBOURS = 60_000  # beyond this, UMAP's approximate search is worth its compile time
+STAGES = ("Finding neighbours", "Loading UMAP", "Laying out the points")
+
+
+@dataclass(frozen=True)
+class UmapSettings:
+    neighbours: int = 15
+    min_distance: float = 0.25
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "neighbours", check_integer("The number of neighbours", self.neighbours, 2, 200)
+        )
+        object.__setattr__(self, "seed", check_integer("The seed", self.seed, 0, 2**32 - 1))
+        check_number("The minimum distance", self.min_distance, 0, 1)
+
+
+@dataclass(frozen=True)
+class Pca:
+    """The two directions of most variance among vectors scaled to unit length."""
+
+    mean: Array
+    axes: Array  # (2, H)
+    explained: float  # their share of the variance
+
+    @classmethod
+    def fit(cls, vectors: ArrayLike) -> "Pca":
+        directions = unit_length(vectors)
+        mean = directions.mean(axis=0)
+        centred = directions - mean
+        variances, basis = np.linalg.eigh((centred.T @ centred).astype(np.float64))
+        axes = np.zeros((2, len(mean)), dtype=np.float32)
+        for i, axis in enumerate(basis.T[::-1][:2]):
+            if variances[-1 - i] > 1e-6 * max(variances[-1], 1e-3):  # otherwise it is rounding noise
+                axes[i] = axis * np.sign(axis[np.abs(axis).argmax()])
+        return cls(mean, axes, float(variances[-2:].sum() / max(variances.sum(), 1e-12)))
+
+    def __call__(self, vectors: ArrayLike) -> Array:
+        return (unit_length(vectors) - self.mean) @ self.axes.T
+
+
+def leading(vectors: ArrayLike, count: int) -> Array:
+    """Coordinates along the first `count` principal components of vectors scaled to unit length."""
+    directions = unit_length(vectors)
+    centred = directions - directions.mean(axis=0)
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -count:]
+
+
+def exact_neighbours(vectors: ArrayLike, k: int) -> tuple[NDArray[np.intp], Array]:
+    """For each vector, the `k` nearest by cosine, itself first, and their distances."""
+    directions = unit_length(vectors)
+    indices, distances = [], []
+    for start in range(0, len(directions), 512):
+        distance = np.maximum(1 - directions[start : start + 512] @ directions.T, 0)
+        rows = np.arange(len(distance))
+        distance[rows, start + rows] = -1
+        near = np.argpartition(distance, k - 1, axis=1)[:, :k]
+        near = np.take_along_axis(near, np.take_along_axis(distance, near, 1).argsort(axis=1), 1)
+        indices.append(near)
+        distances.append(np.maximum(np.take_along_axis(distance, near, 1), 0))
+    return np.concatenate(indices), np.concatenate(distances)
+
+
+def project(
+    vectors: ArrayLike,
+    settings: UmapSettings | None = None,
+    report: Callable[[str], None] = lambda stage: None,
+) -> tuple[Array, str]:
+    """Points for the vectors, and the method: "UMAP", or "PCA" for fewer than ten distinct ones."""
+    settings, rounded = settings or UmapSettings(), np.asarray(vectors, dtype=np.float16)
+    # UMAP would spread identical vectors apart, so each is fitted once.
+    seen: dict[bytes, int] = {}
+    place = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rounded])
+    distinct = rounded[np.unique(place, return_index=True)[1]].astype(np.float32)
+    if len(distinct) < FEWEST_FOR_UMAP:
+        return Pca.fit(distinct)(distinct)[place], "PCA"
+
+    report(STAGES[0])
+    k = min(settings.neighbours, len(distinct) - 1)
+    known = exact_neighbours(distinct, k) if len(distinct) <= MOST_FOR_EXACT_NEIGHBOURS else (None, None)
+    report(STAGES[1])
+    with warnings.catch_warnings(action="ignore"):
+        import umap
+
+        report(STAGES[2])
+        reducer = umap.UMAP(
+            n_neighbors=k,
+            min_dist=settings.min_distance,
+            metric="cosine",
+            random_state=settings.seed,
+            precomputed_knn=(*known, None),
+            force_approximation_algorithm=True,  # or a small set would have its neighbours found again
+        )
+        return reducer.fit_transform(distinct).astype(np.float32)[place], "UMAP"

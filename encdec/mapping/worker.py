@@ -1,0 +1,108 @@
+"""A UMAP fit in a worker process, which can be watched and cancelled and cannot take its caller down."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from encdec.mapping.projection import UmapSettings, project
+from encdec.results import Array
+
+TIME_LIMIT = 20 * 60
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Fit:
+    """Starts at once, or when the fit before it ends. Read `status`, `stage` and, when done, `points`."""
+
+    def __init__(self, vectors: ArrayLike, settings: UmapSettings) -> None:
+        self.settings = settings
+        self.status: Literal["running", "done", "cancelled", "failed"] = "running"
+        self.stage = "Waiting for another fit to finish"  # then each of projection.STAGES, or why it failed
+        self.points: Array = np.zeros((0, 2), dtype=np.float32)
+        self.method = ""
+        self.started = time.monotonic()
+        self._cancelled = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=(np.asarray(vectors),), daemon=True)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        self._thread.join()
+
+    def wait(self, timeout: float | None = None) -> None:
+        self._thread.join(timeout)
+
+    def _run(self, vectors: np.ndarray) -> None:
+        while not _ONE_AT_A_TIME.acquire(timeout=0.1):
+            if self._cancelled.is_set():
+                self.status = "cancelled"
+                return
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                self.status = self._supervise(vectors, Path(folder))
+        except OSError as error:
+            self.stage, self.status = str(error), "failed"
+        finally:
+            _ONE_AT_A_TIME.release()
+
+    def _supervise(self, vectors: np.ndarray, folder: Path) -> Literal["done", "cancelled", "failed"]:
+        self.stage = "Starting"
+        np.save(folder / "vectors.npy", vectors)
+        (folder / "stage").touch()
+        # One thread, so that the other cores keep answering. The path finds encdec where it is not installed.
+        environment = os.environ | dict.fromkeys(
+            ["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"
+        )
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        command = [sys.executable, "-P", "-m", __name__, str(folder), json.dumps(asdict(self.settings))]
+        deadline = time.monotonic() + TIME_LIMIT
+        with (
+            (folder / "log").open("w") as log,
+            subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=environment
+            ) as worker,
+        ):
+            while worker.poll() is None:
+                if self._cancelled.wait(0.1):
+                    worker.kill()
+                    return "cancelled"
+                if time.monotonic() > deadline:
+                    worker.kill()
+                    self.stage = f"It took more than {TIME_LIMIT // 60} minutes."
+                    return "failed"
+                self.stage = (folder / "stage").read_text() or self.stage
+        if worker.returncode:
+            self.stage = ["The worker was stopped.", *(folder / "log").read_text().splitlines()][-1]
+            return "failed"
+        with np.load(folder / "result.npz") as result:
+            self.points, self.method = result["points"], str(result["method"])
+        return "done"
+
+
+def _work(folder: Path, settings: UmapSettings) -> None:
+    def exit_with_parent() -> None:
+        os.read(0, 1)
+        os._exit(1)
+
+    def report(stage: str) -> None:
+        (folder / "stage").write_text(stage)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    points, method = project(np.load(folder / "vectors.npy"), settings, report)
+    np.savez(folder / "result.npz", points=points, method=method)
+
+
+if __name__ == "__main__":
+    _work(Path(sys.argv[1]), UmapSettings(**json.loads(sys.argv[2])))

@@ -1,0 +1,1 @@
+"""Networks and what drives them, over token ids."""

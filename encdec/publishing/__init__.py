@@ -1,0 +1,1 @@
+"""Giving a model to others: its card, a Space, and the upload."""

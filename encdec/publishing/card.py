@@ -1,0 +1,146 @@
+"""A model's card, written from the records beside it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from encdec.store.disk import write_files
+from encdec.store.records import TRAINING, read_scores, training_data, training_rounds
+from encdec.translator import Translator
+
+FILE = "README.md"
+
+
+def language_name(code: str) -> str:
+    from babel import Locale
+
+    return Locale("en").languages.get(code, code)
+
+
+def write_card(translator: Translator) -> None:
+    assert translator.folder is not None
+    write_files(translator.folder, {FILE: model_card(translator)})
+
+
+def model_card(translator: Translator) -> str:
+    config = translator.config
+    rounds, scores = (
+        training_rounds(translator.folder),
+        read_scores(translator.folder, translator.fingerprint),
+    )
+    source, target = (_plain(language_name(code)) for code in config.languages)
+    weights = sum(parameter.numel() for parameter in translator.model.parameters())
+    sections = [
+        "---\npipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n---",
+        f"# RNN Encoder-Decoder: {source} to {target}",
+        "The network of Cho et al. (2014), arXiv 1406.1078, made for teaching and inspection: one gated layer a side "
+        "and no attention. Open it with `encdec demo --model FOLDER` or `encdec.load(FOLDER)`.",
+        f"It has {weights:,} weights: embeddings of {config.embedding_size}, {config.hidden_size:,} hidden units, "
+        f"{config.maxout_size} maxout units, and vocabularies of {config.source_vocabulary_size:,} and "
+        f"{config.target_vocabulary_size:,} SentencePiece pieces.",
+    ]
+    if scores:
+        sections += _scores(scores)
+    if rounds:
+        sections += _training(rounds)
+    sections += [
+        "## Where it fails",
+        "- Long input: all of it must fit in one vector. It was trained on sources of up to about "
+        f"{config.trained_length} tokens.\n"
+        "- Words, names and numbers that were rare in training: with no attention it cannot copy them, and it writes "
+        "something fluent instead.\n"
+        "- Word order: sentences with the same words can get nearly the same vector, and the same translation.\n"
+        "- Text unlike its training data, whose biases it repeats. Do not rely on its translations.",
+    ]
+    for name, result in scores.items():
+        if result.get("failures"):
+            sections += [
+                f"Misses on {_plain(name)}:",
+                _table([source, "The model wrote"], result["failures"]),
+            ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _scores(scores: dict[str, Any]) -> list[str]:
+    sets = {name: result for name, result in scores.items() if "bleu" in result}
+    sections = ["## Scores"]
+    if sets:
+        rows = [
+            [name, f"{r['sources']:,}", r["beam_size"], f"{r['bleu']:.1f}", f"{r['chrf']:.1f}"]
+            for name, r in sets.items()
+        ]
+        last = list(sets.values())[-1]
+        sections += [
+            _table(["Set", "Sources", "Beam", "BLEU", "chrF"], rows),
+            "Rows with the same source are alternative references. "
+            f"sacreBLEU signatures: `{last['bleu_signature']}` and `{last['chrf_signature']}`.",
+        ]
+    for name, result in scores.items():
+        if found := result.get("calibration"):
+            sections.append(
+                f"Calibration on {_plain(name)}, with the reference as history: the top token's mean probability is "
+                f"{found['confidence']:.1%}, and it is right {found['accuracy']:.1%} of the time."
+            )
+        if found := result.get("casual"):
+            sections.append(
+                f"Casual typing on {_plain(name)}: BLEU {found[0]:.1f} for sources as written, {found[1]:.1f} in lower "
+                "case without final punctuation. Outputs and references are folded that way in both."
+            )
+        if "acceptable" in result:
+            sections.append(
+                f"Of {result['phrases']} {_plain(name)}, {result['acceptable']} get a best candidate that is on a "
+                "model-labelled list of acceptable translations, ignoring case and punctuation."
+            )
+    return sections
+
+
+def _training(rounds: list[dict[str, Any]]) -> list[str]:
+    data = [
+        [p["name"], f"{p['pairs']:,}", f"{p['weight']:g}", p["credit"] or "not stated"]
+        for p in training_data(rounds)
+    ]
+    steps = [_round(training) for training in rounds]
+    if len(rounds) > 1:
+        listed = "\n".join(f"{number}. {line}" for number, line in enumerate(steps, 1))
+        steps = ["Each round goes on from the weights of the one before.", listed]
+    if rounds[0].get("earlier"):
+        steps.insert(0, "It was started from a model whose training is not recorded.")
+    held_out = "No training source matches a dev source"
+    if rounds[-1].get("earlier"):
+        held_out = "No round trains on a source of its own dev set"
+    return [
+        "## Data",
+        _table(["Part", "Pairs", "Times per epoch", "Credit"], data),
+        f"{held_out}, ignoring case and punctuation.",
+        "## Recipe",
+        *steps,
+        f"The weights are stored as {rounds[-1]['recipe']['precision']}. "
+        f"`{TRAINING}` has every setting and the training curve.",
+    ]
+
+
+def _round(training: dict[str, Any]) -> str:
+    recipe = training["recipe"]
+    batch = (
+        f"{recipe['batch_pairs']} pairs"
+        if recipe["batch_pairs"]
+        else f"{recipe['batch_tokens']:,} target tokens"
+    )
+    smoothing = f"label smoothing {recipe['label_smoothing']:g}"
+    if recipe["label_smoothing"] and recipe["finish"]:
+        smoothing += f" (none for the last {recipe['finish']:.0%})"
+    mixed = ", mixed precision" if recipe.get("mixed_precision") else ""
+    return (
+        f"{training['steps']:,} steps of {batch} in {training['minutes']:g} minutes on {training['device']} "
+        f"({training['threads']} threads{mixed}), with {recipe['optimiser']} at a rate of {recipe['learning_rate']:g}, "
+        f"dropout {recipe['dropout']:g} and {smoothing}."
+    )
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *([_plain(str(cell)) for cell in row] for row in rows)]
+    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&])", r"\\\1", " ".join(text.split()))

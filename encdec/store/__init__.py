@@ -1,0 +1,1 @@
+"""A model's folder: its files, written atomically, and their download."""

@@ -1,0 +1,1 @@
+"""What a run learns from: the mix and its ingredients."""

@@ -1,0 +1,72 @@
+"""Variations on training pairs, for what visitors type and corpora lack."""
+
+import re
+from random import Random
+
+from encdec.corpus import Pair
+from encdec.model.tokenizer import UNKNOWN_TEXT
+from encdec.text import casual, strip_final_punctuation
+from encdec.training.recipe import Augmentation
+
+# A whole number on its own: not part of 3.5, 10:30, 2nd, twenty-two or 1 000.
+_ALONE = r"(?<![\w.,:'-])(?<!\d ){}(?![\w'-]|[.,: ]\d)"
+_NUMBER = re.compile(_ALONE.format(r"(?:[2-9]|[1-9]\d{1,3})"))
+_SCALE_WORDS = re.compile(r"hundred|thousand|dozen|o'clock|\bthe \w+ of\b")
+
+
+class Augmenter:
+    def __init__(self, settings: Augmentation, random: Random) -> None:
+        self.settings, self.random = settings, random
+        self.names = [(re.compile(rf"\b{re.escape(group[0])}\b"), group) for group in settings.name_groups]
+        self.number_words = [
+            (
+                source,
+                re.compile(_ALONE.format(re.escape(source))),
+                re.compile(_ALONE.format(re.escape(target))),
+            )
+            for source, target in settings.number_words
+        ]
+
+    def __call__(self, pair: Pair) -> Pair:
+        settings, chance = self.settings, self.random.random
+        if chance() < settings.names:
+            pair = self._swap_names(*pair)
+        if chance() < settings.numbers:
+            pair = self._swap_number(*pair)
+        source, target = pair
+        if chance() < settings.casual:
+            source = self.random.choice([casual, casual, str.lower, strip_final_punctuation])(source)
+            if chance() < settings.apostrophes:
+                source = source.replace("'", "") or source
+        if chance() < settings.unknown:
+            source += self.random.choice(["", " "]) + UNKNOWN_TEXT
+        return source, target
+
+    def _swap_names(self, source: str, target: str) -> Pair:
+        for pattern, group in self.names:
+            if group[0] in source and pattern.search(source) and pattern.search(target):
+                name = self.random.choice(group)
+                source, target = pattern.sub(name, source), pattern.sub(name, target)
+                if name[0] in "AEIOUÉ":
+                    for word in self.settings.elisions:
+                        target = re.sub(rf"(?i)\b({word[:-1]}){word[-1]} (?={name}\b)", r"\1'", target)
+        return source, target
+
+    def _swap_number(self, source: str, target: str) -> Pair:
+        if (numbers := _NUMBER.findall(source)) and sorted(numbers) == sorted(_NUMBER.findall(target)):
+            swaps = {old: self._number(len(old)) if len(old) < 4 else self._year() for old in numbers}
+            return _NUMBER.sub(lambda m: swaps[m[0]], source), _NUMBER.sub(lambda m: swaps[m[0]], target)
+        for word, in_source, in_target in self.number_words:
+            if word in source and len(in_source.findall(source)) == len(in_target.findall(target)) == 1:
+                # Most stay words, or the model would forget them.
+                if self.random.random() < 0.4 and not _SCALE_WORDS.search(source):
+                    number = self._number(self.random.choice([1, 2, 2, 3, 3, 4]))
+                    return in_source.sub(number, source), in_target.sub(number, target)
+                break
+        return source, target
+
+    def _number(self, digits: int) -> str:
+        return str(self.random.randrange(max(2, 10 ** (digits - 1)), 10**digits))
+
+    def _year(self) -> str:
+        return str(self.random.randrange(1700, 2100))

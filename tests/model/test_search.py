@@ -1,0 +1,119 @@
+import math
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+import encdec
+from encdec import ModelConfig
+from encdec.config import END
+from encdec.model import search
+from encdec.model.cho import Batch, EncoderDecoder
+
+PHRASES = [
+    "The cat sees the dog.",
+    "Tom",
+    "My sister follows a bird today, and the child likes the cat that the dog helps.",
+    "Mary helps Mary.",
+]
+
+
+@pytest.fixture
+def three_tokens():
+    """A decoder over a three-token vocabulary, and a context vector."""
+    torch.manual_seed(3)
+    model = EncoderDecoder(ModelConfig(4, 6, 3, 3, 3)).eval().requires_grad_(False)
+    for weight in model.parameters():
+        nn.init.normal_(weight, std=0.7)
+    return model.decoder, torch.randn(1, 6)
+
+
+def every_output(decoder, c, limit):
+    """The log-probability of each sequence that ends, or runs into the limit."""
+    found = {}
+    for length in range(1, limit + 1):
+        for ids in product(range(3), repeat=length):
+            if END not in ids[:-1] and (ids[-1] == END or length == limit):
+                log_probs = decoder.G(decoder(c, Batch.of([ids]))[0]).log_softmax(-1)
+                found[ids] = log_probs[range(length), ids].sum().item()
+    return found
+
+
+@pytest.mark.parametrize("penalty", [0.0, 0.6, 1.0])
+def test_wide_beam_equals_exhaustive_search(three_tokens, penalty):
+    outputs = every_output(*three_tokens, limit=4)
+    assert sum(map(math.exp, outputs.values())) == pytest.approx(1)
+    (beam,) = search.beam_search(*three_tokens, [4], 50, penalty)
+    assert [p.ids for p in beam.paths] == sorted(outputs, key=lambda ids: -outputs[ids] / len(ids) ** penalty)
+    assert {p.ids: sum(p.log_probs) for p in beam.paths} == pytest.approx(outputs, abs=1e-5)
+
+
+def test_sample_frequencies_follow_the_models_probabilities(three_tokens):
+    n = 50_000  # enough that the rarest output is drawn dozens of times
+    counts = Counter(path.ids for path in search.sample(*three_tokens, n, 3, seed=1))
+    for ids, log_prob in every_output(*three_tokens, limit=3).items():
+        p = math.exp(log_prob)
+        assert abs(counts[ids] - n * p) <= 4 * math.sqrt(n * p * (1 - p)) + 1
+
+
+@pytest.mark.parametrize("phrase", PHRASES)
+@torch.no_grad()
+def test_width_one_equals_greedy(shipped, phrase):
+    source, ids = shipped.source_tokenizer.encode(phrase), []
+    while END not in ids and len(ids) < 2 * len(source) + 10:
+        ids.append(int(shipped.model(Batch.of([source]), Batch.of([[*ids, END]]))[-1].argmax()))
+    assert list(shipped.translate(phrase, beam_size=1).hypotheses[0].token_ids) == ids
+
+
+@pytest.mark.parametrize("phrase", PHRASES)
+def test_candidates_are_distinct_ranked_and_equal_to_their_replay(shipped, phrase):
+    found = shipped.translate(phrase, beam_size=12, length_penalty=0.7).hypotheses
+    assert len({h.text for h in found}) == len(found) > 1
+    assert [h.score for h in found] == sorted((h.score for h in found), reverse=True)
+    for h in found:
+        assert "</s>" not in h.tokens[:-1] and "</s>" not in h.text
+        assert h.finished == (h.tokens[-1] == "</s>")
+        assert h.score == pytest.approx(sum(h.token_log_probs) / len(h.tokens) ** 0.7)
+        assert shipped.score(phrase, h) == pytest.approx(h.log_prob, abs=1e-3)
+        np.testing.assert_allclose(shipped.trace(phrase, h).token_log_probs, h.token_log_probs, atol=1e-3)
+
+
+def test_a_phrase_gives_the_same_alone_and_in_a_batch(shipped):
+    results, vectors = shipped.translate_batch(PHRASES), shipped.embed(PHRASES)
+    batch = Batch.of(shipped.source_tokenizer.encode_all(PHRASES))
+    with torch.no_grad():
+        steps = list(shipped.model.encoder.steps(batch))
+    for i, phrase in enumerate(PHRASES):
+        alone, trace = shipped.translate(phrase), shipped.trace(phrase)
+        assert [h.tokens for h in alone.hypotheses] == [h.tokens for h in results[i].hypotheses]
+        np.testing.assert_allclose(trace.context, vectors[i], atol=1e-4)
+        for gate in ("update", "reset"):
+            batched = torch.cat([getattr(step, gate) for step in steps])[batch.rows == i]
+            np.testing.assert_allclose(getattr(trace.encoder, gate), batched, atol=1e-4)
+
+
+def test_the_output_limit_is_per_phrase(tiny_folder):
+    endless = encdec.load(tiny_folder)
+    endless.model.decoder.G.bias.data[END] = -1e4
+    for result in endless.translate_batch(PHRASES, beam_size=2):
+        best = result.hypotheses[0]
+        assert (len(best.tokens), best.finished) == (2 * len(result.source_tokens) + 10, False)
+    assert len(endless.translate("Tom", max_length=3).hypotheses[0].tokens) == 3
+
+
+def test_a_prefix_starts_every_candidate_and_is_scored_by_the_model(tiny):
+    for h in tiny.translate("The cat sees the dog.", prefix="Ma").hypotheses:
+        assert h.text.startswith("Ma")
+        assert h.log_prob == pytest.approx(tiny.score("The cat sees the dog.", h), abs=1e-3)
+
+
+def test_decoding_a_phrases_vector_translates_it(tiny):
+    assert tiny.decode(tiny.embed(["The cat sees the dog."])[0]).text == "Le chat voit le chien."
+
+
+def test_samples_depend_on_the_seed_alone(shipped):
+    first, again, other = (shipped.sample("You are very kind.", 30, seed) for seed in (1, 1, 2))
+    assert len(first) == 30 and first == again != other
