@@ -6,7 +6,9 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from .report import hardware, markdown, write_block
+from scripts.tables import markdown, write_block
+
+from .report import hardware
 
 TIMED = ["decoding", "page", "growth", "load", "training", "map_growth"]
 NAMES = [*TIMED, "placement", "purity", "paraphrases"]

@@ -1,14 +1,15 @@
-"""Timing, and tables of results that keep their place in the docs."""
+"""What a benchmark reports: times, verdicts and the hardware."""
 
 import os
 import platform
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-Rows = Sequence[Sequence[str]]  # the first is the header
+from scripts.tables import Rows
+
+__all__ = ["Rows", "hardware", "seconds", "target"]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -17,8 +18,14 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def markdown(rows: Rows) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))
+def target(
+    value: float, *, at_least: float | None = None, at_most: float | None = None, unit: str = "×"
+) -> str:
+    """A table's cell that gives a target, and whether `value` meets it."""
+    if at_least is not None:
+        return f"at least {at_least:g}{unit}: {'met' if value >= at_least else '**missed**'}"
+    assert at_most is not None
+    return f"at most {at_most:g}{unit}: {'met' if value <= at_most else '**missed**'}"
 
 
 def hardware() -> str:
@@ -30,12 +37,3 @@ def hardware() -> str:
         f"Measured on {os.cpu_count()} cores of {named[1] if named else platform.processor()} "
         f"({torch.backends.cpu.get_cpu_capability()}), torch {torch.__version__}."
     )
-
-
-def write_block(name: str, content: str) -> None:
-    """Replace what stands between `<!-- name -->` and `<!-- end -->` in the README and docs."""
-    block = re.compile(rf"(?<=<!-- {re.escape(name)} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        text = path.read_text(encoding="utf-8")
-        if block.search(text):
-            path.write_text(block.sub(lambda _: f"\n{content}\n\n", text, count=1), encoding="utf-8")

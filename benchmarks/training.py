@@ -13,14 +13,14 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
 from encdec.config import END, ModelConfig
 from encdec.corpus import read_pairs
-from encdec.model.cho import EncoderDecoder
+from encdec.model.architectures import build
 from encdec.model.devices import has_bfloat16
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import Example, bucket, encode
 from encdec.training.recipe import PRESETS
 from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 
-from .report import Rows, seconds
+from .report import Rows, seconds, target
 
 
 class Tutorial(nn.Module):
@@ -75,11 +75,11 @@ def measure(data: Path, steps: int = 12) -> Rows:
     keep_freed_memory()
     recipe, pairs = PRESETS["full"], read_pairs(data / "tatoeba.train.tsv.gz").pairs
     pairs = Random(0).sample(pairs, min(len(pairs), 50_000))
-    source, target = (Tokenizer.train(side, 6000) for side in zip(*pairs, strict=True))
-    config = replace(recipe.model, source_vocabulary_size=len(source), target_vocabulary_size=len(target))
-    batches = bucket(encode(pairs, source, target), Random(0), recipe.batch_tokens)[:steps]
+    english, french = (Tokenizer.train(side, 6000) for side in zip(*pairs, strict=True))
+    config = replace(recipe.model, source_vocabulary_size=len(english), target_vocabulary_size=len(french))
+    batches = bucket(encode(pairs, english, french), Random(0), recipe.batch_tokens)[:steps]
     designs = [
-        Objective(EncoderDecoder(config, recipe.dropout).initialise(0)),
+        Objective(build(config, recipe.dropout).initialise(0)),
         Tutorial(config, recipe.dropout),
     ]
     steppers = [
@@ -105,11 +105,12 @@ def measure(data: Path, steps: int = 12) -> Rows:
             f"{rate:,.0f}",
             f"tutorial: {their_rate:,.0f}",
             f"{rate / their_rate:.2f}×",
-            "1.2×",
+            target(rate / their_rate, at_least=1.2),
         ],
     ]
-    for name, executed, goal in (("Model GFLOP/s", False, "70%"), ("Executed GFLOP/s", True, "")):
+    for name, executed in (("Model GFLOP/s", False), ("Executed GFLOP/s", True)):
         flops = sum(model_flops(config, batch, executed) for batch in batches) / sum(ours)
+        goal = "" if executed else target(100 * flops / peak, at_least=70, unit="%")
         rows.append(
             [name, f"{flops / 1e9:.0f}", f"matrix product: {peak / 1e9:.0f}", f"{flops / peak:.0%}", goal]
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from encdec.results import Hypothesis, SearchTree
-from encdec.text import normalise
-from encdec.translator import Translator, check_phrase, unknown_warning
+from encdec.text import check_phrase, normalise
+from encdec.translator import Translator, unknown_warning
 
 
 @dataclass(frozen=True)

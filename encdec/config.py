@@ -16,6 +16,8 @@ MAX_OUTPUT_TOKENS = 2 * (MAX_CHARACTERS + 2) + 10
 MAX_SAMPLES = 10_000
 
 Side = Literal["encoder", "decoder"]
+SIDES: tuple[Side, Side] = ("encoder", "decoder")
+ARCHITECTURES = ("cho",)
 
 
 def check_integer(name: str, value: object, low: int, high: int) -> int:
@@ -42,8 +44,13 @@ class ModelConfig:
     languages: tuple[str, str] = ("source", "target")
     fold_capitals: bool = False  # sources in ALL CAPS are read in lower case
     trained_length: int = 50  # source tokens; 99.9% of the training sources were no longer
+    architecture: str = "cho"
 
     def __post_init__(self) -> None:
+        if self.architecture not in ARCHITECTURES:
+            raise InputError(
+                f"There is no architecture {self.architecture!r:.40}. Choose from: {', '.join(ARCHITECTURES)}."
+            )
         for name in ("embedding", "hidden", "maxout", "source_vocabulary", "target_vocabulary"):
             check_integer(f"{name}_size", getattr(self, f"{name}_size"), 1, 1_000_000)
         if self.share_output and self.maxout_size != self.embedding_size:
@@ -65,7 +72,7 @@ class Intervention:
     units: Sequence[int] | None = None
 
     def __post_init__(self) -> None:
-        if self.side not in ("encoder", "decoder"):
+        if self.side not in SIDES:
             raise InputError(f"side must be 'encoder' or 'decoder', not {self.side!r:.40}.")
         for name in ("update", "reset"):
             if getattr(self, name) is not None:

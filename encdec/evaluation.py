@@ -11,7 +11,7 @@ from sacrebleu.metrics import BLEU, CHRF
 from encdec.config import MAX_CHARACTERS
 from encdec.corpus import Pair
 from encdec.errors import InputError
-from encdec.model.cho import Batch
+from encdec.model.batch import Batch
 from encdec.text import UNSPACED, casual, normalise, word_spans
 from encdec.translator import Translator
 

@@ -11,16 +11,17 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from encdec.config import Side, check_integer
+from encdec.config import SIDES, Side, check_integer
 from encdec.errors import InputError
-from encdec.model.cho import Batch, EncoderDecoder, Step
+from encdec.model.architectures import build
+from encdec.model.batch import Batch
+from encdec.model.cho import EncoderDecoder, Step
 from encdec.results import Array, Translation
 from encdec.store import arrayfile
 from encdec.translator import Translator
 from encdec.units import half_life, log_retention
 
 FILE = "units.safetensors"
-SIDES: tuple[Side, Side] = ("encoder", "decoder")
 MOVERS = 5
 _BATCH = 128
 
@@ -76,7 +77,7 @@ class UnitSurvey:
 
 def untrained(translator: Translator) -> EncoderDecoder:
     """A model of the same size as training would start it."""
-    return EncoderDecoder(translator.config).initialise(seed=0).to(translator.model.device).eval()
+    return build(translator.config).initialise(seed=0).to(translator.model.device).eval()
 
 
 def survey_units(translator: Translator, translations: Sequence[Translation]) -> UnitSurvey:

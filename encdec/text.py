@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from encdec.config import MAX_CHARACTERS
+from encdec.errors import InputError
+
 _FOLDED = str.maketrans(dict.fromkeys("’‘ʼ", "'") | dict.fromkeys("\u200b\u2060\ufeff", " "))
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _FINAL_PUNCTUATION = re.compile(r"[\s.!?…。！？]+$")
@@ -17,6 +20,16 @@ def normalise(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_FOLDED))
     return " ".join(text.split())
+
+
+def check_phrase(text: object, name: str = "The phrase") -> str:
+    if not isinstance(text, str):
+        raise InputError(f"{name} must be text, not {type(text).__name__}.")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{name} is too long: the limit is {MAX_CHARACTERS:,} characters. Shorten it.")
+    if not normalise(text):
+        raise InputError(f"{name} is empty. Type a word or a short sentence.")
+    return text
 
 
 def fold_capitals(text: str) -> str:

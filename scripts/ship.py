@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 
 import encdec
-from benchmarks.report import ROOT, markdown, write_block
 from encdec.corpus import read_pairs
 from encdec.evaluation import casual_typing
 from encdec.mapping import build_map, collection
@@ -26,6 +25,8 @@ from encdec.store.records import TRAINING, add_scores, read_scores, training_rou
 from encdec.survey import SIDES, UnitSurvey
 from encdec.text import match_key
 from encdec.training.package import score_set
+
+from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"
 EVERYDAY = "everyday words and fragments"

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from benchmarks import report
 from demo.app import launch
+from scripts import tables
 from scripts.browser import server
 
 from . import toy
@@ -62,9 +62,9 @@ def test_links_lead_somewhere_and_no_table_is_empty(page):
 
 
 def test_writing_a_table_leaves_the_rest_of_its_page(tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "ROOT", tmp_path)
+    monkeypatch.setattr(tables, "ROOT", tmp_path)
     page, rest = tmp_path / "README.md", "<!-- end -->\nprose\n<!-- b -->\n<!-- end -->\n"
     page.write_text(f"<!-- a -->\n{rest}")
     for content in ("first", "second"):
-        report.write_block("a", content)
+        tables.write_block("a", content)
         assert page.read_text() == f"<!-- a -->\n\n{content}\n\n{rest}"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from encdec import InputError, Intervention, experiments, load
 from encdec.candidates import count_samples, rank_translations, why_not
 from encdec.config import END
 from encdec.export import to_csv
-from encdec.model.cho import Batch
+from encdec.model.batch import Batch
 from encdec.survey import survey_units
 from encdec.units import inspect_unit, order_units
 
@@ -121,7 +122,14 @@ def test_the_inspectors_numbers_satisfy_the_equations(shipped, side, step):
 def test_units_are_ordered_longest_memory_first(tiny):
     seen = tiny.trace(SOURCE).encoder
     assert (np.diff(np.log(seen.update).mean(axis=0)[order_units(seen)]) <= 1e-4).all()
-    assert sorted(order_units(seen, "variance")) == list(order_units(seen, "index")) == list(range(64))
+
+
+def test_units_are_ordered_by_how_much_their_two_gates_vary(tiny):
+    swing = np.array([[-1], [1]])  # the variances of z and r add to 0.01, 0.09, 0.08 and 0.16
+    gates = {"update": 0.5 + swing * [0.1, 0.3, 0.2, 0.0], "reset": 0.5 + swing * [0.0, 0.0, 0.2, 0.4]}
+    seen = replace(tiny.trace(SOURCE).encoder, **gates)
+    assert list(order_units(seen, "variance")) == [3, 1, 2, 0]
+    assert list(order_units(seen, "index")) == [0, 1, 2, 3]
 
 
 def test_the_survey_agrees_with_traces_of_single_phrases(tiny):

@@ -25,7 +25,7 @@ from encdec.cli.options import (
 from encdec.config import MAX_BEAM_SIZE, check_integer, check_number
 from encdec.corpus import stream_lines
 from encdec.errors import InputError
-from encdec.text import normalise
+from encdec.text import check_phrase, normalise
 
 T = TypeVar("T")
 LINES_AT_ONCE = 1000
@@ -47,8 +47,6 @@ def translate(
     device: Device = "cpu",
 ) -> None:
     """Translate a phrase, a file or stdin: one line out per line in."""
-    from encdec.translator import check_phrase
-
     check_integer("--beam-size", beam_size, 1, MAX_BEAM_SIZE)
     check_number("--length-penalty", length_penalty, 0, 10)
     if n_best is not None:

@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from encdec.config import ModelConfig
+from encdec.config import SIDES, Intervention, ModelConfig
+from encdec.model.batch import Batch
+from encdec.model.clamp import FREE, Clamp, clamp_for
 from encdec.model.layers import Dropout, Embedding, LinearMap, reused
-
-START = -1  # stands for y_0, whose embedding is zero
+from encdec.model.rows import Rows
+from encdec.model.seam import START, Arrays
 
 
 class Step(NamedTuple):
@@ -23,28 +24,6 @@ class Step(NamedTuple):
     update: Tensor
     reset: Tensor
     candidate: Tensor
-
-
-@dataclass(frozen=True)
-class Clamp:
-    """An intervention on a cell. The default changes nothing."""
-
-    update: float | None = None
-    reset: float | None = None
-    units: Tensor | None = None  # (H,) mask of the units whose gates are held
-    silenced: Tensor | None = None  # (H,) mask of the units held at zero
-
-    def gates(self, z: Tensor, r: Tensor) -> tuple[Tensor, Tensor]:
-        if self.units is not None:
-            z = z if self.update is None else z.masked_fill(self.units, self.update)
-            r = r if self.reset is None else r.masked_fill(self.units, self.reset)
-        return z, r
-
-    def state(self, h: Tensor) -> Tensor:
-        return h if self.silenced is None else h.masked_fill(self.silenced, 0.0)
-
-
-FREE = Clamp()
 
 
 @dataclass(frozen=True)
@@ -75,31 +54,6 @@ class DecoderCell:
         candidate = torch.tanh(x_candidate + r * h_candidate)  # h̃ = tanh(W' e + r ⊙ (U' h + C c))
         h = torch.lerp(candidate, h, z)  # z ⊙ h + (1 − z) ⊙ h̃
         return Step(self.clamp.state(h), z, r, candidate)
-
-
-class Batch(NamedTuple):
-    """Sequences laid out step by step, longest first, so that no step computes padding."""
-
-    tokens: Tensor  # (N,) every first token, then every second token, …
-    previous: Tensor  # (N,) the token before each, or START
-    rows: Tensor  # (N,) the sequence that each token belongs to
-    sizes: list[int]  # how many sequences are still running at each step
-    last: Tensor  # (B,) where each sequence's last token is
-
-    @classmethod
-    def of(cls, sequences: Sequence[Sequence[int]], device: torch.device | str = "cpu") -> "Batch":
-        lengths = np.array([len(sequence) for sequence in sequences])
-        order = np.argsort(-lengths, kind="stable")
-        running = np.arange(lengths.max())[:, None] < lengths[order]
-        step, rank = running.nonzero()
-        rows = order[rank]
-        flat = np.concatenate(sequences).astype(np.int64)
-        place = (lengths.cumsum() - lengths)[rows] + step
-        previous = np.where(step == 0, START, flat[place - 1])
-        ends = np.flatnonzero(step == lengths[rows] - 1)
-        last = ends[np.argsort(rows[ends])]
-        a, b, c, d = (torch.from_numpy(x).to(device) for x in (flat[place], previous, rows, last))
-        return cls(a, b, c, running.sum(axis=1).tolist(), d)
 
 
 def _first(x: Tensor, n: int) -> Tensor:
@@ -215,6 +169,22 @@ class EncoderDecoder(nn.Module):
         """log p(y_t | y_<t, X) over the vocabulary for each target token, (N, K)."""
         s, _ = self.decoder(self.encoder(source), target)
         return self.decoder.G(s).log_softmax(dim=-1)
+
+    def begin(
+        self, sources: Sequence[Sequence[int]], intervention: Intervention | None = None, record: bool = False
+    ) -> tuple[Rows, Arrays]:
+        """The way into the seam: read the sources, and stand ready to write."""
+        source, names = Batch.of(sources, self.device), Step._fields if record else ("hidden",)
+        reading, writing = (clamp_for(side, intervention, self.config, self.device) for side in SIDES)
+        steps = [[getattr(step, name) for name in names] for step in self.encoder.steps(source, reading)]
+        read = dict(zip(names, map(torch.cat, zip(*steps, strict=True)), strict=True))
+        c = self.encoder.summarise(read["hidden"].index_select(0, source.last))
+        state = Rows(self.decoder, c, writing)
+        return state, read | {"context": c, "start": state.h} if record else {}
+
+    def begin_from(self, c: Tensor) -> Rows:
+        """As `begin`, from any context vectors."""
+        return Rows(self.decoder, c, FREE)
 
     def named_weights(self) -> dict[str, Tensor]:
         """Views of every weight under the paper's names. A bias is named after its sum."""

@@ -1,18 +1,16 @@
-"""Batched beam search and sampling, over token ids."""
+"""Batched beam search, sampling and scoring, over token ids."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from encdec.config import END
-from encdec.model.cho import FREE, START, Clamp, Decoder
+from encdec.model.seam import START, Arrays, Integers, State
 
-Integers = NDArray[np.int64]
 ALTERNATIVES = 5
 
 
@@ -42,52 +40,27 @@ class Beam:
     weighed: list[Extension]  # step by step, most probable first; empty unless recorded
 
 
-class _Rows:
-    """The decoder's state for each live path. C c and O_c c are computed once per phrase, U' h once per parent."""
-
-    def __init__(self, decoder: Decoder, c: Tensor, clamp: Clamp) -> None:
-        self.decoder, self.cell = decoder, decoder.cell(clamp)
-        self.from_context = decoder.C(c), decoder.O_c(c)
-        self.h = decoder.start(c, clamp)
-
-    def advance(self, phrase: Integers, parent: Integers, previous: Integers) -> Tensor:
-        """Log-probabilities of the next token for paths that extend row `parent` by token `previous`."""
-        indices = (phrase, parent, previous, *np.unique(parent, return_inverse=True))
-        phrases, parents, tokens, distinct, where = (torch.from_numpy(x).to(self.h.device) for x in indices)
-        decoder = self.decoder
-        from_input, from_previous = decoder.project(tokens)
-        into_cell, into_output = (x if len(x) == 1 else x.index_select(0, phrases) for x in self.from_context)
-        from_state = self.cell.U(self.h.index_select(0, distinct)).index_select(0, where)
-        cell = replace(self.cell, U=lambda h: from_state)
-        self.h = cell(from_input, into_cell, self.h.index_select(0, parents)).hidden
-        logits = decoder.G(decoder.maxout(self.h, from_previous, into_output))
-        return torch.log_softmax(logits, -1, out=logits)
-
-
 @torch.inference_mode()
 def beam_search(
-    decoder: Decoder,
-    c: Tensor,
+    state: State,
     limits: Sequence[int],
     beam_size: int,
     length_penalty: float = 1.0,
     prefix: Sequence[int] = (),
-    clamp: Clamp = FREE,
     record: bool = False,
 ) -> list[Beam]:
-    """Search from each row of `c`, for at most its `limits` tokens.
+    """Search from each row of `state`, for at most its `limits` tokens.
 
     Paths compete on log-probability. A finished one keeps its slot, so the beam narrows until none is free;
     the length penalty only orders the results.
     """
-    rows = _Rows(decoder, c, clamp)
     beams = [Beam([], []) for _ in limits]
     limit, free = np.array(limits), np.full(len(limits), beam_size)
-    phrase = parent = np.arange(len(limits))
+    phrase = np.arange(len(limits))
     token, total, paths = np.full(len(limits), START), np.zeros(len(limits)), [EMPTY] * len(limits)
     weighed = max(beam_size + 1, ALTERNATIVES) if record else beam_size  # a record also shows near misses
     for step in range(max(limits)):
-        log_probs = rows.advance(phrase, parent, token)
+        log_probs = state.advance(token)["log_probs"]
         parent, token, log_prob = _best_tokens(log_probs, weighed, prefix[step : step + 1])
         phrase, total = phrase[parent], total[parent] + log_prob
 
@@ -110,22 +83,21 @@ def beam_search(
                 extended.append(path)
         if not live:
             break
-        phrase, parent, token, total, paths = phrase[live], parent[live], token[live], total[live], extended
+        state.select(parent[live])
+        phrase, token, total, paths = phrase[live], token[live], total[live], extended
     for beam in beams:
         beam.paths.sort(key=lambda path: -path.score(length_penalty))
     return beams
 
 
 @torch.inference_mode()
-def sample(decoder: Decoder, c: Tensor, n: int, limit: int, seed: int) -> list[Path]:
-    """Draw `n` outputs for one context vector, (1, H), from the model's own distribution."""
-    random = np.random.default_rng(seed)
-    rows, paths = _Rows(decoder, c, FREE), [EMPTY] * n
+def sample(state: State, n: int, limit: int, seed: int) -> list[Path]:
+    """Draw `n` outputs for a state of one row, from the model's own distribution."""
+    random, paths = np.random.default_rng(seed), [EMPTY] * n
     # Samples that agree so far share a row of the decoder.
-    live, row_of = np.arange(n), np.zeros(n, dtype=np.int64)
-    parent, previous = np.array([0]), np.array([START])
+    live, row_of, previous = np.arange(n), np.zeros(n, dtype=np.int64), np.array([START])
     for _ in range(limit):
-        log_probs = rows.advance(np.zeros_like(parent), parent, previous).cpu().numpy()
+        log_probs = state.advance(previous)["log_probs"].cpu().numpy()
         cumulative = np.exp(log_probs, dtype=np.float64).cumsum(axis=1)
         points = random.random(len(live)) * cumulative[row_of, -1]
         token = np.array([cumulative[row].searchsorted(x) for row, x in zip(row_of, points, strict=True)])
@@ -137,6 +109,29 @@ def sample(decoder: Decoder, c: Tensor, n: int, limit: int, seed: int) -> list[P
         live = live[going]
         (parent, previous), row_of = np.unique([row_of[going], token[going]], axis=1, return_inverse=True)
         row_of = row_of.ravel()
+        state.select(parent)
+    return paths
+
+
+@torch.inference_mode()
+def follow(state: State, targets: Sequence[Sequence[int]]) -> Iterator[tuple[Integers, Arrays]]:
+    """Make each row write its target. At each step: the targets still being written, and their arrays."""
+    lengths, live = np.array([len(target) for target in targets]), np.arange(len(targets))
+    for step in range(lengths.max()):
+        going = np.flatnonzero(lengths[live] > step)
+        state.select(going)
+        live = live[going]
+        yield live, state.advance(np.array([targets[i][step - 1] if step else START for i in live]))
+
+
+def score(state: State, targets: Sequence[Sequence[int]]) -> list[Path]:
+    """Each row's target, with the log-probability of each of its tokens."""
+    paths = [EMPTY] * len(targets)
+    for step, (live, arrays) in enumerate(follow(state, targets)):
+        tokens = [targets[i][step] for i in live]
+        chosen = arrays["log_probs"][range(len(live)), tokens].tolist()
+        for i, token, log_prob in zip(live, tokens, chosen, strict=True):
+            paths[i] = _extend(paths[i], token, log_prob)
     return paths
 
 

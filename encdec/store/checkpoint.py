@@ -13,11 +13,12 @@ from torch import Tensor
 
 from encdec.config import ModelConfig
 from encdec.errors import InputError
+from encdec.model.architectures import build
 from encdec.model.cho import EncoderDecoder
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.disk import write_files
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 names no architecture
 CONFIG, WEIGHTS, SOURCE, TARGET = "config.json", "model.safetensors", "source.model", "target.model"
 
 Precision = Literal["float32", "float16", "int8"]
@@ -74,21 +75,21 @@ def load(folder: Path) -> Checkpoint:
                 f"{folder / name} is damaged or belongs to other weights. Restore the one saved with {WEIGHTS}."
             )
     source, target = Tokenizer(vocabularies[0], config.fold_capitals), Tokenizer(vocabularies[1])
-    return Checkpoint(_build(config, tensors, folder), source, target, hashes[WEIGHTS])
+    return Checkpoint(_assemble(config, tensors, folder), source, target, hashes[WEIGHTS])
 
 
 def _read_config(path: Path) -> ModelConfig:
     try:
         values = json.loads(path.read_bytes())
         version = values.pop("format_version")
-        if version == FORMAT_VERSION:
+        if version in range(1, FORMAT_VERSION + 1):
             return config_from_json(values)
         newer = version > FORMAT_VERSION
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is damaged or is not an encdec config ({error}). Restore it.") from error
     remedy = "It is from a newer release: upgrade encdec" if newer else "Restore the file"
     raise InputError(
-        f"{path} has format version {version}, and this encdec reads {FORMAT_VERSION}. {remedy}."
+        f"{path} has format version {version}, and this encdec reads 1 to {FORMAT_VERSION}. {remedy}."
     )
 
 
@@ -104,7 +105,7 @@ def _read_weights(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
     return tensors, hashes
 
 
-def _build(config: ModelConfig, tensors: dict[str, Tensor], folder: Path) -> EncoderDecoder:
+def _assemble(config: ModelConfig, tensors: dict[str, Tensor], folder: Path) -> EncoderDecoder:
     weights = {}
     for name, tensor in tensors.items():
         if tensor.dtype == torch.int8:
@@ -114,7 +115,7 @@ def _build(config: ModelConfig, tensors: dict[str, Tensor], folder: Path) -> Enc
     if config.share_output:
         weights.setdefault("decoder.G.weight", weights["decoder.embedding.weight"])
     with torch.device("meta"):
-        model = EncoderDecoder(config)
+        model = build(config)
     try:
         model.load_state_dict(weights, assign=True)
     except RuntimeError as error:

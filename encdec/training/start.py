@@ -9,7 +9,7 @@ import numpy as np
 
 from encdec.config import UNKNOWN
 from encdec.errors import InputError
-from encdec.model.cho import EncoderDecoder
+from encdec.model.architectures import build
 from encdec.model.tokenizer import Tokenizer
 from encdec.store import checkpoint
 from encdec.store.records import TRAINING, read_record
@@ -70,7 +70,7 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
     )
     batches = len(usable) / recipe.batch_pairs if recipe.batch_pairs else tokens / recipe.batch_tokens
     default = Budget(max(round(recipe.epochs * batches), recipe.min_steps), None)
-    model, earlier = EncoderDecoder(config, recipe.dropout), {}
+    model, earlier = build(config, recipe.dropout), {}
     if begun:
         model.load_state_dict(begun.model.state_dict())
         earlier = read_record(start_from, TRAINING) | {"weights": begun.fingerprint}

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from encdec.errors import InputError
-from encdec.model.cho import EncoderDecoder
+from encdec.model.architectures import build
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.checkpoint import Checkpoint, config_from_json
 from encdec.store.disk import write_files
@@ -21,7 +21,7 @@ from encdec.training.recipe import Augmentation, Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.step import make_optimiser
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 names no architecture
 FOLDER = "state"
 LATEST = "latest.safetensors"
 PLATEAU = "plateau.safetensors"  # the last state before the rate began to fall
@@ -82,7 +82,7 @@ class State:
             model=config_from_json(run["recipe"]["model"]),
             augmentation=Augmentation(**run["recipe"]["augmentation"]),
         )
-        model = EncoderDecoder(config_from_json(run["model"]), recipe.dropout)
+        model = build(config_from_json(run["model"]), recipe.dropout)
         for name, weight in model.named_parameters():
             weight.data = tensors[f"weight/{name}"]
         optimiser = make_optimiser(model.to(device), recipe)

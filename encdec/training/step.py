@@ -10,7 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from encdec.model.cho import Batch, EncoderDecoder
+from encdec.model.batch import Batch
+from encdec.model.cho import EncoderDecoder
 from encdec.training.data.mix import Example
 from encdec.training.recipe import Recipe
 

@@ -1,5 +1,7 @@
 """The network against the paper's equations, written out independently."""
 
+import platform
+
 import numpy as np
 import pytest
 import torch
@@ -8,7 +10,8 @@ from torch import nn
 from encdec import ModelConfig
 from encdec.config import END
 from encdec.model import layers
-from encdec.model.cho import Batch, EncoderDecoder
+from encdec.model.batch import Batch
+from encdec.model.cho import EncoderDecoder
 from encdec.training.recipe import PRESETS
 from encdec.training.step import Objective
 
@@ -137,11 +140,17 @@ def test_training_gradient_equals_plain_autograd_on_one_pair_at_a_time(monkeypat
     torch.testing.assert_close(fast, torch.autograd.grad(plain, list(model.parameters())))
 
 
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="packing is for x86")
 @torch.no_grad()
-def test_packed_layer_equals_the_plain_one():
+def test_layers_are_packed_and_equal_the_plain_ones(shipped):
     torch.manual_seed(0)
     layer, x = nn.Linear(40, 24).half().float(), torch.randn(9, 40)
-    torch.testing.assert_close(layers.pack(layer)(x), layer(x), atol=1e-5, rtol=0)
+    packed = layers.pack(layer)
+    assert isinstance(packed, layers.PackedLinear)
+    torch.testing.assert_close(packed(x), layer(x), atol=1e-5, rtol=0)
+    assert [
+        name for name, m in layers.for_decoding(shipped.model).named_modules() if isinstance(m, nn.Linear)
+    ] == []
 
 
 def test_packing_falls_back_to_the_plain_layer(monkeypatch):

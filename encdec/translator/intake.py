@@ -1,0 +1,92 @@
+"""From what a caller passes to checked token ids."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from encdec.config import MAX_OUTPUT_TOKENS, check_integer
+from encdec.errors import InputError
+from encdec.model.tokenizer import Tokenizer
+from encdec.results import Array, Hypothesis
+from encdec.text import check_phrase, normalise
+
+TOKENS = 3000  # source tokens encoded at once
+
+
+class Source(NamedTuple):
+    """A phrase as the network reads it."""
+
+    text: str
+    ids: list[int]
+    warnings: tuple[str, ...]
+
+
+def read(tokenizer: Tokenizer, phrase: str, trained_length: int) -> Source:
+    text = tokenizer.prepare(check_phrase(phrase))
+    ids, warnings = tokenizer.encode(phrase), []
+    if text != normalise(phrase):
+        warnings.append(f"Capitals were lowered. The network read: {text}")
+    if unknown := tokenizer.unknown_characters(phrase):
+        warnings.append(unknown_warning(unknown))
+    if len(ids) > trained_length:
+        warnings.append(
+            f"This is {len(ids)} tokens long and the model was trained on up to about "
+            f"{trained_length}, so expect parts to be lost."
+        )
+    return Source(text, ids, tuple(warnings))
+
+
+def unknown_warning(characters: Sequence[str]) -> str:
+    shown = [c if unicodedata.category(c)[0] not in "CMZ" else f"U+{ord(c):04X}" for c in characters[:8]]
+    listed = " ".join(shown) + (" …" if len(characters) > 8 else "")
+    return f"The model has never seen {listed} and reads {'them' if characters[1:] else 'it'} as unknown."
+
+
+def check_phrases(phrases: Iterable[str]) -> list[str]:
+    if isinstance(phrases, str) or not isinstance(phrases, Iterable):
+        raise InputError("Expected a list of phrases. Put a single phrase in brackets.")
+    return [check_phrase(phrase, f"Phrase {number}") for number, phrase in enumerate(phrases, 1)]
+
+
+def by_length(sources: Sequence[Source], rows: int) -> Iterator[list[int]]:
+    """The places of sources to run together: at most `rows` of them, and of about one length."""
+    order = sorted(range(len(sources)), key=lambda i: -len(sources[i].ids))
+    start = 0
+    while start < len(order):
+        longest = max(1, len(sources[order[start]].ids))
+        places = order[start : start + max(1, min(rows, TOKENS // longest))]
+        yield places
+        start += len(places)
+
+
+def target_ids(tokenizer: Tokenizer, target: str | Hypothesis) -> list[int]:
+    if not isinstance(target, Hypothesis):
+        return tokenizer.encode(check_phrase(target, "The translation"))
+    ids = _checked_ids(tokenizer, target.token_ids)
+    if tokenizer.pieces(ids) != tuple(target.tokens):
+        raise InputError("That hypothesis comes from another model. Pass its text instead.")
+    return ids
+
+
+def prefix_ids(tokenizer: Tokenizer, prefix: str | Sequence[int] | None) -> list[int]:
+    if isinstance(prefix, str) and normalise(prefix):
+        return tokenizer.encode(check_phrase(prefix, "The prefix"))[:-1]
+    return [] if prefix is None or isinstance(prefix, str) else _checked_ids(tokenizer, prefix)
+
+
+def _checked_ids(tokenizer: Tokenizer, ids: Sequence[int]) -> list[int]:
+    check_integer("The number of tokens", len(ids), 0, MAX_OUTPUT_TOKENS)
+    return [check_integer("A token id", i, 0, len(tokenizer) - 1) for i in ids]
+
+
+def check_vector(c: ArrayLike, size: int) -> Array:
+    try:
+        vector = np.array(c, dtype=np.float32)
+    except (TypeError, ValueError):
+        raise InputError(f"A context vector must be {size} numbers.") from None
+    if vector.shape != (size,) or not (np.abs(vector) < 1e6).all():
+        raise InputError(f"A context vector must be {size} finite numbers; this has shape {vector.shape}.")
+    return vector
