@@ -8,7 +8,7 @@ import encdec
 
 from .inputs import sources
 from .peers import T5Small
-from .report import Rows, seconds
+from .report import Rows, seconds, target
 
 
 def measure(data: Path) -> Rows:
@@ -31,13 +31,13 @@ def measure(data: Path) -> Rows:
             f"{one:.1f} ms",
             f"{theirs:.1f} ms",
             f"{theirs / one:.1f}× faster",
-            "5×",
+            target(theirs / one, at_least=5),
         ],
         [
             f"A file of {len(file)} phrases",
             f"{rate:.0f} a second",
             f"{their_rate:.0f} a second, in batches of {best}",
             f"{rate / their_rate:.1f}× faster",
-            "5×",
+            target(rate / their_rate, at_least=8),
         ],
     ]

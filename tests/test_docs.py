@@ -1,5 +1,6 @@
 """The docs' examples run as written."""
 
+import json
 import re
 import shlex
 import sys
@@ -12,7 +13,7 @@ from scripts import tables
 from scripts.browser import server
 
 from . import toy
-from .conftest import ROOT
+from .conftest import RELEASE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -21,13 +22,21 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
-)
-def test_python_examples_run_and_print_what_they_say(page, shipped, capfd, tmp_path, monkeypatch):
+def examples(language, pages):
+    """Each page's examples as one script, and those of release 0.1 where they differ."""
+    scripts = {
+        ("\n" * (language == "python")).join(blocks(page, language)).strip(): page.name for page in pages
+    }
+    for name, lines in json.loads((RELEASE / "offered.json").read_bytes())[language].items():
+        scripts.setdefault("\n".join(lines).strip(), f"0.1 {name}")
+    return [pytest.param(script, id=name) for script, name in scripts.items() if script]
+
+
+@pytest.mark.parametrize("code", examples("python", PAGES))
+def test_python_examples_run_and_print_what_they_say(code, shipped, capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "week3.csv").write_text("en,fr\nHello.,Bonjour.\n")
-    code, served = "\n".join(blocks(page, "python")), launch(shipped, host="127.0.0.1", block=False)
+    served = launch(shipped, host="127.0.0.1", block=False)
     try:
         exec(code.replace("http://127.0.0.1:7860/", served.local_url), {})
     finally:
@@ -36,14 +45,16 @@ def test_python_examples_run_and_print_what_they_say(page, shipped, capfd, tmp_p
     assert printed and set(re.findall(r"^print\(.*\)  # (Je .*|\(\d.*)", code, re.MULTILINE)) <= set(printed)
 
 
-@pytest.mark.parametrize("name", ["commands.md", "tutorial.md"])
-def test_commands_run_as_written(name, command, hub, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "script", examples("sh", [ROOT / "docs" / "commands.md", ROOT / "docs" / "tutorial.md"])
+)
+def test_commands_run_as_written(script, command, hub, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with zipfile.ZipFile("cmn-eng.zip", "w") as archive:
         archive.writestr(
             "cmn.txt", "".join(f"{s}\t猫{n}。\tcredit\n" for n, (s, _) in enumerate(toy.pairs()[:20]))
         )
-    for line in "".join(blocks(ROOT / "docs" / name, "sh")).splitlines():
+    for line in filter(None, script.splitlines()):
         _, *arguments = shlex.split(line)
         if arguments[0] == "demo":
             with server([sys.executable, "-m", "encdec", *arguments]) as (_, process):

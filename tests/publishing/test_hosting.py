@@ -16,13 +16,18 @@ from ..conftest import FORMAT_1, ROOT
 
 
 @pytest.fixture
-def bare_python(tmp_path):
+def bare_python(tmp_path, monkeypatch):
     """An environment that sees this one's libraries, and not encdec."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create(tmp_path / "venv")
     libraries = next((tmp_path / "venv").glob("lib/*/site-packages"))
     (libraries / "libraries.pth").write_text("\n".join(site.getsitepackages()))
     python = tmp_path / "venv" / "bin" / "python"
-    assert subprocess.run([python, "-c", "import encdec"], cwd=tmp_path, capture_output=True).returncode
+    code = "from importlib.util import find_spec as f; print(*filter(f, ['encdec', 'encdec_demo', 'torch', 'gradio']))"
+    assert subprocess.check_output([python, "-c", code], cwd=tmp_path, text=True).split() == [
+        "torch",
+        "gradio",
+    ]
     return python
 
 

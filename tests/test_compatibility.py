@@ -1,0 +1,82 @@
+"""What release 0.1 offered and stored still works. Its docs' examples, Web API calls included, run in test_docs.py."""
+
+import inspect
+import json
+import shutil
+from pkgutil import resolve_name
+
+import numpy as np
+import pytest
+import typer
+
+import encdec
+from encdec import Intervention, cli
+from encdec.survey import UnitSurvey
+from encdec.training.state import State
+
+from .conftest import RELEASE
+
+OFFERED = json.loads((RELEASE / "offered.json").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def released():
+    return encdec.load(RELEASE / "model")
+
+
+def test_every_call_takes_the_arguments_that_it_took():
+    """In the fixture, `*name` could only be given by name, and `name=` could be left out."""
+    for name, written in OFFERED["calls"].items():
+        signature, old = inspect.signature(resolve_name(name)), written.split()
+        in_order = [word.strip("=") for word in old if not word.startswith("*")]
+        assert list(signature.parameters)[: len(in_order)] == in_order, name
+        signature.bind(*in_order, **{word.strip("*="): 0 for word in old if word.startswith("*")})
+        signature.bind(**{word.strip("*"): 0 for word in old if not word.endswith("=")})
+
+
+def test_every_class_has_the_attributes_that_it_had():
+    for name, written in OFFERED["attributes"].items():
+        kind = resolve_name(name)
+        assert set(written.split()) <= {*dir(kind), *getattr(kind, "__dataclass_fields__", ())}, name
+
+
+def test_every_command_has_the_flags_that_it_had():
+    commands = typer.main.get_command(cli.app).commands
+    for name, written in OFFERED["flags"].items():
+        flags = {flag for option in commands[name].params for flag in option.opts + option.secondary_opts}
+        assert set(written.split()) <= flags, name
+
+
+@pytest.mark.parametrize(
+    "then", json.loads((RELEASE / "results.json").read_bytes()), ids=["plain", "clamped"]
+)
+def test_its_model_gives_the_results_that_it_gave(released, then):
+    source, held = then["source"], then["intervention"] and Intervention(**then["intervention"])
+    found = released.translate(source, intervention=held).hypotheses
+    assert [h.text for h in found] == list(then["candidates"])
+    assert {h.text: h.log_prob for h in found} == pytest.approx(then["candidates"], abs=1e-4)
+    assert released.score(source, "Mary aime Tom.", held) == pytest.approx(then["score"], abs=1e-4)
+    assert [h.text for h in released.sample(source, 4, 1)] == then["samples"]
+    trace = released.trace(source, intervention=held)
+    for name, values in then["last steps"].items():
+        side, array = name.split()
+        np.testing.assert_allclose(getattr(getattr(trace, side), array)[-1, :6], values, atol=1e-5)
+
+
+def test_its_map_and_survey_open(released):
+    stored = released.phrase_map
+    np.testing.assert_allclose(stored.vectors, released.embed(stored.phrases), atol=1e-3)
+    assert stored.translations == [result.text for result in released.translate_batch(stored.phrases)]
+    assert (
+        UnitSurvey.load(released.folder, released.fingerprint).movers("encoder", 0)[0].phrase
+        in stored.phrases
+    )
+
+
+def test_its_training_run_resumes(command, toy_file, tmp_path):
+    out = shutil.copytree(RELEASE / "model", tmp_path / "run")
+    ran = command(
+        "train", toy_file, "--out", out, "--resume", "--max-steps", 303, "--languages", "en,fr", "--no-map"
+    )
+    assert ran.status == 0 and "Resuming at step 300" in ran.err
+    assert State.load(out / "state" / "latest.safetensors").position.step == 303
