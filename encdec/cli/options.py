@@ -19,7 +19,7 @@ LengthPenalty = Annotated[float, Option(help="Candidates rank by log p / length 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 Pairs = Annotated[
-    list[Path] | None, Argument(help="Files of pairs: TSV, CSV, JSON Lines, xlsx, gzip or zip.")
+    list[Path] | None, Argument(help="Files of pairs: TSV, CSV, JSON Lines, xlsx, TMX, Parquet or zip.")
 ]
 Aligned = Annotated[tuple[Path, Path] | None, Option(metavar="SOURCE TARGET", help="Two line-aligned files.")]
 

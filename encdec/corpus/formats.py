@@ -1,47 +1,218 @@
-"""Picks the parser for a file, and the sheet of a workbook."""
+"""From a file of any format to tables: JSON, TMX, Parquet, xlsx and aligned text."""
 
-from collections.abc import Callable
-from pathlib import Path
+import ast
+import datetime
+import decimal
+import io
+import json
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import Any
 
-from encdec.corpus.decoding import decode, without_fence
 from encdec.corpus.delimited import parse_delimited
-from encdec.corpus.jsonl import looks_like_json, parse_json
-from encdec.corpus.records import ReadOptions, excerpt
-from encdec.corpus.table import Table
-from encdec.corpus.unpack import unpack
-from encdec.corpus.workbook import parse_workbook
+from encdec.corpus.headings import language_of_code, language_of_file
+from encdec.corpus.table import MAX_COLUMNS, ReadOptions, Row, Table, counted, excerpt, rows_of
+from encdec.corpus.unpack import check_size, encoding_of, tidy, undecodable, unpack, unpacking
 from encdec.errors import InputError
 
+_REFUSED = {
+    rb"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as plain .xlsx or as CSV",
+    rb"%PDF-|\x89PNG|\xff\xd8\xff": "not a text file. Save the data as TSV, CSV, JSON Lines or xlsx",
+    rb"(?s)PK\x03|\x1f\x8b|.?7z[X\xbc]|Rar!\x1a|\x28\xb5\x2f|.{257}ustar[\0 ]": "packed. Unpack it first",
+}
+_NOT_DATA = re.compile(r"(^|/)([._]|readme|licen[cs]e|$)[^/]*$", re.IGNORECASE)
+# Numbers stay as they were written, and NaN, which pandas writes for a missing cell, is empty.
+_JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "")
 
-def read_table(
-    path: str | Path, options: ReadOptions, fit: Callable[[Table], int], *, is_list: bool
-) -> Table:
-    """A table with at least one row. Of several sheets, the one that `fit` rates highest."""
-    content = unpack(path, options.max_bytes)
-    name = content.name
-    if content.is_workbook:
-        tables = parse_workbook(content.data, name, options.sheet)
-    else:
-        text, notes = decode(content.data, name, options.encoding)
-        text = without_fence(text)
-        if text[:100].lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
-            raise InputError(f"{name} is a web page or XML. Save the data as TSV, CSV, JSON Lines or xlsx.")
-        if options.separator is None and looks_like_json(text, content.suffix):
-            table = parse_json(text, name, content.suffix)
-        else:
-            table = parse_delimited(text, name, content.suffix, options, is_list=is_list)
-        table.notes += notes
-        table.languages = content.languages
-        tables = [table]
 
-    tables = [table for table in tables if table.rows]
-    if not tables:
-        raise InputError(f"{name} is empty. It needs one {'phrase' if is_list else 'pair'} per row.")
-    if len(tables) == 1:
-        return tables[0]
-    first, second, *_ = sorted(tables, key=fit, reverse=True)
-    if fit(first) == fit(second):
-        titles = ", ".join(excerpt(table.sheet or "") for table in tables)
-        raise InputError(f"{name} has data in several sheets. Pass --sheet with one of {titles}.")
-    first.notes.append(f"read only the sheet {excerpt(first.sheet or '')}")
-    return first
+def read_tables(path: str | Path, options: ReadOptions, *, is_list: bool) -> list[Table]:
+    """One table, or one for each sheet of a workbook."""
+    name, files, limit = unpack(path, options.max_bytes)
+    if "xl/workbook.xml" in files:
+        return _sheets(files, name, options.sheet)
+    if "mimetype" in files or "[Content_Types].xml" in files:
+        raise InputError(f"{name} is an office document, but not .xlsx. Save it as .xlsx, CSV or plain text.")
+    inner = [each for each in files if len(files) == 1 or not _NOT_DATA.search(each)]
+    if len(sides := sorted(filter(language_of_file, inner))) == 2:  # OPUS's X.en-fr.en and X.en-fr.fr
+        sides.sort(key=lambda side: f"-{side.rpartition('.')[2]}." in side)
+        table = aligned_table([(side, files[side]) for side in sides], options.encoding)
+        return [Table(name, table.rows, Row(1, tuple(map(str, table.languages))), notes=table.notes)]
+    if len(inner) != 1:
+        raise InputError(f"{name} holds {len(inner)} files of data ({excerpt(*inner)}). Unpack it first.")
+    data, file = files[inner[0]], PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", inner[0].lower()))
+    if data.startswith(b"PAR1"):
+        return [_from_records(_parquet(data, name, limit), name)]
+    text, notes = _text(data, name, options.encoding)
+    table = parse_text(text, name, file.suffix, options, is_list=is_list)
+    table.notes[:0] = notes
+    if name.startswith(f"{file.stem}-eng") or str(file.parent / "_about.txt") in files:
+        table.languages = "en", language_of_code(file.stem)  # manythings.org's fra-eng.zip has English first
+    return [table]
+
+
+def parse_text(text: str, name: str, suffix: str, options: ReadOptions, *, is_list: bool) -> Table:
+    if fence := re.match(r"\s*```\w*(?=\n)", text):  # copied from a chat or a README
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    if re.match(r"\s*<(\?xml|!doctype|html|tmx)", text, re.IGNORECASE):
+        return _from_records(_tmx(text.strip(), name), name)
+    is_json = suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text)
+    if is_json and options.separator is None:
+        return _from_records(_json_values(text.rstrip(), name, suffix), name)
+    table = parse_delimited(text, name, suffix, options, is_list=is_list)
+    # Hugging Face datasets saves its translations to CSV as Python dictionaries, below a header.
+    if [dict in map(type, map(_literal, row.cells)) for row in table.rows[:2]] == [False, True]:
+        keys, rows = table.rows[0].cells, table.rows[1:]
+        records = (dict(zip(keys, map(_literal, row.cells), strict=False)) for row in rows)
+        return _from_records(zip((row.line for row in rows), records, strict=True), name)
+    return table
+
+
+def aligned_table(files: list[tuple[str, bytes]], encoding: str | None) -> Table:
+    """Two texts in which line n of one translates line n of the other."""
+    (first, second), columns, notes = (name for name, _ in files), [], []
+    for name, data in files:
+        text, guessed = _text(data, name, encoding)
+        columns.append(text.removesuffix("\n").split("\n"))
+        notes += [f"{name} {note}" for note in guessed]
+    if any(line.strip() for lines in columns for line in lines[min(map(len, columns)) :]):
+        lengths = f"{first} has {counted(len(columns[0]), 'line')} but {second} has {len(columns[1]):,}"
+        raise InputError(f"{lengths}. Aligned files need the same number of lines.")
+    rows, languages = enumerate(zip(*columns, strict=False), 1), map(language_of_file, (first, second))
+    return Table(f"{first} + {second}", rows_of(rows), languages=tuple(languages), notes=notes)
+
+
+def _text(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]:
+    for magic, kind in _REFUSED.items():
+        if re.match(magic, data):
+            raise InputError(f"{name} is {kind}.")
+    used = encoding or encoding_of(data)
+    try:
+        return tidy(data.decode(used)), ["read as Windows-1252"] * (used == "cp1252" and not encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise undecodable(f"{name}, line {line}", used) from None
+    except (LookupError, ValueError):
+        raise undecodable(name, used, known=False) from None
+
+
+def _from_records(values: Iterable[tuple[int, object]], name: str) -> Table:
+    """Dictionaries or lists, each with its line, as a table whose header is the keys."""
+    records = [(line, dict(_fields(value))) for line, value in values]
+    # The fullest record sets the order, so that a key missing from the first one cannot swap the sides.
+    fullest = max((fields for _, fields in records), key=len, default={})
+    keys = list(dict.fromkeys(chain(fullest, *(fields for _, fields in records))))[:MAX_COLUMNS]
+    rows = rows_of((line, [fields.get(key, "") for key in keys]) for line, fields in records)
+    table = Table(name, [row for row in rows if not re.search("[\ud800-\udfff]", "".join(row.cells))])
+    table.skip("with no text", len(records) - len(rows))
+    table.skip("with half a Unicode character", len(rows) - len(table.rows))
+    table.header = Row(rows[0].line, tuple(map(str, keys))) if rows and isinstance(keys[0], str) else None
+    return table
+
+
+def _fields(record: object) -> Iterator[tuple[object, str]]:
+    """Text by key or by position. The keys of Hugging Face's "translation" are lifted to the top."""
+    if not isinstance(record, dict):
+        record = dict(enumerate(record if isinstance(record, list) else [record]))
+    for key, value in record.items():
+        prefix = "" if key == "translation" else f"{key}."
+        nested = {f"{prefix}{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+        yield from ((k, str(v) if isinstance(v, str | int | float) else "") for k, v in nested.items())
+
+
+def _literal(cell: str) -> object:
+    try:
+        return ast.literal_eval(cell) if cell.startswith(("{'", '{"')) else cell
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return cell
+
+
+def _json_values(text: str, name: str, suffix: str) -> Iterator[tuple[int, object]]:
+    """Each value with its line. Values may span lines, and may sit in one enclosing array."""
+    if re.match(r"\s*\[\s*[\[{\n]", text) or (suffix == ".json" and re.fullmatch(r"\s*\[[^\n]*", text)):
+        text = text.replace("[", " ", 1).removesuffix("]")
+    line, start, end, value_start = 1, 0, 0, re.compile(r"[^\s,]")
+    while found := value_start.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        try:
+            value, end = _JSON.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            raise InputError(f"{name}, line {line}: not valid JSON. Mend or remove that line.") from None
+        yield line, value
+
+
+def _tmx(text: str, name: str) -> Iterator[tuple[int, object]]:
+    """Each translation unit as text by language, with the declared source language first."""
+    from defusedxml import DefusedXmlException, ElementTree
+
+    if "<tmx" not in text[:100_000]:
+        raise InputError(f"{name} is a web page, or XML other than TMX. Save the data as TSV, CSV or TMX.")
+    source, number = "", 0
+    try:
+        for _, element in ElementTree.iterparse(io.StringIO(text)):
+            element.tag = element.tag.rpartition("}")[2]
+            element.attrib = {key.rpartition("}")[2]: value.lower() for key, value in element.items()}
+            source = source or element.get("srclang", "")[:2]
+            if element.tag in ("bpt", "ept", "ph", "it", "ut", "note", "prop"):  # formatting and remarks
+                element.text, element[:] = "", []
+            elif element.tag == "tu":
+                sides = sorted(element.iterfind("tuv"), key=lambda side: side.get("lang", "")[:2] != source)
+                yield (number := number + 1), {side.get("lang"): "".join(side.itertext()) for side in sides}
+                element.clear()
+    except DefusedXmlException:
+        raise InputError(f"{name} declares XML entities, which can grow without end. Remove them.") from None
+    except ElementTree.ParseError as error:
+        raise InputError(f"{name} is not valid XML ({error}). Download or save it again.") from None
+
+
+def _parquet(data: bytes, name: str, limit: int) -> Iterator[tuple[int, object]]:
+    try:
+        from pyarrow import parquet
+    except ImportError:
+        raise InputError(f'{name} is a Parquet file. Reading it needs: pip install ".[parquet]"') from None
+    with unpacking(name):
+        file, size = parquet.ParquetFile(io.BytesIO(data)), 0
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_size(sum(group.total_byte_size for group in groups), name, limit)
+        for i, batch in enumerate(file.iter_batches(64)):  # small, as one stored value can fill every row
+            check_size(size := size + batch.nbytes, name, limit)
+            yield from enumerate(batch.to_pylist(), 64 * i + 1)
+
+
+def _sheets(files: dict[str, bytes], name: str, wanted: str | None) -> list[Table]:
+    """Every visible sheet, and the one that is asked for."""
+    import openpyxl
+
+    stored, tables = io.BytesIO(), []  # without compression, so that openpyxl cannot unpack past the limit
+    with unpacking(name), warnings.catch_warnings(action="ignore"):  # about styles and extensions
+        with zipfile.ZipFile(stored, "w") as archive:
+            for member, data in files.items():
+                archive.writestr(member, data)
+        for sheet in openpyxl.load_workbook(stored, read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible" or sheet.title.casefold() == (wanted or "").casefold():
+                sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
+                shown = (map(_shown, row[:MAX_COLUMNS]) for row in sheet.iter_rows())
+                tables.append(Table(name, rows_of(enumerate(shown, 1)), sheet=sheet.title))
+    return tables or [Table(name, [])]
+
+
+def _shown(cell: Any) -> str:
+    """A cell as an English-language spreadsheet shows it: 007, 1,200.50, 15% or $3."""
+    from babel.numbers import format_decimal
+    from openpyxl.utils.escape import unescape
+
+    value = "" if cell.value is None or cell.data_type == "e" else cell.value
+    if isinstance(value, bool | datetime.datetime):
+        return str(value).upper().removesuffix(" 00:00:00")
+    if not isinstance(value, int | float):
+        return re.sub(r"\r\n?", "\n", unescape(str(value)))
+    # Keep the format for positive numbers, without its colours, padding and escapes.
+    pattern = re.sub(r'\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|["\\]', r"\1", cell.number_format.partition(";")[0])
+    if not (parts := re.fullmatch(r"([^#0?]*)([#0,]*[#0](?:\.[#0]+)?)([^#0?]*)", pattern)):
+        return f"{value:.15g}"
+    with decimal.localcontext(prec=400, rounding=decimal.ROUND_HALF_UP):
+        size = abs(decimal.Decimal(f"{value:.15g}")) * (100 if "%" in parts[3] else 1)
+        return f"{'-' * (value < 0)}{parts[1]}{format_decimal(size, parts[2], locale='en')}{parts[3]}"

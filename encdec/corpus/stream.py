@@ -1,20 +1,14 @@
 """Lines from a pipe or a file of any size, each as soon as it arrives."""
 
-import codecs
-import gzip
 import io
-import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any, BinaryIO
 
-from encdec.corpus.decoding import SNIFF_BYTES, as_western, choose_encoding, mostly_utf8
-from encdec.corpus.unpack import GZIP, GZIP_ERRORS, ZIP, damaged
+from encdec.corpus.unpack import ZIP, encoding_of, packer_of, undecodable, unpacking, without_returns
 from encdec.errors import InputError
 
 MAX_LINE = 100_000  # characters
-_CHUNK = 1 << 16
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_HEAD = 1 << 20  # the most bytes from which the encoding is told
 
 
 def stream_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator[str | InputError]:
@@ -22,90 +16,53 @@ def stream_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> It
 
     What spoils the whole stream (an unknown encoding, a zip file, damaged gzip) is raised instead.
     """
-    choose_encoding(b"", name, encoding)  # so that a mistake is reported before any input is awaited
+    try:
+        b"a".decode(encoding or "utf-8", "replace")  # now, so that a mistake is told before input is awaited
+    except (LookupError, ValueError):
+        raise undecodable(name, str(encoding), known=False) from None
     return _lines(stream, name, encoding)
 
 
-def _lines(stream: BinaryIO, name: str, encoding: str | None) -> Iterator[str | InputError]:
-    head, chunks = _peek(_chunks(stream))
-    if head.startswith(GZIP):
-        head, chunks = _peek(_gunzip(chunks, name))
-    if head.startswith(ZIP):
-        raise InputError(f"{name} is a zip or xlsx file. Save it as plain text, one phrase per line.")
-    known = choose_encoding(head[:SNIFF_BYTES], name, encoding)
-    # Undecodable bytes of presumed UTF-8 are kept, to try the line as Windows-1252.
-    texts = codecs.iterdecode(chunks, known or "utf-8", "replace" if known else "surrogateescape")
-    for number, line in enumerate(_split(texts), 1):
-        if len(line) > MAX_LINE:
-            yield InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Put one phrase per line.")
-        elif (text := _readable(line, known)) is None:
-            yield InputError(
-                f"{name}, line {number}: not {known or 'utf-8'} text. Pass the right --encoding."
-            )
-        else:
-            yield text.removeprefix("\ufeff")
+def _lines(stream: Any, name: str, encoding: str | None) -> Iterator[str | InputError]:
+    with unpacking(name):
+        data = io.BufferedReader(_Arrived(stream), _HEAD)
+        if packer := packer_of(data.peek()):
+            data = io.BufferedReader(packer.open(data), _HEAD)
+        head = data.peek()
+        if head.startswith((*ZIP, b"PAR1")):
+            raise InputError(f"{name} is a zip, xlsx or Parquet file. Save it as text, one phrase per line.")
+        # The head may stop inside a UTF-8 character, unless it is short enough to be all that was written.
+        cut = len(head) >= 4096 and b"\0" not in head
+        encoding = encoding or encoding_of(head.rstrip(bytes(range(128, 256))) if cut else head)
+        text = io.TextIOWrapper(data, encoding, "replace", newline="\n")
+        for number, line in enumerate(_split(text), 1):
+            if len(line) > MAX_LINE:
+                yield InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Split it.")
+            elif "\0" in line or "\ufffd" in line:
+                yield undecodable(f"{name}, line {number}", encoding)
+            else:
+                yield without_returns(line.removeprefix("\ufeff").removesuffix("\r"))
 
 
-def _readable(line: str, encoding: str | None) -> str | None:
-    if "\0" in line or (encoding and "\ufffd" in line):
-        return None
-    if not _UNDECODED.search(line):
-        return line
-    data = line.encode("utf-8", "surrogateescape")
-    return None if mostly_utf8(data) else as_western(data)
-
-
-def _split(texts: Iterator[str]) -> Iterator[str]:
-    """Lines, cut just past MAX_LINE. A \\r ends its line at once, rather than waiting for a \\n."""
-    pending = ""
-    after_return = False
-    for text in texts:
-        *lines, rest = re.split(r"\r\n?|\n", text.removeprefix("\n") if after_return else text)
-        after_return = text.endswith("\r")
-        for line in lines:
-            yield pending + line
-            pending = ""
-        pending = (pending + rest)[: MAX_LINE + 1]
+def _split(text: io.TextIOWrapper) -> Iterator[str]:
+    """Lines, cut just past MAX_LINE. A \\r ends them only if the first one has no \\n."""
+    pending = end = ""
+    while piece := text.readline(MAX_LINE):
+        end = end or ("\r" if "\r" in piece and "\n" not in piece else "\n")
+        *lines, pending = (pending[: MAX_LINE + 1] + piece).split(end)
+        yield from lines
     if pending.removeprefix("\ufeff"):
         yield pending
 
 
-def _chunks(stream: Any) -> Iterator[bytes]:
-    read = getattr(stream, "read1", stream.read)  # a buffered read() would wait for a full chunk
-    while chunk := read(_CHUNK):
-        yield chunk
+class _Arrived(io.RawIOBase):
+    """A stream whose reads return what has arrived. A buffered one would wait until it had all that was asked."""
 
-
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Enough of the start to tell the format, without waiting past the first line; and all the chunks."""
-    head = b""
-    for chunk in chunks:
-        head += chunk
-        half_a_character = b"\0" in head and len(head) % 2
-        has_line = (b"\n" in head or b"\r" in head) and not half_a_character
-        if has_line or head.startswith(GZIP) or len(head) >= SNIFF_BYTES:
-            break
-    return head, chain([head], chunks)
-
-
-def _gunzip(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    try:
-        yield from _chunks(gzip.GzipFile(fileobj=_ChunkFile(chunks)))
-    except GZIP_ERRORS:
-        raise damaged(name, "gzip") from None
-
-
-class _ChunkFile(io.RawIOBase):
-    """Chunks as a file whose reads return whatever has arrived."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._pending = b""
+    def __init__(self, stream: Any) -> None:
+        self._read = getattr(stream, "read1", stream.read)
 
     def readinto(self, buffer: Any) -> int:
-        # gzip takes a short read of its two magic bytes for a damaged file.
-        while len(self._pending) < (2 if len(buffer) == 2 else 1) and (chunk := next(self._chunks, b"")):
-            self._pending += chunk
-        size = min(len(buffer), len(self._pending))
-        buffer[:size], self._pending = self._pending[:size], self._pending[size:]
-        return size
+        return io.BytesIO(self._read(len(buffer))).readinto(buffer)
+
+    def readable(self) -> bool:
+        return True

@@ -16,6 +16,7 @@ from encdec.translator import Translator
 REQUIREMENTS = [
     "babel",
     "charset-normalizer",
+    "defusedxml",
     "numpy",
     "openpyxl",
     "plotly",

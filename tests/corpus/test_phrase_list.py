@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from encdec.corpus import ReadOptions, parse_phrases, read_phrases
+from encdec.corpus import ReadOptions, parse_phrases, preview_file, preview_text, read_phrases
 from encdec.errors import InputError
 
 PHRASES = ["well, maybe", "007", "green tea"]
@@ -98,3 +98,66 @@ def test_any_pasted_text_gives_stripped_phrases_or_an_input_error(text):
         return
     assert all(phrase and phrase == phrase.strip() for phrase in found.phrases)
     assert found.labels is None or len(found.labels) == len(found.phrases)
+
+
+SENTENCES = ["The owl left early.", "Nobody saw it, sadly.", "Did the barn burn?", "We slept."]
+KINDS = ["filler", "critical", "filler", "critical"]
+COLUMNS = {"P": SENTENCES, "L": KINDS, "I": ["a1", "a2", "b1", "b2"], "N": "1122", "C": ["eng"] * 4}
+
+
+@pytest.mark.parametrize(
+    ("header", "order"),
+    [
+        ("Item,Stimulus,Condition", "IPL"),
+        ("Item,Stimulus,Condition", "NPL"),
+        ("Group,Utterance", "LP"),
+        ("Condition,Sentence", "LP"),
+        ("Speaker,Line", "LP"),
+        ("Trial,Tense,Wording", "NLP"),
+        ("Sentence,Tense", "PL"),
+        ("Text,Sentence", "IP"),
+        ("0", "P"),
+        ("", "LP"),
+        ("", "ILP"),
+        ("", "ICP"),
+        ("", "IP"),
+    ],
+)
+def test_the_phrases_are_the_column_that_varies_and_holds_words(header, order):
+    rows = [header.split(","), *zip(*map(COLUMNS.get, order), strict=True)]
+    found = parse_phrases("\n".join(map("\t".join, rows)))
+    assert (found.phrases, found.labels) == (SENTENCES, KINDS if "L" in order else None)
+
+
+@pytest.mark.parametrize(
+    "text", ["English\tFrench\ntea\tthé", "plain\tThe owl left early.", "1\todd\n2\teven\n3\todd", "a\tb\tc"]
+)
+def test_columns_that_could_each_be_the_phrases_are_asked_about(text):
+    with pytest.raises(InputError, match="--columns"):
+        parse_phrases(text)
+    preview = preview_text(text)
+    assert (preview.columns, "cannot tell which" in preview.question, "--" in preview.question) == (
+        (),
+        True,
+        False,
+    )
+
+
+def test_a_preview_shows_each_sheet_and_follows_the_choices_made(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    verbs = book.create_sheet("Verbs")
+    for row in [("Wat", "Soort"), *zip("abcdefg", "xyxyxyx", strict=True)]:
+        verbs.append(row)
+    book.save(path := tmp_path / "a.xlsx")
+    unsure = preview_file(path)
+    assert (unsure.sheets, unsure.rows) == (("Sheet", "Verbs"), [("Notes",)])
+    assert unsure.question == "a.xlsx has data in several sheets."
+    chosen = preview_file(path, ReadOptions(sheet="Verbs", header=True))
+    assert (chosen.sheet, chosen.header, chosen.columns, chosen.question) == (
+        "Verbs",
+        ("Wat", "Soort"),
+        (1, 2),
+        None,
+    )
+    assert chosen.rows == list(zip("abcde", "xyxyx", strict=True))
