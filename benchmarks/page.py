@@ -9,7 +9,7 @@ from statistics import median
 
 from playwright.sync_api import Locator
 
-from demo.page import VIEWS
+from demo.tabs import VIEWS
 from scripts.browser import DRAWN, Visitor, chromium, server
 
 from .inputs import sources
@@ -60,7 +60,7 @@ def measure(data: Path) -> Rows:
         visitor, echo = Visitor(browser, url), browser.new_page()
         echo.goto(echo_url)
         for view, name in TABS.items():
-            box, times = visitor.open(tab=view).page.locator("#source :is(input, textarea)"), []
+            box, times = visitor.open(tab=view).box, []
             for phrase in (phrases.pop() for _ in range(ROUNDS)):
                 box.fill(phrase)
                 _arm(box, "keydown", DRAWN, visitor.serial)

@@ -10,15 +10,13 @@ from threadpoolctl import threadpool_limits
 
 from encdec import InputError, PhraseMap, Translator
 
-from .api import add_api
-from .chart import PLOTLY, STATIC, read_static
+from .assets import PLOTLY, STATIC, scripts, styles
+from .desk import Desk
 from .engine import Engine
 from .files import address
-from .lists import MAX_BYTES
-from .page import Page
+from .server import add_api, add_page
 
 QUEUE_SIZE = 200
-SCRIPTS = ("labels.js", "chart.js", "lane.js", "panel.js")
 
 
 def build(engine: Engine, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
@@ -28,7 +26,7 @@ def build(engine: Engine, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
     with gr.Blocks(
         title="encdec", analytics_enabled=False, delete_cache=(600, 600), fill_width=True
     ) as blocks:
-        Page(blocks, engine)
+        add_page(Desk(engine))
         add_api(engine.translator)
     return blocks.queue(max_size=queue_size)
 
@@ -58,12 +56,11 @@ def launch(
             ssr_mode=False,
             run_history=False,
             footer_links=["api"],
-            max_file_size=MAX_BYTES,
-            state_session_capacity=2000,
+            max_file_size=1,  # files come inside the page's requests, never through Gradio's uploads
+            state_session_capacity=32,  # it would keep each visitor's last answer
             favicon_path=STATIC / "icon.svg",
             theme=_theme(),
-            head=f"<style>{read_static('panel.css')}{read_static('page.css')}</style>"
-            f'<script data-plotly="{address(PLOTLY)}">{"".join(map(read_static, SCRIPTS))}</script>',
+            head=f'<style>{styles()}</style><script data-plotly="{address(PLOTLY)}">{scripts()}</script>',
         )
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"
@@ -102,16 +99,5 @@ def _theme() -> gr.themes.Base:
         "body_background_fill": "var(--ed-page)",
         "body_text_color": "var(--ed-ink)",
         "body_text_color_subdued": "var(--ed-muted)",
-        "block_background_fill": "var(--ed-card)",
-        "block_title_text_color": "var(--ed-muted)",
-        "block_border_color": "var(--ed-line)",
-        "border_color_primary": "var(--ed-line)",
-        "input_background_fill": "var(--ed-page)",
-        "input_placeholder_color": "var(--ed-muted)",
-        "slider_color": "var(--ed-accent)",
-        "button_primary_background_fill": "var(--ed-accent)",
-        "button_primary_text_color": "var(--ed-card)",
     }
-    return theme.set(
-        **colours, **{f"{name}_dark": value for name, value in colours.items()}, block_radius="12px"
-    )
+    return theme.set(**colours, **{f"{name}_dark": value for name, value in colours.items()})

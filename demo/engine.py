@@ -14,6 +14,8 @@ from encdec.survey import UnitSurvey
 from .files import Files
 from .lists import Lists
 
+LONGEST_OUTPUT = 256  # tokens
+
 
 class Engine:
     def __init__(self, translator: Translator, phrase_map: PhraseMap | None = None) -> None:

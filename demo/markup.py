@@ -9,9 +9,8 @@ from typing import Any
 from markupsafe import Markup
 
 from encdec import Hypothesis
-
-from .figures import Chart
-from .pieces import continues, percent, piece
+from encdec.plot.chart import Chart
+from encdec.plot.pieces import continues, percent, piece
 
 Content = Markup | str
 
@@ -30,7 +29,7 @@ def tag(name: str, *children: Content, css: str = "", **attributes: Any) -> Mark
     for key, value in attributes.items():
         if value not in (None, ""):
             written += f' {key.replace("_", "-")}="{html.escape(str(value))}"'
-    return Markup(f"<{name}{written}>{_escaped(children)}</{name}>")
+    return Markup(f"<{name}{written}>" + ("" if name == "input" else f"{_escaped(children)}</{name}>"))
 
 
 def div(css: str, *children: Content, **attributes: Any) -> Markup:
@@ -48,6 +47,19 @@ def sets(**settings: Any) -> str:
 
 def button(label: Content, send: str, css: str = "action", **attributes: Any) -> Markup:
     return tag("button", label, css=css, type="button", data_send=send, **attributes)
+
+
+def fold(summary: Content, *children: Content, css: str = "") -> Markup:
+    """Folded away until it is opened, and then open across redraws."""
+    return tag("details", tag("summary", summary), *children, css=css)
+
+
+def form(action: str, label: str, submit: str, upload: str = "", placeholder: str = "") -> Markup:
+    """A box of text for one of the view's actions and, if `upload` names it, a button for a file instead."""
+    box = tag("textarea", rows=2, data_given=action, placeholder=placeholder, dir="auto")
+    file = tag("button", upload, css="action", type="button", data_upload=action) if upload else ""
+    go = button(submit, json.dumps({"action": action}), css="primary")
+    return div("card entry form", tag("label", span("label", label), box, css="field"), div("row", go, file))
 
 
 def card(title: Content, *children: Content) -> Markup:
@@ -125,26 +137,19 @@ def shading_key() -> Markup:
     return span("key", "Token probability 0", span("ramp"), "1")
 
 
-def chart_frame(chart: Chart, saves: Sequence[Markup], tools: bool) -> Markup:
-    modes = (
-        {"pan": "Pan", "lasso": "Lasso", "in": "Zoom in", "out": "Zoom out", "reset": "Reset"}
-        if tools
-        else {}
+def chart_frame(chart: Chart, tools: bool) -> Markup:
+    meta = chart.figure["layout"].get("meta", {})
+    modes = {"pan": "Pan", "lasso": "Lasso"} if "select" in meta else {}
+    modes |= {"in": "Zoom in", "out": "Zoom out", "reset": "Reset"}
+    buttons = (
+        tag("button", label, type="button", data_tool=m, data_of=chart.name) for m, label in modes.items()
     )
-    if "select" not in chart.figure["layout"].get("meta", {}):
-        modes = {mode: label for mode, label in modes.items() if mode not in ("pan", "lasso")}
-    images = [tag("button", kind.upper(), type="button", data_image=kind) for kind in ("svg", "png")]
-    return tag(
-        "figure",
-        tag(
-            "figcaption",
-            tag("h3", chart.title),
-            span(
-                "tools",
-                *(tag("button", label, type="button", data_tool=mode) for mode, label in modes.items()),
-            ),
-        ),
-        div("scroller", div("chart", data_chart=chart.name, role="img", aria_label=chart.title)),
-        div("saves", span("", "Download"), *images, *saves),
-        css="card",
+    place = div(
+        "chart",
+        data_widget="map" if meta.get("map") else "chart",
+        data_name=chart.name,
+        role="img",
+        aria_label=chart.title,
     )
+    caption = tag("figcaption", tag("h3", chart.title), span("tools", *buttons) if tools else "")
+    return tag("figure", caption, div("scroller", place), css="card")

@@ -1,38 +1,29 @@
-"""What a view draws from: one visitor's settings, and the results that follow from them."""
+"""What a tab is, and what its views draw from: one visitor's settings, and the results that follow from them."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import Hypothesis, InputError, SearchTree, Trace
 from encdec.export import Table, to_csv, to_npz
+from encdec.plot.chart import Chart
 
-from .controls import Setting
 from .engine import Engine
-from .figures import Chart, Json
-from .markup import button, chart_frame, span
-
-
-@dataclass
-class Visit:
-    """One open page. It holds settings only; results are computed again or found in the engine."""
-
-    settings: dict[str, Any] = field(default_factory=dict)
-    views: dict[str, str] = field(default_factory=dict)  # the view last open in each tab
-    own_list: str = ""  # a key of the engine's lists
-    ticket: str = ""  # its name in the lane
+from .markup import button, chart_frame, div, tag
+from .settings import Setting
 
 
 class Scene:
-    def __init__(self, engine: Engine, visit: Visit) -> None:
-        self.engine, self.translator, self.visit = engine, engine.translator, visit
-        self.settings = dict(visit.settings)
-        self.charts: dict[str, Json] = {}
+    def __init__(self, engine: Engine, settings: Mapping[str, Any], known: Mapping[str, Setting]) -> None:
+        self.engine, self.translator, self.settings, self._known = engine, engine.translator, settings, known
+        self.widgets: dict[str, Any] = {}  # what the browser's scripts draw, by name
         self.downloads: dict[str, Callable[[], bytes]] = {}
+        self.menu: dict[str, list[Markup]] = {}  # the Download menu's buttons, under their headings
         self.poll = False  # set by a view that wants to be drawn again shortly
 
     def __getitem__(self, key: str) -> Any:
@@ -68,22 +59,44 @@ class Scene:
     def trace(self) -> Trace:
         return self.engine.trace(self["text"], self.chosen)
 
+    def control(self, key: str, value: Any = None) -> Markup:
+        """A setting's control, showing its value or the one that the view used in its place."""
+        draw = self._known[key].control
+        return draw(self[key] if value is None else value) if draw else Markup()
+
+    def widget(self, kind: str, data: Any, name: str = "") -> Markup:
+        """A place that the browser's `encdec.widgets[kind]` fills from `data`."""
+        self.widgets[name or kind] = data
+        return div("", data_widget=kind, data_name=name or kind)
+
     def show(
         self, chart: Chart, tools: bool = False, files: Mapping[str, Callable[[], bytes]] | None = None
     ) -> Markup:
-        """A chart's place in the page, under its title and download buttons."""
-        self.charts[chart.name] = chart.figure
-        saves = [self.offer(f"{chart.name}.csv", "CSV", lambda: to_csv(chart.table))]
-        saves += [self.offer(f"{chart.name}.npz", "NPZ", lambda: to_npz(chart.table))]
-        saves += [self.offer(name, name, make) for name, make in (files or {}).items()]
-        return chart_frame(chart, saves, tools)
+        """A chart's place in the page. Its picture, its numbers and `files` join the Download menu."""
+        self.widgets[chart.name] = chart.captioned()
+        self.menu[chart.title] = [
+            tag("button", kind.upper(), type="button", data_image=kind, data_of=chart.name)
+            for kind in ("svg", "png")
+        ]
+        self.offer(f"{chart.name}.csv", "CSV", lambda: to_csv(chart.table), chart.title)
+        self.offer(f"{chart.name}.npz", "NPZ", lambda: to_npz(chart.table), chart.title)
+        for name, make in (files or {}).items():
+            self.offer(name, name, make, chart.title)
+        return chart_frame(chart, tools)
 
-    def offer(self, name: str, label: str, make: Callable[[], bytes]) -> Markup:
+    def offer(self, name: str, label: str, make: Callable[[], bytes], heading: str = "") -> None:
+        """Add a file to the Download menu. It is made only when someone asks for it."""
         self.downloads[name] = make
-        return button(label, json.dumps({"download": name}), css="")
+        self.menu.setdefault(heading or name, []).append(
+            button(label, json.dumps({"download": name}), css="")
+        )
 
-    def offer_table(self, stem: str, table: Table) -> Markup:
-        return span("saves", self.offer(f"{stem}.csv", "CSV", lambda: to_csv(table)))
+    def offer_table(self, stem: str, table: Table, heading: str) -> None:
+        self.offer(f"{stem}.csv", "CSV", lambda: to_csv(table), heading)
+
+
+# It gets a form's text or uploaded file, if there is one, and returns the settings to change.
+Action = Callable[[Scene, str | Path | None], Mapping[str, Any] | None]
 
 
 @dataclass(frozen=True)
@@ -94,8 +107,14 @@ class View:
     draw: Callable[[Scene], Markup]
     inputs: Sequence[Setting] = ()  # above the picture
     options: Sequence[Setting] = ()  # folded away below it
-    hidden: Sequence[Setting] = ()  # set by clicks and links
-    actions: Mapping[str, Callable[[Scene], None]] = field(default_factory=dict)
+    hidden: Sequence[Setting] = ()  # set by clicks and links, or by controls that `draw` places itself
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    slow: bool = False  # it takes several searches
+    most_tokens: int = 120  # in any one phrase that it reads
+
+    @property
+    def settings(self) -> list[Setting]:
+        return [*self.inputs, *self.options, *self.hidden]
 
 
 @dataclass(frozen=True)

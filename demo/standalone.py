@@ -3,9 +3,10 @@
 import json
 
 from encdec import PhraseMap
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import Chart
 
-from .chart import PLOTLY, read_static
-from .figures import Chart, maps
+from .assets import PLOTLY, scripts, styles
 from .markup import chart_frame
 
 _PAGE = """<!doctype html>
@@ -34,11 +35,11 @@ def cloud_page(cloud: maps.Cloud, method: str) -> str:
         maps.map_figure(cloud, [cloud.trace()], "map"),
         {},
     )
-    value = {"html": str(chart_frame(chart, [], tools=True)), "serial": 1, "charts": {"map": chart.figure}}
+    value = {"html": str(chart_frame(chart, tools=True)), "widgets": {"map": chart.figure}}
     return _PAGE.format(
-        css=read_static("panel.css"),
+        css=styles([]),
         lead="Each dot is a phrase's vector c. Neighbours are usually alike, but map distance is not distance in c.",
         plotly=PLOTLY.read_text(encoding="utf-8"),
-        code="".join(map(read_static, ("labels.js", "chart.js", "panel.js", "standalone.js"))),
+        code=scripts(["labels.js", "chart.js", "standalone.js"]),
         value=json.dumps(value).replace("<", "\\u003c"),  # so that no phrase can close the script
     )

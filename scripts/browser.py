@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -16,11 +17,11 @@ from playwright.sync_api import Browser, Locator, sync_playwright
 
 DESKTOP, PHONE = (1280, 800), (390, 844)
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_SERIAL = "Number(document.querySelector('#answer .panel')?.dataset.serial || 0)"
+# Counts answers drawn and errands done, so it rises whenever the server has been heard.
+_SERIAL = "((d) => Number(d?.serial || 0) + Number(d?.errandsDone || 0))(document.querySelector('#ed-page')?.dataset)"
 DRAWN = f"""(before) => {{
-  const panel = [...document.querySelectorAll('[id^=panel-] .panel')].find((p) => p.offsetWidth);
-  return {_SERIAL} > before && Number(panel?.dataset.serial) === {_SERIAL}
-    && [...panel.querySelectorAll('.chart')].every((c) => c.dataset.drawn === panel.dataset.serial);
+  const {{ state, errands = "0" }} = document.querySelector('#ed-page')?.dataset || {{}};
+  return state === 'drawn' && errands === "0" && {_SERIAL} > before;
 }}"""
 
 
@@ -62,13 +63,18 @@ def server(
 
 class Visitor:
     def __init__(
-        self, browser: Browser, url: str, size: tuple[int, int] = DESKTOP, dark: bool = False
+        self,
+        browser: Browser,
+        url: str,
+        size: tuple[int, int] = DESKTOP,
+        dark: bool = False,
+        touch: bool = False,
     ) -> None:
-        self.url, self.page = (
-            url,
-            browser.new_page(
-                viewport={"width": size[0], "height": size[1]}, color_scheme="dark" if dark else "light"
-            ),
+        self.url = url
+        self.page = browser.new_page(
+            viewport={"width": size[0], "height": size[1]},
+            color_scheme="dark" if dark else "light",
+            has_touch=touch,
         )
         self.page.set_default_timeout(60_000)
         self.requests: list[str] = []
@@ -78,7 +84,11 @@ class Visitor:
 
     @property
     def panel(self) -> Locator:
-        return self.page.locator("[id^=panel-] .panel:visible")
+        return self.page.locator("#ed-view")
+
+    @property
+    def box(self) -> Locator:
+        return self.page.locator("#ed-source")
 
     @property
     def serial(self) -> int:
@@ -87,7 +97,7 @@ class Visitor:
 
     @property
     def translation(self) -> str:
-        return self.page.locator("#answer .translation").inner_text()
+        return self.page.locator("#ed-answer .translation").inner_text()
 
     @contextmanager
     def redrawn(self) -> Iterator[None]:
@@ -102,7 +112,7 @@ class Visitor:
         return self
 
     def type(self, text: str, label: str = "", key: str = "Enter") -> None:
-        box = self.page.get_by_label(label) if label else self.page.locator("#source :is(input, textarea)")
+        box = self.page.get_by_label(label) if label else self.box
         box.fill(text)
         with self.redrawn():
             box.press(key)
@@ -111,8 +121,16 @@ class Visitor:
         with self.redrawn():
             self.page.get_by_role(role, name=name, exact=True).first.click()
 
+    def download(self, name: str, kind: str = "") -> Path:
+        """A file from the Download menu: by its name, or a chart's picture by the chart's name and `kind`."""
+        self.panel.locator(".menu > summary").click()
+        wanted = f'[data-of="{name}"][data-image="{kind}"]' if kind else f"[data-send*='\"{name}\"']"
+        with self.page.expect_download() as pending:
+            self.panel.locator(f".menu {wanted}").click()
+        return pending.value.path()
+
     def chart(self, name: str) -> Locator:
-        return self.panel.locator(f'.chart[data-chart="{name}"]')
+        return self.panel.locator(f'.chart[data-name="{name}"]')
 
     def drawn(self, chart: str, trace: str, key: str) -> Any:
         """The values that Plotly holds for one trace."""

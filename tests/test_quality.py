@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from demo.page import SETTINGS
+from demo.session import SETTINGS
 from encdec.evaluation import casual_typing, evaluate
 from encdec.experiments import analogy
 from encdec.store.records import read_scores

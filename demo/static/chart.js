@@ -45,7 +45,7 @@
     return click && Object.fromEntries(Object.entries(click).map(([key, v]) => [key, v in values ? values[v] : v]));
   };
 
-  encdec.chart = function (plot, send) {
+  encdec.widgets.chart = function (plot, send) {
     let figure;
     let bound = false;
     let work = Promise.resolve();
@@ -103,7 +103,6 @@
       });
       if (!bound) bind();
       if (!steady) await label();
-      plot.dataset.drawn = plot.dataset.serial;
     };
 
     const resized = new ResizeObserver(() => queue(() => figure && plot.offsetWidth !== plot.layout?.width && render()));
@@ -116,9 +115,8 @@
     };
 
     return {
-      plot,
       mode: () => dragmode,
-      draw(next = figure) {
+      draw(next) {
         figure = next;
         plot.style.minWidth = `${figure.layout.meta?.min_width || 0}px`;
         plot.style.height ||= `${figure.layout.height}px`;
@@ -138,7 +136,7 @@
       save(format) {
         const layout = { ...plot.layout, paper_bgcolor: palette()("--ed-card") };
         const size = { width: plot.offsetWidth, height: plot.offsetHeight, scale: format === "png" ? 2 : 1 };
-        return Plotly.downloadImage({ data: plot.data, layout }, { format, filename: plot.dataset.chart, ...size });
+        return Plotly.downloadImage({ data: plot.data, layout }, { format, filename: plot.dataset.name, ...size });
       },
       remove() {
         resized.disconnect();

@@ -1,5 +1,4 @@
 // Making labels fit.
-window.encdec = window.encdec || {};
 encdec.ruler = document.createElement("canvas").getContext("2d");
 
 // Tokens along the top of a chart: level if neighbours do not touch, else turned, with a margin to hold them.

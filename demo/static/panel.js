@@ -1,161 +1,154 @@
-// A panel shows the server's HTML. Its charts outlive each update, so that zoom and WebGL contexts are kept.
+// A panel shows the server's HTML, changing only what differs, and turns clicks and controls into messages.
+// A widget is an element that a script draws: encdec.widgets[kind] = (element, send) => ({ draw(data), remove() }).
+window.encdec = { widgets: {} };
 {
   const tip = Object.assign(document.createElement("div"), { className: "ed-tip", role: "tooltip", hidden: true });
-
-  const showTip = (event) => {
-    const owner = event.target.closest?.(".token");
-    const content = owner?.dataset.tip;
-    tip.hidden = !content;
-    if (!content) return;
-    tip.innerHTML = content;
+  const hideTip = () => (tip.hidden = true);
+  const showTip = ({ target }) => {
+    const owner = target.closest?.("[data-tip]");
+    tip.hidden = !owner;
+    if (!owner) return;
+    tip.innerHTML = owner.dataset.tip;
     document.body.append(tip);
     const box = owner.getBoundingClientRect();
     const below = box.bottom + tip.offsetHeight + 12 < innerHeight;
     tip.style.left = `${Math.max(8, Math.min(box.left, innerWidth - tip.offsetWidth - 8))}px`;
     tip.style.top = `${below ? box.bottom + 6 : box.top - tip.offsetHeight - 6}px`;
   };
-  addEventListener("scroll", () => (tip.hidden = true), true);
+  addEventListener("scroll", hideTip, true);
 
-  const keepLink = (query) => {
-    const next = new URLSearchParams(query);
-    for (const [key, value] of new URLSearchParams(location.search)) if (key.startsWith("__")) next.set(key, value);
-    history.replaceState(history.state, "", next.size ? `?${next}` : location.pathname);
-  };
+  // Controls that hold something not yet sent. An answer leaves those alone, and sets all others.
+  const edited = new WeakSet();
+  const identity = ({ nodeName, dataset: d = {}, type, className }) =>
+    [nodeName, d.name, d.key, d.given, d.view, nodeName === "INPUT" && type, nodeName === "DETAILS" && className].join();
 
-  const copyLink = async (button) => {
-    try {
-      await navigator.clipboard.writeText(location.href);
-      button.textContent = "Copied";
-      setTimeout(() => (button.textContent = "Copy link"), 1500);
-    } catch {
-      prompt("Copy this link:", location.href); // the clipboard needs HTTPS or localhost
-    }
+  // Make `old` like `next`. Elements stay where they can, and with them focus, scrolling and open folds.
+  const morph = (old, next) => {
+    if (identity(old) !== identity(next)) return old.replaceWith(next);
+    if (!old.attributes) return old.nodeValue === next.nodeValue || (old.nodeValue = next.nodeValue);
+    if (old.dataset.widget) return (old.ariaLabel = next.ariaLabel);
+    if (old.dataset.given || edited.has(old)) return;
+    for (const { name } of [...old.attributes]) if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    const { value, checked } = next;
+    morphChildren(old, next);
+    if (old.dataset.key && old.value !== value) old.value = value;
+    if (old.dataset.key) old.checked = checked;
   };
-
-  // Make `old` like `next`, leaving charts where they stand: moving one has the browser style all of it again.
-  const patch = (old, next) => {
-    const same = old.nodeName === next.nodeName && old.dataset?.chart === next.dataset?.chart;
-    if (same && old.dataset?.chart) old.ariaLabel = next.ariaLabel;
-    else if (old.querySelector?.(".chart") && old.cloneNode().isEqualNode(next.cloneNode())) patchChildren(old, next);
-    else if (!old.isEqualNode(next)) old.replaceWith(next);
-  };
-  const patchChildren = (old, next) => {
+  const morphChildren = (old, next) => {
     const [had, wanted] = [[...old.childNodes], [...next.childNodes]];
-    wanted.forEach((node, i) => (had[i] ? patch(had[i], node) : old.append(node)));
+    wanted.forEach((node, i) => (had[i] ? morph(had[i], node) : old.append(node)));
     had.slice(wanted.length).forEach((node) => node.remove());
   };
 
-  // Gradio also reports a tab as selected when the page mounts, and when an answer has just switched to it.
-  let openTab;
-  let sendAnywhere;
-  encdec.openTab = (label, place) => {
-    if (label === openTab || (!openTab && place === 0)) return;
-    sendAnywhere({ open: (openTab = label) });
-  };
+  const chooseFile = () =>
+    new Promise((resolve) => {
+      const input = Object.assign(document.createElement("input"), { type: "file" });
+      input.addEventListener("change", () => resolve(input.files[0]));
+      input.click();
+    });
 
-  // Tabs mount lazily, so a panel's content can arrive before the panel.
-  const mounted = new Map();
-  const latest = new Map();
-  const saved = new Set();
+  encdec.panel = function (root, send) {
+    const widgets = new Map();
+    const all = (selector) => [...root.querySelectorAll(selector)];
 
-  encdec.panel = function (root, send, server) {
-    const charts = new Map();
-    let serial = -1;
-    let html;
-    let polling;
-    let revealed;
-    let admit;
-    if (root.dataset.name === "answer") sendAnywhere = send;
-
-    const chartNear = (element) => charts.get(element.closest("figure").querySelector(".chart").dataset.chart);
     const markTools = () => {
-      for (const button of root.querySelectorAll("[data-tool=pan], [data-tool=lasso]")) {
-        button.setAttribute("aria-pressed", chartNear(button).mode() === button.dataset.tool);
+      for (const button of all("[data-tool=pan], [data-tool=lasso]")) {
+        button.ariaPressed = widgets.get(button.dataset.of).widget.mode() === button.dataset.tool;
       }
-    };
-    const poll = () => {
-      polling = setTimeout(() => (root.offsetWidth ? send({}) : null), 1000);
     };
 
     root.addEventListener("click", (event) => {
-      const target = event.target.closest("[data-send], [data-image], [data-tool], [data-copy]");
+      const target = event.target.closest("[data-send], [data-image], [data-tool], [data-upload]");
+      for (const menu of all(".menu[open]")) if (target || !menu.contains(event.target)) menu.open = false;
       if (!target) return;
-      if (target.dataset.send) {
-        clearTimeout(polling); // or the poll could take this click's place in line
-        send(JSON.parse(target.dataset.send));
-      } else if (target.dataset.image) chartNear(target).save(target.dataset.image);
-      else if (target.dataset.copy) copyLink(target);
-      else chartNear(target).tool(target.dataset.tool);
+      const { send: message, image, tool, of, upload } = target.dataset;
+      if (message) send({ ...JSON.parse(message), given: target.closest(".form")?.querySelector("[data-given]").value });
+      else if (upload) chooseFile().then((file) => send({ action: upload, file }));
+      else if (image) panel.settled().then(() => widgets.get(of)?.widget.save(image));
+      else widgets.get(of).widget.tool(tool);
       markTools();
     });
     for (const name of ["mouseover", "focusin"]) root.addEventListener(name, showTip);
-    for (const name of ["mouseleave", "focusout"]) root.addEventListener(name, () => (tip.hidden = true));
+    for (const name of ["mouseleave", "focusout"]) root.addEventListener(name, hideTip);
+
+    const commit = (control, live) => {
+      edited.delete(control);
+      send({ set: { [control.dataset.key]: control.value }, live });
+    };
+    root.addEventListener("input", ({ target }) => {
+      if (!target.dataset.key) return;
+      edited.add(target);
+      if (target.type === "range") target.nextElementSibling.textContent = target.value.replace("-", "−");
+      if (target.dataset.live) send({ live: true });
+    });
+    // Text is sent by Enter, or along with the next action; leaving its box is not an action.
+    root.addEventListener("change", ({ target }) => {
+      if (target.dataset.key && !["text", "textarea"].includes(target.type)) commit(target, Boolean(target.dataset.live));
+    });
+    root.addEventListener("keydown", (event) => {
+      const { target, key } = event;
+      if (key === "Escape") {
+        hideTip();
+        for (const menu of all(".menu[open]")) Object.assign(menu, { open: false }).firstChild.focus();
+      }
+      if (key !== "Enter" || event.isComposing || !target.dataset.key || !["text", "textarea"].includes(target.type)) return;
+      if (target.rows > 1 && !event.shiftKey) return; // a new line
+      event.preventDefault();
+      commit(target);
+    });
 
     let dark = document.body.classList.contains("dark");
     new MutationObserver(() => {
-      if (dark !== (dark = document.body.classList.contains("dark"))) charts.forEach((chart) => chart.draw());
+      if (dark !== (dark = document.body.classList.contains("dark"))) widgets.forEach(({ widget, data }) => widget.draw(data));
     }).observe(document.body, { attributeFilter: ["class"] });
 
-    const replace = (markup) => {
-      const identity = ({ dataset }) => dataset.focus || dataset.send;
-      const focused = root.contains(document.activeElement) && identity(document.activeElement);
-      const scrolled = new Map([...charts].map(([name, { plot }]) => [name, plot.parentElement?.scrollLeft]));
-      patchChildren(root, Object.assign(document.createElement("div"), { innerHTML: (html = markup) }));
-      tip.hidden = true;
-      for (const slot of root.querySelectorAll(".chart")) {
-        const name = slot.dataset.chart;
-        if (!charts.has(name)) charts.set(name, encdec.chart(slot, send));
-        else if (slot !== charts.get(name).plot) {
-          const { plot } = charts.get(name);
-          plot.ariaLabel = slot.ariaLabel;
-          slot.replaceWith(plot);
-          plot.parentElement.scrollLeft = scrolled.get(name);
-        }
-      }
-      for (const [name, chart] of charts) {
-        if (!root.contains(chart.plot)) {
-          chart.remove();
-          charts.delete(name);
-        }
-      }
-      markTools();
-      [...root.querySelectorAll("button[data-send]")].find((b) => identity(b) === focused)?.focus({ preventScroll: true });
-    };
-
+    let revealed;
     const panel = {
-      draw(json) {
-        const value = typeof json === "string" ? JSON.parse(json || "null") : json;
-        if (!value) return;
-        // These hold even for an answer that a later one has overtaken.
-        admit?.(value);
-        if (value.download && !saved.has(value.serial)) {
-          saved.add(value.serial);
-          Object.assign(document.createElement("a"), { href: value.download, download: value.download.split("/").pop() }).click();
+      // Resolves when nothing more is on its way. A page with a server replaces it.
+      settled: async () => {},
+      // The controls that hold something not yet sent. Taking them counts as sending them.
+      edits(take) {
+        const controls = all("[data-key]").filter((control) => edited.has(control));
+        if (take) controls.forEach((control) => edited.delete(control));
+        return Object.fromEntries(controls.map((control) => [control.dataset.key, control.value]));
+      },
+      // `html` fills the whole panel; `parts` fills its elements by their ids instead.
+      async draw({ html, parts, widgets: data = {} }) {
+        const name = ({ dataset }) => dataset.focus || dataset.key || dataset.send;
+        const focused = root.contains(document.activeElement) && name(document.activeElement);
+        const scrolled = new Map([...widgets.values()].map(({ element }) => [element, element.parentElement?.scrollLeft]));
+        const fill = (place, innerHTML) => morphChildren(place, Object.assign(document.createElement("div"), { innerHTML }));
+        if (parts) Object.entries(parts).forEach(([id, part]) => fill(root.querySelector(`#${id}`), part));
+        else fill(root, html);
+        hideTip();
+        const wanted = new Map(all("[data-widget]").map((slot) => [slot.dataset.name, slot]));
+        for (const [key, { element, widget }] of widgets) {
+          const slot = wanted.get(key);
+          if (slot?.dataset.widget !== element.dataset.widget) {
+            widget.remove?.();
+            widgets.delete(key);
+          } else if (slot !== element) {
+            element.ariaLabel = slot.ariaLabel;
+            slot.replaceWith(element);
+            element.parentElement.scrollLeft = scrolled.get(element);
+          }
         }
-        if (value.serial <= serial) return;
-        serial = root.dataset.serial = value.serial;
-        if (value.html !== html) replace(value.html);
-        for (const [name, chart] of charts) {
-          chart.plot.dataset.serial = serial;
-          chart.draw(value.charts[name]);
+        for (const [key, element] of wanted) {
+          if (!widgets.has(key)) widgets.set(key, { element, widget: encdec.widgets[element.dataset.widget](element, send) });
+          widgets.get(key).data = data[key];
         }
+        markTools();
+        if (focused && name(document.activeElement) !== focused) {
+          all("button, input, textarea").find((control) => name(control) === focused)?.focus({ preventScroll: true });
+        }
+        await Promise.all([...widgets.values()].map((held) => held.widget.draw(held.data)));
         // What a click has just opened should be seen, once.
         const reveal = root.querySelector("[data-reveal]");
-        if (reveal && reveal.dataset.reveal !== revealed) reveal.scrollIntoView({ block: "nearest", behavior: "smooth" });
+        if (reveal && reveal.dataset.reveal !== revealed) reveal.scrollIntoView({ block: "nearest" });
         revealed = reveal?.dataset.reveal;
-        if (value.link !== undefined) keepLink(value.link);
-        openTab = value.tab || openTab;
-        for (const [name, content] of Object.entries(value.others || {})) {
-          latest.set(name, { ...content, serial: value.serial });
-          mounted.get(name)?.draw(latest.get(name));
-        }
-        clearTimeout(polling);
-        if (value.poll) poll();
       },
     };
-    if (root.dataset.name === "answer") admit = encdec.lane(panel, (message) => server.typed(message));
-    mounted.set(root.dataset.name, panel);
-    panel.draw(latest.get(root.dataset.name));
     return panel;
   };
 }

@@ -1,1 +1,7 @@
-"""One module per tab, and per group of views within a large tab."""
+"""The tabs, in order. Each is a `scene.Tab` in a module of its own, and the first is the one that opens."""
+
+from . import candidates_tab, experiments_tab, gates_tab, map_tab, model_tab
+
+TABS = [candidates_tab.TAB, gates_tab.TAB, map_tab.TAB, experiments_tab.TAB, model_tab.TAB]
+VIEWS = {view.key: view for tab in TABS for view in tab.views}
+TAB_OF = {view.key: tab for tab in TABS for view in tab.views}

@@ -9,11 +9,12 @@ from markupsafe import Markup
 
 from encdec import Neighbour
 from encdec.export import Table, projector_files
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import Json
 from encdec.results import Array
 from encdec.text import word_spans
 
 from ..engine import Engine
-from ..figures import Json, maps
 from ..markup import Content, button, card, div, join, note, sets, span, table, tag
 from ..scene import Scene
 from ..standalone import cloud_page
@@ -106,6 +107,6 @@ def selection(scene: Scene, cloud: maps.Cloud, key: str) -> Markup:
         heading,
         table([name.capitalize() for name in columns], shown),
         more,
-        scene.offer_table("selection", cloud_table(cloud, rows)),
     )
+    scene.offer_table("selection", cloud_table(cloud, rows), "The selection")
     return div("selection", body)

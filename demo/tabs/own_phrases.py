@@ -3,8 +3,8 @@
 import json
 import time
 from pathlib import Path
+from typing import Any
 
-import gradio as gr
 import numpy as np
 from markupsafe import Markup
 
@@ -13,34 +13,19 @@ from encdec.corpus import ReadOptions, parse_phrases, read_phrases
 from encdec.mapping.build import UNLABELLED, Labelled
 from encdec.mapping.projection import FEWEST_FOR_UMAP, STAGES, Pca, UmapSettings
 from encdec.mapping.worker import Fit
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import INK, PAPER, Chart, Json, shorten
 from encdec.results import Array
 from encdec.store.phrase_map import unit_length
 
-from .. import controls
-from ..figures import INK, PAPER, Chart, Json, maps, shorten
+from .. import settings
 from ..lists import MAX_BYTES, MAX_PHRASES, OwnList
-from ..markup import bar, button, card, div, join, note, notice, sets, span, table, tag
+from ..markup import bar, button, card, div, form, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
 from . import mapped
 
 
-class Form:
-    """Where phrases are pasted or uploaded."""
-
-    def __init__(self) -> None:
-        with gr.Row(equal_height=True):
-            self.pasted = gr.Textbox(
-                label="Your phrases, one per line, with an optional label after a tab",
-                lines=2,
-                max_lines=4,
-                scale=4,
-            )
-            with gr.Column(scale=1, min_width=170):
-                self.place = gr.Button("Map these phrases", variant="primary", size="md")
-                self.upload = gr.UploadButton("Upload a file", size="md")
-
-
-def add(scene: Scene, given: str | Path | None) -> None:
+def add(scene: Scene, given: str | Path | None) -> dict[str, Any]:
     """Read pasted text or an uploaded file. A refused list leaves the one before it in place."""
     options = ReadOptions(max_bytes=MAX_BYTES)
     if isinstance(given, Path):
@@ -63,21 +48,20 @@ def add(scene: Scene, given: str | Path | None) -> None:
     if unknown := sum(bool(scene.translator.source_tokenizer.unknown_characters(p)) for p in listed.phrases):
         summary += f" The model does not know some characters in {unknown:,} of them."
     own = OwnList(listed, summary, vectors.astype(np.float16), Pca.fit(vectors), placed)
-    scene.engine.lists.drop(scene.visit.own_list)
+    scene.engine.lists.drop(scene["own_list"])
     scene.engine.lists.add(own)
-    scene.visit.own_list = own.key
-    scene.visit.settings.update(own_point=-1, own_selection=())
+    return {"own_list": own.key, "own_point": -1, "own_selection": ()}
 
 
-def _fit(scene: Scene) -> None:
-    if own := scene.engine.lists.get(scene.visit.own_list):
+def _fit(scene: Scene, _: object) -> None:
+    if own := scene.engine.lists.get(scene["own_list"]):
         scene.engine.lists.start_fit(
             own, UmapSettings(scene["neighbours"], scene["min_distance"], scene["fit_seed"])
         )
 
 
-def _cancel(scene: Scene) -> None:
-    if own := scene.engine.lists.get(scene.visit.own_list):
+def _cancel(scene: Scene, _: object) -> None:
+    if own := scene.engine.lists.get(scene["own_list"]):
         own.cancel()
 
 
@@ -146,11 +130,16 @@ def _details(scene: Scene, own: OwnList, cloud: maps.Cloud, point: int) -> tuple
 
 
 def draw(scene: Scene) -> Markup:
-    own = scene.engine.lists.get(scene.visit.own_list)
+    label = "Your phrases, one per line, with an optional label after a tab"
+    return join([form("add", label, "Map these phrases", "Upload a file"), _mapped(scene)])
+
+
+def _mapped(scene: Scene) -> Markup:
+    own = scene.engine.lists.get(scene["own_list"])
     if own is None:
         dropped = (
             notice("The server needed the room, and has let go of your list. Add it again.")
-            if scene.visit.own_list
+            if scene["own_list"]
             else ""
         )
         limits = (
@@ -233,14 +222,15 @@ VIEW = View(
     "Paste or upload a list to see where the network puts it.",
     draw,
     options=[
-        controls.slider("neighbours", "UMAP neighbours", 15, 2, 100, 1),
-        controls.slider("min_distance", "Minimum distance", 0.25, 0, 1, 0.05),
-        controls.whole("fit_seed", 0, 0, 10**9, "UMAP seed"),
+        settings.slider("neighbours", "UMAP neighbours", 15, 2, 100, 1),
+        settings.slider("min_distance", "Minimum distance", 0.25, 0, 1, 0.05),
+        settings.whole("fit_seed", 0, 0, 10**9, "UMAP seed"),
     ],
     hidden=[
-        controls.choice("layout", "", {"fixed": "", "own": ""}),
-        controls.whole("own_point", -1, -1, MAX_PHRASES),
-        controls.numbers("own_selection", MAX_PHRASES),
+        settings.choice("layout", "", {"fixed": "", "own": ""}),
+        settings.whole("own_point", -1, -1, MAX_PHRASES, outdated_by=("text",)),
+        settings.text("own_list", private=True),
+        settings.numbers("own_selection", MAX_PHRASES),
     ],
-    actions={"fit": _fit, "cancel": _cancel},
+    actions={"add": add, "fit": _fit, "cancel": _cancel},
 )

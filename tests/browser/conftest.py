@@ -24,8 +24,8 @@ def visit(browser, url, capfd):
     """Opens the page. Afterwards: no request left the server, and nothing was raised on either side."""
     visitors = []
 
-    def opened(url=url, size=(1280, 800), dark=False, **settings):
-        visitors.append(Visitor(browser, url, size, dark))
+    def opened(url=url, size=(1280, 800), dark=False, touch=False, **settings):
+        visitors.append(Visitor(browser, url, size, dark, touch))
         return visitors[-1].open(**settings)
 
     yield opened

@@ -8,12 +8,11 @@ from scipy.spatial import KDTree
 
 import encdec
 from demo.app import launch
-from demo.page import VIEWS
+from demo.tabs import VIEWS
 from encdec import experiments
 from encdec.mapping import nearest_words
 
 from .. import toy
-from .test_page import download
 
 X_RANGE = "(plot) => plot._fullLayout.xaxis.range"
 
@@ -58,9 +57,7 @@ def test_a_lasso_lists_what_it_encloses(visit, shipped):
             visitor.page.mouse.move(*corner, steps=4)
             visitor.page.wait_for_timeout(120)
         visitor.page.mouse.up()
-    with visitor.page.expect_download() as pending:
-        visitor.panel.locator(".selection").get_by_role("button", name="CSV").click()
-    with pending.value.path().open(encoding="utf-8-sig", newline="") as file:
+    with visitor.download("selection.csv").open(encoding="utf-8-sig", newline="") as file:
         listed = {row["phrase"] for row in csv.DictReader(file)}
     apart, phrases = np.abs((points - centre) / reach).max(axis=1), np.array(shipped.phrase_map.phrases)
     assert set(phrases[apart < 0.8]) <= listed <= set(phrases[apart < 1.2])
@@ -85,7 +82,7 @@ def test_search_and_colours_keep_the_zoom_and_never_resend_the_map(visit, shippe
     visitor.press("Confidence", "radio")
     assert visitor.chart("map").evaluate(X_RANGE) == zoomed
     assert len(visitor.drawn("map", "path", "x")) == 4
-    assert len(download(visitor, "map", "metadata.tsv").read_text("utf-8").splitlines()) == len(fixed) + 1
+    assert len(visitor.download("metadata.tsv").read_text("utf-8").splitlines()) == len(fixed) + 1
 
 
 def test_words_walk_and_analogy(visit, shipped):
@@ -116,7 +113,7 @@ def test_an_upload_is_placed_at_once_and_its_text_stays_text(visit, shipped, tmp
     np.testing.assert_allclose(visitor.drawn("your-phrases", "cloud", "x"), placed[:, 0], atol=1e-3)
     assert visitor.panel.locator("u, s, td i").count() == 0
     assert {"<i>café</i>", "<s>x"} <= set(visitor.panel.inner_text().split())
-    assert "'=1+1" in download(visitor, "your-phrases", "CSV").read_text("utf-8")
+    assert "'=1+1" in visitor.download("your-phrases.csv").read_text("utf-8")
 
 
 def test_lists_past_the_limits_are_refused_and_the_last_one_is_kept(visit, tmp_path):
@@ -127,7 +124,7 @@ def test_lists_past_the_limits_are_refused_and_the_last_one_is_kept(visit, tmp_p
     (tmp_path / "many.txt").write_text("".join(f"phrase {i}\n" for i in range(5001)))
     for name, said in (("bomb.txt.gz", "2,000,000 bytes, unpacked"), ("many.txt", "5,000")):
         upload(visitor, tmp_path / name)
-        assert said in visitor.panel.locator(".error").inner_text()
+        assert said in visitor.page.locator(".error").inner_text()
         assert "1 of yours" in visitor.panel.inner_text()
 
 
@@ -144,7 +141,7 @@ def test_a_fit_shows_pca_meanwhile_can_be_cancelled_and_holds_nobody_up(visit, s
 
 
 def test_the_standalone_page_draws_and_searches_without_a_server(visit, shipped, browser, tmp_path):
-    saved = download(visit(tab="map"), "map", "map.html").rename(tmp_path / "map.html")
+    saved = visit(tab="map").download("map.html").rename(tmp_path / "map.html")
     page = browser.new_page(offline=True)
     page.goto(saved.as_uri())
     page.get_by_label("Search").fill("monday")
@@ -160,7 +157,7 @@ def test_every_view_works_for_a_model_of_twenty_chinese_pairs(visit, command, tm
     blocks = launch(encdec.load(tmp_path / "zh"), host="127.0.0.1", block=False)
     try:
         visitor = visit(blocks.local_url)
-        assert "CHINESE" in visitor.page.locator("#answer").inner_text() and "猫" in visitor.translation
+        assert "CHINESE" in visitor.page.locator("#ed-answer").inner_text() and "猫" in visitor.translation
         for view in VIEWS:
             assert visitor.open(tab=view).page.locator(".notice.error").count() == 0
     finally:

@@ -6,25 +6,18 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 
-from demo.page import VIEWS
-from demo.pieces import label, labels, number, percent
+from demo.tabs import TABS, VIEWS
 from encdec import Intervention, experiments
 from encdec.candidates import count_samples, why_not
+from encdec.plot.pieces import label, labels, number, percent
 from encdec.units import order_units
 
 SOURCE = "The cat sees the dog and the bird."  # a repeated word must keep a column of its own
 MARKUP = '<b>bold</b> <img src=x onerror="throw 1"> &amp; %{x}'
 
 
-def download(visitor, chart, name):
-    figure = visitor.panel.locator("figure", has=visitor.page.locator(f'[data-chart="{chart}"]'))
-    with visitor.page.expect_download() as pending:
-        figure.get_by_role("button", name=name, exact=True).click()
-    return pending.value.path()
-
-
 def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shipped):
-    visitor, result, trace = visit(), shipped.translate(SOURCE), shipped.trace(SOURCE)
+    visitor, result, trace = visit(tab="candidates"), shipped.translate(SOURCE), shipped.trace(SOURCE)
     assert visitor.translation
     visitor.type(SOURCE)
     assert visitor.translation == result.text
@@ -66,7 +59,7 @@ def test_awkward_input_gets_a_message_or_a_correct_page(visit, shipped, view):
         ("🦄🦄", "unknown"),
     ]:
         visitor.type(text)
-        assert said in visitor.page.locator("#answer").inner_text()
+        assert said in visitor.page.locator("#ed-answer").inner_text()
     visitor.type(MARKUP)
     assert visitor.translation == shipped.translate(MARKUP).text
     assert visitor.page.locator(".panel img").count() == 0
@@ -74,7 +67,7 @@ def test_awkward_input_gets_a_message_or_a_correct_page(visit, shipped, view):
 
 
 def test_hovering_shows_rivals_and_a_chosen_candidate_drives_the_gates(visit, shipped):
-    visitor, second = visit(text=SOURCE), shipped.translate(SOURCE).hypotheses[1]
+    visitor, second = visit(text=SOURCE, tab="candidates"), shipped.translate(SOURCE).hypotheses[1]
     visitor.panel.locator(".token").nth(1).hover()
     rivals = visitor.page.locator(".ed-tip .alternative > :first-child").all_inner_texts()
     assert rivals == [label(a.token) for a in shipped.trace(SOURCE).alternatives[1]]
@@ -84,12 +77,12 @@ def test_hovering_shows_rivals_and_a_chosen_candidate_drives_the_gates(visit, sh
 
 
 def test_beam_width_is_adjustable_and_checked_by_the_server(visit, shipped):
-    visitor = visit(text=SOURCE)
-    visitor.page.get_by_role("button", name="Search settings").click()
+    visitor = visit(text=SOURCE, tab="candidates")
+    visitor.panel.locator(".options summary").click()
     with visitor.redrawn():
-        visitor.page.get_by_label("number input for Beam width").fill("9")
+        visitor.page.get_by_label("Beam width").fill("9")
     assert visitor.panel.locator(".rank").count() == len(shipped.translate(SOURCE, 9).hypotheses)
-    assert "1 to 12" in visitor.open(beam=500).panel.inner_text()
+    assert "1 to 12" in visitor.open(beam=500).page.locator("#ed-faults").inner_text()
 
 
 def test_clicking_a_pruned_node_continues_from_it(visit, shipped):
@@ -105,7 +98,7 @@ def test_clicking_a_pruned_node_continues_from_it(visit, shipped):
 
 
 def test_why_not_mine_and_samples(visit, shipped):
-    visitor, mine = visit(text=SOURCE), "Le félin aperçoit un cheval."
+    visitor, mine = visit(text=SOURCE, tab="candidates"), "Le félin aperçoit un cheval."
     visitor.press("Why not mine?")
     visitor.type(f"{mine}\n{MARKUP}", "Your translations", "Shift+Enter")
     verdict = why_not(shipped, shipped.search_tree(SOURCE), mine)
@@ -130,12 +123,12 @@ def test_clicking_a_cell_opens_that_units_step(visit, shipped):
     np.testing.assert_allclose(visitor.drawn("unit", "h", "y"), seen.hidden[:, unit], atol=1e-6)
     with visitor.redrawn():
         visitor.panel.locator(".inspector .link").first.click()
-    assert visitor.page.locator("#source :is(input, textarea)").input_value() in shipped.phrase_map.phrases
+    assert visitor.box.input_value() in shipped.phrase_map.phrases
 
 
 def test_gate_options_and_time_scales(visit, shipped):
     visitor = visit(text=SOURCE, tab="gates")
-    visitor.page.get_by_role("button", name="Options").click()
+    visitor.panel.locator(".options summary").click()
     visitor.press("Index", "radio")
     visitor.press("Also h and h̃", "radio")
     np.testing.assert_allclose(
@@ -150,7 +143,7 @@ def test_gate_options_and_time_scales(visit, shipped):
 
 
 def test_each_experiment(visit, shipped):
-    visitor = visit(text=SOURCE)
+    visitor = visit(text=SOURCE, tab="candidates")
     visitor.press("Experiments", "tab")
     visitor.press("Silence", "radio")
     visitor.type("0-499", "Units")
@@ -179,7 +172,7 @@ def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
     first.press("Experiments", "tab")
     first.press("Decoder", "radio")
     second = visit(**dict(parse_qsl(urlsplit(first.page.url).query)))
-    assert second.page.locator("#source :is(input, textarea)").input_value() == "Is it 5 o'clock & raining?"
+    assert second.box.input_value() == "Is it 5 o'clock & raining?"
     assert second.page.get_by_role("radio", name="Decoder").is_checked()
     assert second.panel.inner_text() == first.panel.inner_text() and "beam=3" in second.page.url
 
@@ -187,16 +180,17 @@ def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
 def test_exported_values_equal_plotted_ones(visit):
     visitor = visit(text=SOURCE, tab="gates")
     plotted = np.array(visitor.drawn("encoder", "z", "z"), dtype=np.float32).T.ravel()
-    with download(visitor, "encoder", "CSV").open(encoding="utf-8-sig", newline="") as file:
+    with visitor.download("encoder.csv").open(encoding="utf-8-sig", newline="") as file:
         np.testing.assert_array_equal(np.float32([row["z"] for row in csv.DictReader(file)]), plotted)
-    np.testing.assert_array_equal(np.load(download(visitor, "encoder", "NPZ"))["z"], plotted)
-    assert download(visitor, "encoder", "PNG").read_bytes().startswith(b"\x89PNG")
-    assert "share of the old state kept" in download(visitor, "encoder", "SVG").read_text("utf-8")
+    np.testing.assert_array_equal(np.load(visitor.download("encoder.npz"))["z"], plotted)
+    assert visitor.download("encoder", "png").read_bytes().startswith(b"\x89PNG")
+    assert "share of the old state kept" in visitor.download("encoder", "svg").read_text("utf-8")
 
 
 def test_every_example_chip_leads_to_a_page_without_errors(visit):
     visitor = visit()
-    for chip in visitor.page.locator("#chips .chip").all():
+    visitor.page.get_by_role("button", name="More").click()
+    for chip in visitor.page.locator("#ed-chips .chip").all():
         with visitor.redrawn():
             chip.click()
         assert visitor.translation and visitor.page.locator(".notice.error").count() == 0
@@ -204,7 +198,7 @@ def test_every_example_chip_leads_to_a_page_without_errors(visit):
 
 def test_every_view_fits_a_phone_in_the_dark(visit):
     visitor = visit(size=(390, 844), dark=True)
-    assert [tab.is_visible() for tab in visitor.page.get_by_role("tab").all()] == [True] * 5
+    assert [tab.is_visible() for tab in visitor.page.get_by_role("tab").all()] == [True] * len(TABS)
     for view in VIEWS:
         visitor.open(tab=view)
         assert visitor.panel.inner_text() and visitor.page.locator(".notice.error").count() == 0

@@ -4,14 +4,14 @@ import numpy as np
 from markupsafe import Markup
 
 from encdec import InputError
+from encdec.plot import gate_charts as figures
+from encdec.plot.chart import shorten
+from encdec.plot.pieces import label, number
 from encdec.survey import SIDES, TimeScales
 from encdec.units import Terms, UnitStep, inspect_unit, order_units
 
-from .. import controls
-from ..figures import gates as figures
-from ..figures import shorten
+from .. import settings
 from ..markup import button, card, div, join, note, notice, plain_tokens, sets, span, table, tag
-from ..pieces import label, number
 from ..scene import Scene, Tab, View
 
 ORDERS = {
@@ -195,14 +195,14 @@ TAB = Tab(
             "click a cell to see its arithmetic.",
             over_time,
             options=[
-                controls.choice("order", "Order the units by", {key: key.capitalize() for key in ORDERS}),
-                controls.choice("show", "Heatmaps", {"gates": "z and r", "states": "Also h and h̃"}),
-                controls.choice("rows", "Height", {"compact": "Compact", "tall": "A row for every unit"}),
+                settings.choice("order", "Order the units by", {key: key.capitalize() for key in ORDERS}),
+                settings.choice("show", "Heatmaps", {"gates": "z and r", "states": "Also h and h̃"}),
+                settings.choice("rows", "Height", {"compact": "Compact", "tall": "A row for every unit"}),
             ],
             hidden=[
-                controls.choice("side", "", {side: side for side in SIDES}),
-                controls.whole("step", 0, 0, 10**4),
-                controls.whole("unit", -1, -1, 10**6),
+                settings.choice("side", "", {side: side for side in SIDES}),
+                settings.whole("step", 0, 0, 10**4, outdated_by=("text",)),
+                settings.whole("unit", -1, -1, 10**6),
             ],
         ),
         View(

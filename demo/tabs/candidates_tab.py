@@ -8,9 +8,10 @@ from markupsafe import Markup
 from encdec import Hypothesis, InputError, Node
 from encdec.candidates import Verdict, count_samples, rank_translations
 from encdec.export import Table
+from encdec.plot.pieces import label, number, percent
+from encdec.plot.tree_charts import MOST_STEPS, PRUNED_SHOWN, search_tree
 
-from .. import controls
-from ..figures.tree import MOST_STEPS, PRUNED_SHOWN, search_tree
+from .. import settings
 from ..markup import (
     bar,
     button,
@@ -26,7 +27,6 @@ from ..markup import (
     table,
     tag,
 )
-from ..pieces import label, number, percent
 from ..scene import Scene, Tab, View
 
 MOST_TYPED = 10
@@ -96,8 +96,8 @@ def ranked_list(scene: Scene) -> Markup:
         "" if scene["penalty"] == 1 else tag("sup", f"{scene['penalty']:g}"),
         ", so a longer, less probable one can come first." if scene["penalty"] else ".",
     )
-    footer = div("sides", explanation, scene.offer_table("candidates", numbers | {"share": result.shares}))
-    return tag("section", *rows, footer, css="card candidates")
+    scene.offer_table("candidates", numbers | {"share": result.shares}, "The ranked list")
+    return tag("section", *rows, div("sides", explanation), css="card candidates")
 
 
 def tree(scene: Scene) -> Markup:
@@ -148,9 +148,11 @@ def why_not(scene: Scene) -> Markup:
         name: [getattr(v.hypothesis, name) for v in verdicts] for name in ("text", "log_prob", "score")
     }
     numbers |= {"rank": [v.rank for v in verdicts], "left_at_step": [v.left_at or "" for v in verdicts]}
-    footer = div("sides", shading_key(), scene.offer_table("translations", numbers))
+    scene.offer_table("translations", numbers, "Your translations")
     return card(
-        "", table(["Translation, most probable first", "Probability", "Score"], rows, numeric=(1, 2)), footer
+        "",
+        table(["Translation, most probable first", "Probability", "Score"], rows, numeric=(1, 2)),
+        shading_key(),
     )
 
 
@@ -169,12 +171,13 @@ def samples(scene: Scene) -> Markup:
         "drawn": [drawn for _, drawn in counts],
         "log_prob": [sample.log_prob for sample, _ in counts],
     }
+    scene.offer_table("samples", numbers, "The samples")
     title = f"{len(counts)} different translation{'s' * (len(counts) > 1)} in {SAMPLES} draws, seed {scene['seed']}"
     return card(
         "",
         div("sides", tag("h3", title), button("Draw again", sets(seed=(scene["seed"] + 1) % 10**9))),
         table(["Sample", "Drawn", "Probability"], rows, numeric=(1, 2)),
-        div("sides", shading_key(), scene.offer_table("samples", numbers)),
+        shading_key(),
     )
 
 
@@ -186,7 +189,6 @@ TAB = Tab(
             "Ranked list",
             "The translations the search found: hover over a word for its rivals, and choose a row to see its gates.",
             ranked_list,
-            hidden=[controls.whole("candidate", 0, 0, 49)],
         ),
         View(
             "tree",
@@ -200,7 +202,7 @@ TAB = Tab(
             "Type your own translations to see how the model rates each token, and where the search dropped them.",
             why_not,
             inputs=[
-                controls.text(
+                settings.text(
                     "mine",
                     "Your translations, one per line (Shift+Enter scores them)",
                     "How would you say it?",
@@ -213,7 +215,7 @@ TAB = Tab(
             "Samples",
             "Instead of searching, the model rolls dice at each token, so probable translations come up more often.",
             samples,
-            options=[controls.whole("seed", 0, 0, 10**9, "Seed")],
+            options=[settings.whole("seed", 0, 0, 10**9, "Seed")],
         ),
     ],
 )

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from . import ACCENT, INK, MUTED, Chart, axis, figure
+from encdec.plot.chart import ACCENT, INK, MUTED, Chart, axis, figure
 
 
 def _curves(

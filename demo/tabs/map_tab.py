@@ -7,15 +7,16 @@ from markupsafe import Markup
 
 from encdec.experiments import reading_path
 from encdec.mapping import nearest_words, word_embeddings
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import INK, YOURS, Chart, Json, shorten
 from encdec.store.phrase_map import unit_length
 from encdec.text import normalise
 
-from .. import controls
+from .. import settings
 from ..engine import Engine
-from ..figures import INK, YOURS, Chart, Json, maps, shorten
 from ..markup import button, div, join, note, sets, span, table, tag
 from ..scene import Scene, Tab, View
-from . import decoding, mapped, own_phrases
+from . import mapped, own_phrases, vector_views
 
 MOST_RINGED = 1500
 
@@ -199,29 +200,32 @@ TAB = Tab(
             "Each dot is a phrase's vector c, and the star is yours: phrases the network finds alike lie together.",
             phrases,
             inputs=[
-                controls.text("search", "Search", "A word in either language, or a category"),
-                controls.choice(
+                settings.text("search", "Search", "A word in either language, or a category"),
+                settings.choice(
                     "colour", "Colour by", {k: k.capitalize() for k in ("category", "length", "confidence")}
                 ),
             ],
             options=[
-                controls.choice("projection", "Projection", {"umap": "UMAP", "pca": "PCA, as a cross-check"}),
-                controls.choice(
+                settings.choice("projection", "Projection", {"umap": "UMAP", "pca": "PCA, as a cross-check"}),
+                settings.choice(
                     "path", "Your phrase's path, word by word", {"shown": "Shown", "hidden": "Hidden"}
                 ),
             ],
-            hidden=[controls.whole("point", -1, -1, 10**7), controls.numbers("selection", 200_000)],
+            hidden=[
+                settings.whole("point", -1, -1, 10**7, outdated_by=("text", "search")),
+                settings.numbers("selection", 200_000),
+            ],
         ),
         View(
             "words",
             "Words",
             "Each dot is a source word's embedding, learned from translation alone: click one for its neighbours.",
             words,
-            inputs=[controls.text("word_search", "Find a word", "A common word of the source language")],
-            hidden=[controls.whole("word", -1, -1, 10**7)],
+            inputs=[settings.text("word_search", "Find a word", "A common word of the source language")],
+            hidden=[settings.whole("word", -1, -1, 10**7, outdated_by=("text", "word_search"))],
         ),
         own_phrases.VIEW,
-        decoding.WALK,
-        decoding.ANALOGY,
+        vector_views.WALK,
+        vector_views.ANALOGY,
     ],
 )

@@ -4,10 +4,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from encdec.plot import model_charts as charts
 from encdec.store.records import read_scores, training_data, training_history, training_rounds
 
-from ..chart import read_static
-from ..figures import model as charts
+from ..assets import read_static
 from ..markup import card, div, figures, join, note, table
 from ..scene import Scene, Tab, View
 

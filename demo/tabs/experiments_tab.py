@@ -7,14 +7,14 @@ from markupsafe import Markup
 
 from encdec import Hypothesis, InputError, Intervention
 from encdec.experiments import compare, intervene, occlude
+from encdec.plot import experiment_charts as charts
+from encdec.plot.gate_charts import differences
+from encdec.plot.pieces import labels, number, percent
 from encdec.survey import SIDES
 from encdec.translator import check_phrase
 
-from .. import controls
-from ..figures import experiments as charts
-from ..figures.gates import differences
+from .. import settings
 from ..markup import card, div, figures, join, note, notice, span, table, tag
-from ..pieces import labels, number, percent
 from ..scene import Scene, Tab, View
 
 
@@ -125,10 +125,10 @@ TAB = Tab(
             "Hold a gate fixed or silence some units, and see what the same network writes then.",
             intervention,
             inputs=[
-                controls.choice("where", "In the", {"encoder": "Encoder", "decoder": "Decoder"}),
-                controls.choice("change", "Change", {"z": "Hold z", "r": "Hold r", "silence": "Silence"}),
-                controls.slider("value", "Held at", 0.5, 0, 1, 0.05),
-                controls.text("units", "Units", "All, or 0-99, 42"),
+                settings.choice("where", "In the", {"encoder": "Encoder", "decoder": "Decoder"}),
+                settings.choice("change", "Change", {"z": "Hold z", "r": "Hold r", "silence": "Silence"}),
+                settings.slider("value", "Held at", 0.5, 0, 1, 0.05),
+                settings.text("units", "Units", "All, or 0-99, 42"),
             ],
         ),
         View(
@@ -136,7 +136,7 @@ TAB = Tab(
             "Compare",
             "Two phrases side by side: colour shows where their gates part, and blank means no difference.",
             comparison,
-            inputs=[controls.text("other", "Compare your phrase with")],
+            inputs=[settings.text("other", "Compare your phrase with")],
         ),
         View(
             "occlusion",

@@ -6,13 +6,14 @@ from markupsafe import Markup
 from encdec import InputError
 from encdec.experiments import analogy, walk
 from encdec.export import Table
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import Chart, shorten
+from encdec.plot.pieces import percent
 from encdec.results import Array
 from encdec.translator import check_phrase
 
-from .. import controls
-from ..figures import Chart, maps, shorten
+from .. import settings
 from ..markup import button, card, div, join, note, notice, sets, span, table, tag
-from ..pieces import percent
 from ..scene import Scene, View
 from . import mapped
 
@@ -64,11 +65,8 @@ def walking(scene: Scene) -> Markup:
         "text": [h.text for h in best],
         "log_prob": [h.log_prob for h in best],
     }
-    listing = card(
-        "",
-        table(["Way", "Decoded", "Probability"], rows, numeric=(0, 2)),
-        scene.offer_table("walk-stops", numbers),
-    )
+    scene.offer_table("walk-stops", numbers, "What each stop decodes as")
+    listing = card("", table(["Way", "Decoded", "Probability"], rows, numeric=(0, 2)))
     picture = _on_map(
         scene, "walk", "The walk", np.array([s.vector for s in stops]), [h.text for h in best], joined=True
     )
@@ -125,13 +123,13 @@ WALK = View(
     "Walk",
     "Step along the line from your phrase's vector to another's, and read what the decoder writes at each stop.",
     walking,
-    inputs=[controls.text("towards", "Walk from your phrase to")],
-    options=[controls.slider("stops", "Stops", 9, 3, 21, 1)],
+    inputs=[settings.text("towards", "Walk from your phrase to")],
+    options=[settings.slider("stops", "Stops", 9, 3, 21, 1)],
 )
 ANALOGY = View(
     "analogy",
     "Analogy",
     "Take your phrase's vector, subtract one phrase and add another, then decode the result.",
     analogies,
-    inputs=[controls.text("minus", "Your phrase, minus"), controls.text("plus", "plus")],
+    inputs=[settings.text("minus", "Your phrase, minus"), settings.text("plus", "plus")],
 )

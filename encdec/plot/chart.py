@@ -1,4 +1,4 @@
-"""Results in, Plotly figures out. No Gradio and no torch.
+"""What every chart is made of.
 
 Figures are plain dictionaries in Plotly's schema, since building `graph_objects` would cost more than translating.
 Colours are CSS variables, which the page resolves for its theme. Two uses of `meta` are read by chart.js:
@@ -12,12 +12,16 @@ Colours are CSS variables, which the page resolves for its theme. Two uses of `m
 import base64
 import html
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from encdec.export import Table
+from encdec.plot.palette import PALETTE
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 INK, MUTED, LINE, PAPER = "var(--ed-ink)", "var(--ed-muted)", "var(--ed-line)", "var(--ed-card)"
 UPDATE, RESET, YOURS, ACCENT = "var(--ed-z)", "var(--ed-r)", "var(--ed-yours)", "var(--ed-accent)"
@@ -34,6 +38,45 @@ class Chart:
     title: str
     figure: Json
     table: Table  # the plotted numbers
+    source: str = ""  # the phrase that it is about, if the title does not say
+
+    def captioned(self) -> Json:
+        """The figure, carrying the heading that a saved picture needs."""
+        layout = self.figure["layout"]
+        heading = {"title": text(self.title), "subtitle": text(shorten(self.source, 90))}
+        return self.figure | {"layout": layout | {"meta": layout.get("meta", {}) | heading}}
+
+    def to_plotly(self) -> "Figure":
+        """A figure that stands alone: titled, and in the light colours."""
+        from plotly.graph_objects import Figure
+
+        drawn = _coloured(self.captioned())
+        for trace in drawn["data"]:
+            if "rows" in trace.get("meta", {}):
+                trace["customdata"] = [[row] * trace["meta"]["columns"] for row in trace["meta"]["rows"]]
+        layout, room = drawn["layout"], 56 if self.source else 36
+        title = {"text": layout["meta"]["title"], "subtitle": {"text": layout["meta"]["subtitle"]}}
+        layout |= {
+            "title": title | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}, "font": {"size": 15}},
+            "margin": layout["margin"] | {"t": layout["margin"]["t"] + room + 20 * layout["showlegend"]},
+            "height": layout["height"] + room,
+            "paper_bgcolor": PALETTE["card"][0],
+            "template": "none",
+        }
+        return Figure(drawn)
+
+
+def _coloured(value: Any, key: str = "") -> Any:
+    if key in ("text", "hovertext", "ticktext", "customdata", "meta"):  # anyone's text, never a colour
+        return value
+    if isinstance(value, dict):
+        if "bdata" in value:
+            shape = [int(size) for size in value["shape"].split(",")]
+            return np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"]).reshape(shape)
+        return {key: _coloured(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_coloured(item) for item in value]
+    return PALETTE[value[9:-1]][0] if isinstance(value, str) and value.startswith("var(--ed-") else value
 
 
 def text(value: str) -> str:

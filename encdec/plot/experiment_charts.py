@@ -1,14 +1,28 @@
 """Pictures of what an experiment changed."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from encdec.experiments import Effect, Occlusion
+from encdec.plot.chart import (
+    ACCENT,
+    DIVERGING,
+    Chart,
+    Json,
+    axis,
+    colour_bar,
+    figure,
+    shorten,
+    text,
+    token_axis,
+)
+from encdec.plot.pieces import labels, number
 
-from ..pieces import labels, number
-from . import ACCENT, DIVERGING, Chart, Json, axis, colour_bar, figure, shorten, text, token_axis
+if TYPE_CHECKING:
+    from encdec.experiments import Effect, Occlusion
 
 
-def token_probabilities(effect: Effect) -> Chart:
+def token_probabilities(effect: "Effect") -> Chart:
     ticks = labels(effect.original.tokens)
     before, after = (np.exp(h.token_log_probs).tolist() for h in (effect.original, effect.replayed))
     traces = [
@@ -31,7 +45,7 @@ def token_probabilities(effect: Effect) -> Chart:
     return Chart("intervention", "The original translation, token by token", drawn, table)
 
 
-def occlusion(result: Occlusion) -> Chart:
+def occlusion(result: "Occlusion") -> Chart:
     ticks, change = labels(result.target.tokens), result.change
     reach = max(float(np.abs(change).max()), 1.0)
     trace = {

@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from encdec.plot.chart import INK, PAPER, YOURS, Json, colour_bar, figure, shorten, text, typed
 from encdec.results import Array
-
-from . import INK, PAPER, YOURS, Json, colour_bar, figure, shorten, text, typed
 
 # Paul Tol's and Okabe and Ito's hues, less the magenta that marks the visitor's phrase. No palette tells
 # dozens of categories apart, so the clusters are also labelled.

@@ -1,16 +1,12 @@
 """Gates over time, one unit's curves, and the units' time scales."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from encdec import Activations
-from encdec.results import Array
-from encdec.survey import TimeScales
-
-from ..pieces import continues, labels
-from . import (
+from encdec.plot.chart import (
     ACCENT,
     CLEAR,
     DIVERGING,
@@ -28,6 +24,11 @@ from . import (
     token_axis,
     typed,
 )
+from encdec.plot.pieces import continues, labels
+from encdec.results import Activations, Array
+
+if TYPE_CHECKING:
+    from encdec.survey import TimeScales
 
 SYMBOLS = {"update": "z", "reset": "r", "hidden": "h", "candidate": "h̃"}
 COLOURS = {"update": UPDATE, "reset": RESET, "hidden": INK, "candidate": MUTED}
@@ -266,8 +267,8 @@ def unit_curves(seen: Activations, unit: int, step: int) -> Chart:
     return Chart("unit", f"Unit {unit} over the phrase", drawn, table)
 
 
-def time_scales(side: str, trained: TimeScales, control: TimeScales, span: tuple[float, float]) -> Chart:
-    def dots(scales: TimeScales, name: str, marker: Json) -> Json:
+def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: tuple[float, float]) -> Chart:
+    def dots(scales: "TimeScales", name: str, marker: Json) -> Json:
         return {
             "type": "scatter",
             "mode": "markers",

@@ -1,0 +1,158 @@
+"""What stands around a view: the title, the input and its translation, the chips, the tabs and the menus."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from encdec.plot.pieces import percent
+
+from .engine import Engine
+from .markup import button, div, fold, join, notice, plain_tokens, sets, span, tag
+from .scene import Scene, Tab, View
+from .settings import Setting
+
+CHIPS_SHOWN = 8
+
+
+def shell(engine: Engine, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> Markup:
+    """The page before its first answer. static/page.js brings it to life."""
+    masthead = tag(
+        "header",
+        tag("h1", "enc", span("", "dec")),
+        tag("p", "Watch a recurrent network read a phrase into one vector, then write its translation."),
+        span("row", span("row", id="ed-extras"), tag("button", "Copy link", css="action", id="ed-copy")),
+        css="masthead",
+    )
+    box = tag(
+        "textarea",
+        id="ed-source",
+        data_key="text",
+        rows=1,
+        placeholder="Type a phrase and press Enter",
+        lang=engine.translator.config.languages[0],
+        dir="auto",
+        enterkeyhint="go",
+    )
+    source = div(
+        "source",
+        tag("label", engine.languages[0], css="side", **{"for": "ed-source"}),
+        div("entry", box, tag("button", "Translate", css="primary", id="ed-translate")),
+    )
+    buttons = (
+        tag(
+            "button",
+            tab.label,
+            role="tab",
+            aria_controls="ed-view",
+            data_views=" ".join(v.key for v in tab.views),
+        )
+        for tab in tabs
+    )
+    return div(
+        "panel page",
+        masthead,
+        div("hero", source, div("answer", span("side", engine.languages[1]), id="ed-answer")),
+        _chips(engine, defaults),
+        div("tabs", *buttons, role="tablist", id="ed-tabs", aria_label="Views"),
+        div("stack", id="ed-view", role="tabpanel", aria_label="View"),
+        div("", id="ed-faults", role="alert"),
+        id="ed-page",
+    )
+
+
+def _chips(engine: Engine, defaults: Mapping[str, Any]) -> Markup:
+    search = {key: defaults[key] for key in ("beam", "penalty")}  # a lesson holds for the usual search
+    chips = [
+        button(
+            example.get("label", example["settings"]["text"]),
+            sets(**search | example["settings"]),
+            css="chip" if place < CHIPS_SHOWN else "chip further",
+            title=example.get("lesson"),
+        )
+        for place, example in enumerate(engine.examples["examples"])
+    ]
+    more = tag("button", "More", css="action", id="ed-more", aria_expanded="false")
+    return tag(
+        "nav",
+        *([span("side", "Try"), *chips] if chips else []),
+        more if chips[CHIPS_SHOWN:] else "",
+        css="chips",
+        id="ed-chips",
+        aria_label="Examples",
+    )
+
+
+def answer(scene: Scene) -> Markup:
+    heading = span("side", scene.engine.languages[1])
+    if scene.fault:
+        return join([heading, notice(scene.fault, error=True)])
+    result = scene.tree.translation
+    best = result.hypotheses[0]
+    notices = [notice(warning) for warning in result.warnings]
+    if not best.finished:
+        notices.append(notice("The network did not stop by itself: this was cut off at the length limit."))
+    if scene["prefix"]:
+        forced = plain_tokens(best.tokens[: len(scene["prefix"])])
+        notices.append(notice("You made it start with ", forced, " ", button("Release", sets(prefix=[]))))
+    return join(
+        [
+            div("sides", heading, span("note", f"probability {percent(best.log_prob)}")),
+            tag(
+                "p",
+                best.text or span("note", "(the network wrote nothing)"),
+                css="translation long" if len(best.text) > 60 else "translation",
+                lang=scene.translator.config.languages[1],
+                dir="auto",
+                aria_live="polite",
+            ),
+            *notices,
+        ]
+    )
+
+
+def _lesson(scene: Scene, search: Sequence[Setting]) -> Markup:
+    """An example's lesson, for as long as the page shows exactly what it speaks of."""
+    usual = {setting.key: setting.default for setting in search} | {"prefix": (), "candidate": 0}
+    return join(
+        tag("p", example["lesson"], css="lesson")
+        for example in scene.engine.examples["examples"]
+        if "lesson" in example and (usual | example["settings"]).items() <= scene.settings.items()
+    )
+
+
+def _downloads(scene: Scene) -> Markup:
+    groups = (
+        div("saves", span("", heading), span("", *buttons), role="group", aria_label=heading)
+        for heading, buttons in scene.menu.items()
+    )
+    return fold("Download", div("sheet", *groups), css="menu") if scene.menu else Markup()
+
+
+def around(scene: Scene, tab: Tab, view: View, body: Markup, search: Sequence[Setting]) -> Markup:
+    """A view's body, between its tab's bar and its folded options. The parts keep their places, even when empty."""
+    pills = (
+        button(other.label, sets(tab=other.key), css="", aria_pressed=str(other is view).lower())
+        for other in tab.views
+    )
+    bar = div(
+        "navigation",
+        div("pills", *pills) if tab.views[1:] else "",
+        tag("h2", view.lead, css="lead"),
+        _downloads(scene),
+    )
+    options = div("fields", *(scene.control(setting.key) for setting in (*view.options, *search)))
+    unusual = "".join(
+        f" · {setting.key} {scene[setting.key]:g}"
+        for setting in search
+        if scene[setting.key] != setting.default
+    )
+    return join(
+        [
+            bar,
+            div("stack", _lesson(scene, search)),
+            div("fields inputs", *(scene.control(setting.key) for setting in view.inputs)),
+            div("stack body", body, data_view=view.key),
+            fold(f"Options{unusual}", options, css="options"),
+        ]
+    )

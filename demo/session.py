@@ -1,0 +1,121 @@
+"""A visitor's actions in; new settings and a view out. Nothing here knows of Gradio or of a browser.
+
+The browser keeps the settings. With each request it sends those of the last answer that it drew and every change
+since, so the server remembers nothing of a visitor, and a request that is dropped or lost costs no change.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from encdec import InputError
+
+from . import frame, settings
+from .engine import LONGEST_OUTPUT, Engine
+from .markup import note, notice
+from .scene import Scene, View
+from .tabs import TAB_OF, VIEWS
+
+LONGEST_LINK_VALUE = 2000
+SEARCH = [
+    settings.slider("beam", "Beam width", 5, 1, 12, 1, "How many partial translations survive each step."),
+    settings.slider(
+        "penalty", "Length penalty", 1.0, 0, 2, 0.1, "0 ranks by probability; higher favours length."
+    ),
+]
+SETTINGS = {
+    setting.key: setting
+    for setting in (
+        settings.text("text", phrase=True),
+        settings.choice("tab", "", {key: key for key in VIEWS}),
+        settings.numbers("prefix", LONGEST_OUTPUT - 10, outdated_by=("text",)),
+        settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
+        *SEARCH,
+        *(setting for view in VIEWS.values() for setting in view.settings),
+    )
+}
+
+
+class Session:
+    def __init__(self, engine: Engine, link: Mapping[str, Any] | None = None) -> None:
+        self.engine = engine
+        self.defaults = {key: s.default for key, s in SETTINGS.items()} | engine.examples["defaults"]
+        self.settings = dict(self.defaults)
+        self.faults = [f"Part of the link was ignored. {fault}" for fault in self._apply(link or {})]
+
+    @property
+    def view(self) -> View:
+        return VIEWS[self.settings["tab"]]
+
+    def change(self, changes: Mapping[str, Any]) -> "Session":
+        """A value that is refused leaves its setting as it was, and a fault."""
+        self.faults += [f"{fault} Nothing was changed." for fault in self._apply(changes)]
+        return self
+
+    def scene(self) -> Scene:
+        return Scene(self.engine, self.settings, SETTINGS)
+
+    def draw(self) -> dict[str, Any]:
+        """All that the browser needs to show the page as it now stands."""
+        scene, view = self.scene(), self.view
+        body = self._body(scene)
+        linked, unlinked = self._link()
+        return {
+            "answer": frame.answer(scene),
+            "html": frame.around(scene, TAB_OF[view.key], view, body, SEARCH),
+            "widgets": scene.widgets,
+            "poll": scene.poll,
+            "faults": list(dict.fromkeys(self.faults)),
+            "settings": self.settings,
+            "link": urlencode(linked),
+            "unlinked": unlinked,
+            "private": {key: value for key, value in self.settings.items() if SETTINGS[key].private},
+        }
+
+    def act(self, name: str, given: str | Path | None = None) -> dict[str, Any]:
+        """Run one of the open view's actions. Returns the changes that it asks for."""
+        if name not in self.view.actions:
+            raise InputError("That button belongs to another view. Open it again.")
+        return dict(self.view.actions[name](self.scene(), given) or {})
+
+    def download(self, name: str) -> bytes:
+        scene = self.scene()
+        self._body(scene)
+        if name not in scene.downloads:
+            raise InputError("That file is not part of what is shown now. Choose it again under Download.")
+        return scene.downloads[name]()
+
+    def _apply(self, changes: Mapping[str, Any]) -> list[str]:
+        checked, faults = {}, []
+        for key in filter(SETTINGS.__contains__, changes):
+            try:
+                checked[key] = SETTINGS[key].check(changes[key])
+            except InputError as error:
+                faults.append(str(error))
+        # Entering the same phrase again starts afresh too.
+        changed = {key for key, value in checked.items() if value != self.settings[key] or key == "text"}
+        outdated = (key for key, setting in SETTINGS.items() if changed.intersection(setting.outdated_by))
+        self.settings = self.settings | {key: self.defaults[key] for key in outdated} | checked
+        return faults
+
+    def _body(self, scene: Scene) -> Markup:
+        try:
+            return self.view.draw(scene)
+        except InputError as error:
+            scene.widgets, scene.downloads, scene.menu = {}, {}, {}
+            if str(error) == scene.fault:  # already said at the top of the page
+                return note("Nothing to show until there is a phrase to translate.")
+            return notice(str(error), error=True)
+
+    def _link(self) -> tuple[dict[str, str], dict[str, str]]:
+        """Whatever differs from the defaults, as text: what fits in a link, and what is too long."""
+        written = {
+            key: ".".join(map(str, value)) if isinstance(value, tuple) else str(value)
+            for key, value in self.settings.items()
+            if value != self.defaults[key] and not SETTINGS[key].private
+        }
+        long = {key: value for key, value in written.items() if len(value) > LONGEST_LINK_VALUE}
+        return {key: value for key, value in written.items() if key not in long}, long

@@ -1,0 +1,216 @@
+// The page with a server behind it: what is sent, which answer is drawn, and the address bar. See session.py.
+{
+  const LARGEST_FILE = 2_000_000; // as in lists.py; one byte more is sent, so that the server refuses it
+  const UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost.";
+
+  // A line is one of server.py's components. Only the reply to the last message on it is waited for.
+  const lines = {};
+  const line = (name) => (lines[name] ??= { number: 0, ...Promise.withResolvers() });
+  encdec.connect = (name, trigger) => {
+    line(name).resolve(trigger);
+    return {
+      receive(json) {
+        const reply = JSON.parse(json || "null");
+        if (reply?.number === line(name).number) line(name).reply(reply);
+      },
+    };
+  };
+  encdec.failed = (name) => line(name).reply?.({ fault: UNREACHABLE });
+  const ask = (name, message) =>
+    new Promise((reply) => {
+      const number = ++Object.assign(line(name), { reply }).number;
+      line(name).promise.then((trigger) => trigger({ ...message, number }));
+    });
+
+  const encoded = (file) =>
+    new Promise((resolve, reject) => {
+      const reader = Object.assign(new FileReader(), { onerror: reject });
+      reader.onload = () => resolve({ name: file.name, content: reader.result.split("base64,").pop() });
+      reader.readAsDataURL(file.slice(0, LARGEST_FILE + 1));
+    });
+
+  // Storage is refused in some embedded frames, and then a reload keeps only what the address holds.
+  const stored = (value) => {
+    try {
+      return value ? sessionStorage.setItem("encdec", JSON.stringify(value)) : JSON.parse(sessionStorage.getItem("encdec"));
+    } catch {
+      return null;
+    }
+  };
+
+  encdec.start = function (root) {
+    const part = (name) => root.querySelector(`#ed-${name}`);
+    const [box, tabs] = [part("source"), [...part("tabs").children]];
+    const address = () => new URLSearchParams(location.search);
+    const embedded = ["1", "true"].includes(address().get("embed"));
+    const before = stored() || {};
+    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    const fromAddress = () => ({ ...Object.fromEntries(address()), ...history.state?.unlinked });
+
+    let shown = { private: before.private }; // the last answer drawn
+    let settings = { ...fromAddress(), ...shown.private }; // those that `changes` start from
+    let changes = (reloaded && before.changes) || []; // made since, and not yet answered
+    let drafts = (reloaded && before.drafts) || {};
+    let waiting; // resolves when the page is up to date
+    let errands = Promise.resolve();
+    let polling;
+    let turn = 0;
+    const lastView = new Map();
+
+    const tell = (messages, css = "error", retry = false) => {
+      const element = (name, className, textContent) => Object.assign(document.createElement(name), { className, textContent });
+      part("faults").replaceChildren(
+        ...messages.map((message) => {
+          const notice = element("p", `notice ${css}`, message);
+          notice.append(element("button", "action", retry ? "Try again" : "Close"));
+          notice.lastChild.onclick = () => (retry ? send({}) : notice.remove());
+          return notice;
+        }),
+      );
+    };
+
+    const selectTab = (view) => {
+      for (const tab of tabs) {
+        const chosen = tab.dataset.views.split(" ").includes(view);
+        Object.assign(tab, { ariaSelected: chosen, tabIndex: chosen ? 0 : -1 });
+        if (chosen) lastView.set(tab, view);
+      }
+    };
+
+    const markDraft = () => root.classList.toggle("drafting", "text" in panel.edits() && box.value !== shown.settings?.text);
+
+    const keepAddress = ({ link, unlinked }, push) => {
+      const next = new URLSearchParams(link);
+      // Gradio's and the host's own parameters, such as a private Space's token, stay in the address alone.
+      for (const [key, value] of address()) if (key.startsWith("__") || key === "embed") next.set(key, value);
+      const moved = push && !embedded && (link !== shown.link || JSON.stringify(unlinked) !== JSON.stringify(shown.unlinked));
+      if (moved || `${next}` !== `${address()}` || JSON.stringify(unlinked) !== JSON.stringify(history.state?.unlinked)) {
+        history[moved ? "pushState" : "replaceState"]({ unlinked }, "", `${next}` ? `?${next}` : location.pathname);
+      }
+    };
+
+    // Ask for the page as it stands after every change so far. An earlier request is never drawn.
+    const refresh = async ({ push = false, quiet = false } = {}) => {
+      const mine = ++turn;
+      clearTimeout(polling);
+      waiting ??= Promise.withResolvers();
+      if (!quiet) root.dataset.state = "pending";
+      part("view").ariaBusy = !quiet;
+      const answer = await ask("view", { settings, changes });
+      if (mine !== turn) return;
+      if (answer.fault) {
+        root.dataset.state = "failed";
+        return tell([answer.fault], "error", true);
+      }
+      keepAddress(answer, push && shown.link !== undefined);
+      [shown, changes] = [answer, []];
+      settings = encdec.settings = answer.settings;
+      if (!("text" in panel.edits()) && box.value !== settings.text) box.value = settings.text;
+      selectTab(settings.tab);
+      if (answer.faults.length) tell(answer.faults);
+      await panel.draw({ parts: { "ed-answer": answer.answer, "ed-view": answer.html }, widgets: answer.widgets });
+      if (mine !== turn) return;
+      restoreDrafts();
+      markDraft();
+      Object.assign(root.dataset, { state: "drawn", serial: turn });
+      part("view").ariaBusy = false;
+      waiting.resolve();
+      waiting = null;
+      document.dispatchEvent(new CustomEvent("encdec:drawn"));
+      if (Object.keys(panel.edits()).some((key) => root.querySelector(`[data-live][data-key="${key}"]`))) send({ live: true });
+      else if (answer.poll && mine === turn) polling = setTimeout(() => refresh({ quiet: true }), 1000);
+    };
+
+    // A download or an action. They go one after another, and no later click cancels them.
+    const errand = ({ action, download, given, file }) => {
+      const message = { settings, changes: [...changes], action, download, given };
+      const busy = (by) => (root.dataset.errands = Number(root.dataset.errands || 0) + by);
+      busy(1);
+      return (errands = errands.then(async () => {
+        const sent = file ? await encoded(file).catch(() => null) : undefined;
+        const current = { ...message, settings: { ...message.settings, ...shown.private }, file: sent };
+        const reply = sent === null ? { fault: `${file.name} could not be read.` } : await ask("errand", current);
+        if (reply.download) Object.assign(document.createElement("a"), { href: reply.download, download }).click();
+        if (reply.fault) tell([reply.fault]);
+        if (reply.set) {
+          changes.push(reply.set);
+          refresh({ push: true });
+          await waiting.promise;
+        }
+        busy(-1);
+        root.dataset.errandsDone = Number(root.dataset.errandsDone || 0) + 1;
+      }));
+    };
+
+    let dragging = false; // a drag is one step of the history, however many answers it takes
+    const send = (encdec.send = async (message) => {
+      const { set = {}, live } = message;
+      if (live && waiting && !message.set) return; // the value under the finger goes with the next request
+      // What is typed but not entered goes along, unless this action sets the same thing.
+      const typed = Object.entries(panel.edits(true)).filter(([key]) => !(key in set));
+      const made = [set, Object.fromEntries(typed)].filter((change) => Object.keys(change).length);
+      const isErrand = message.action || message.download;
+      changes.push(...made);
+      tell([]);
+      if ("text" in set) box.value = set.text;
+      if (set.tab) selectTab(set.tab);
+      markDraft();
+      if (made.length || !isErrand) refresh({ push: !(live && dragging) });
+      dragging = Boolean(live);
+      await (isErrand ? errand(message) : waiting.promise);
+    });
+
+    const panel = Object.assign(encdec.panel(root, send), { settled: async () => waiting?.promise });
+
+    const given = () => [...root.querySelectorAll("[data-given]")];
+    const restoreDrafts = () => {
+      for (const control of root.querySelectorAll("textarea, input[type=text]")) {
+        const key = control.dataset.given ? `given ${control.dataset.given}` : control.dataset.key;
+        if (!(key in drafts) || control.value === drafts[key]) continue;
+        control.value = drafts[key];
+        control.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+      drafts = Object.fromEntries(Object.entries(drafts).filter(([key]) => key.startsWith("given ")));
+    };
+    root.addEventListener("input", () => {
+      for (const control of given()) if (control === document.activeElement) drafts[`given ${control.dataset.given}`] = control.value;
+      markDraft();
+    });
+    addEventListener("pagehide", () => stored({ private: shown.private, changes, drafts: { ...drafts, ...panel.edits() } }));
+    addEventListener("popstate", () => {
+      panel.edits(true);
+      [settings, changes] = [{ ...fromAddress(), ...shown.private }, []];
+      refresh();
+    });
+
+    for (const [place, tab] of tabs.entries()) {
+      tab.onclick = () => send({ set: { tab: lastView.get(tab) || tab.dataset.views.split(" ")[0] } });
+      tab.onkeydown = ({ key }) => {
+        const to = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: -1 }[key];
+        if (to !== undefined) tabs.at(to % tabs.length).focus();
+      };
+    }
+    part("translate").onclick = () => send({ set: { text: box.value } });
+    part("more")?.addEventListener("click", ({ target }) => {
+      target.ariaExpanded = part("chips").classList.toggle("all");
+      target.textContent = target.ariaExpanded === "true" ? "Fewer" : "More";
+    });
+    part("copy").onclick = async ({ target }) => {
+      await panel.settled();
+      const link = location.origin + location.pathname + (shown.link ? `?${shown.link}` : "");
+      const left = Object.keys(shown.unlinked).join(" and ").replaceAll("_", " ");
+      tell(left ? [`The link leaves out what is too long for one: ${left}.`] : [], "");
+      try {
+        await navigator.clipboard.writeText(link);
+        target.textContent = "Copied";
+        setTimeout(() => (target.textContent = "Copy link"), 1500);
+      } catch {
+        prompt("Copy this link:", link); // the clipboard needs HTTPS or localhost
+      }
+    };
+
+    root.classList.toggle("embedded", embedded);
+    box.value = settings.text ?? "";
+    refresh();
+  };
+}
