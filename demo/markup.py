@@ -23,7 +23,7 @@ def join(parts: Iterable[Content]) -> Markup:
     return Markup(_escaped(parts))
 
 
-def tag(name: str, *children: Content, css: str = "", **attributes: Any) -> Markup:
+def tag(name: str, /, *children: Content, css: str = "", **attributes: Any) -> Markup:
     """`data_x=…` becomes `data-x="…"`. Attributes that are None or empty are left out."""
     written = f' class="{html.escape(css)}"' if css else ""
     for key, value in attributes.items():

@@ -15,8 +15,9 @@ from .desk import Desk
 from .session import Session
 from .tabs import TABS
 
+# A message goes as text, because Gradio takes any object with a "path" for a file.
 _LINE = """
-const line = encdec.connect('NAME', (message) => trigger('click', { message }));
+const line = encdec.connect('NAME', (message) => trigger('click', { message: JSON.stringify(message) }));
 watch('value', () => line.receive(props.value));
 """
 
@@ -25,7 +26,7 @@ def add_line(name: str, reply: Callable[[Any], Any]) -> None:
     """The one way that a request travels: a queued event from an unseen component, whose value is the reply."""
 
     def answer(event: gr.EventData) -> Any:
-        return json.dumps(reply(getattr(event, "message", None)), separators=(",", ":"))
+        return json.dumps(reply(json.loads(event.message)), separators=(",", ":"))
 
     line = gr.HTML(html_template="", js_on_load=_LINE.replace("NAME", name), elem_classes="ed-line")
     line.click(
