@@ -64,9 +64,14 @@ class Scene:
         draw = self._known[key].control
         return draw(self[key] if value is None else value) if draw else Markup()
 
-    def widget(self, kind: str, data: Any, name: str = "") -> Markup:
-        """A place that the browser's `encdec.widgets[kind]` fills from `data`."""
+    def widget(self, kind: str, data: Any, name: str = "", images: str = "") -> Markup:
+        """A place that the browser's `encdec.widgets[kind]` fills from `data`.
+
+        With `images`, a heading, the Download menu offers what its `save(format)` makes.
+        """
         self.widgets[name or kind] = data
+        if images:
+            self._offer_images(name or kind, images)
         return div("", data_widget=kind, data_name=name or kind)
 
     def show(
@@ -74,10 +79,7 @@ class Scene:
     ) -> Markup:
         """A chart's place in the page. Its picture, its numbers and `files` join the Download menu."""
         self.widgets[chart.name] = chart.captioned()
-        self.menu[chart.title] = [
-            tag("button", kind.upper(), type="button", data_image=kind, data_of=chart.name)
-            for kind in ("svg", "png")
-        ]
+        self._offer_images(chart.name, chart.title)
         self.offer(f"{chart.name}.csv", "CSV", lambda: to_csv(chart.table), chart.title)
         self.offer(f"{chart.name}.npz", "NPZ", lambda: to_npz(chart.table), chart.title)
         for name, make in (files or {}).items():
@@ -93,6 +95,12 @@ class Scene:
 
     def offer_table(self, stem: str, table: Table, heading: str) -> None:
         self.offer(f"{stem}.csv", "CSV", lambda: to_csv(table), heading)
+
+    def _offer_images(self, name: str, heading: str) -> None:
+        self.menu.setdefault(heading, []).extend(
+            tag("button", kind.upper(), type="button", data_image=kind, data_of=name)
+            for kind in ("svg", "png")
+        )
 
 
 # It gets a form's text or uploaded file, if there is one, and returns the settings to change.

@@ -160,6 +160,15 @@
       await (isErrand ? errand(message) : waiting.promise);
     });
 
+    // A widget's own position: it joins the settings and the address, and nothing is redrawn.
+    encdec.keep = (set) => {
+      if (waiting) return;
+      const link = new URLSearchParams(shown.link);
+      for (const [key, value] of Object.entries(set)) link.set(key, (settings[key] = value));
+      shown.link = `${link}`;
+      keepAddress(shown);
+    };
+
     const panel = Object.assign(encdec.panel(root, send), { settled: async () => waiting?.promise });
 
     const given = () => [...root.querySelectorAll("[data-given]")];
