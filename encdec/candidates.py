@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from encdec.display import Shown, Summary, clipped
 from encdec.results import Hypothesis, SearchTree
 from encdec.text import check_phrase, normalise
 from encdec.translator import Translator, unknown_warning
 
 
-@dataclass(frozen=True)
-class Verdict:
+@dataclass(frozen=True, repr=False)
+class Verdict(Shown):
     """What the search made of a given translation."""
 
     hypothesis: Hypothesis
@@ -20,6 +21,13 @@ class Verdict:
     left_at: int | None  # the step, from 1, whose token did not get into the beam
     needed: float | None  # if pruned, the log-probability of the weakest path that did get in
     warnings: tuple[str, ...]
+
+    def _summary(self) -> Summary:
+        fate = (
+            f"is candidate {self.rank}" if self.left_at is None else f"left the beam at step {self.left_at}"
+        )
+        title = f"{clipped(self.hypothesis.text)!r} {fate}"
+        return self.hypothesis._summary()._replace(title=title, notes=self.warnings)
 
 
 class SampleCount(NamedTuple):
@@ -53,8 +61,10 @@ def rank_translations(translator: Translator, tree: SearchTree, targets: Sequenc
     return sorted(verdicts.values(), key=lambda verdict: -verdict.hypothesis.log_prob)
 
 
-def count_samples(translator: Translator, source: str, n: int = 50, seed: int = 0) -> list[SampleCount]:
+def count_samples(
+    translator: Translator, source: str, n: int = 50, seed: int = 0, prefix: str | Sequence[int] = ""
+) -> list[SampleCount]:
     """Seeded samples grouped by text, most often drawn first, as in the paper's Table 3."""
-    samples = sorted(translator.sample(source, n, seed), key=lambda sample: -sample.log_prob)
+    samples = sorted(translator.sample(source, n, seed, prefix=prefix), key=lambda sample: -sample.log_prob)
     best = {sample.text: sample for sample in reversed(samples)}
     return [SampleCount(best[text], drawn) for text, drawn in Counter(s.text for s in samples).most_common()]

@@ -17,7 +17,8 @@ MAX_SAMPLES = 10_000
 
 Side = Literal["encoder", "decoder"]
 SIDES: tuple[Side, Side] = ("encoder", "decoder")
-ARCHITECTURES = ("cho",)
+ARCHITECTURES = ("cho", "ungated", "attention")
+NO_GATES = "This model is ungated: it has no z or r, and its state is written afresh at every step."
 
 
 def check_integer(name: str, value: object, low: int, high: int) -> int:
@@ -55,6 +56,10 @@ class ModelConfig:
             check_integer(f"{name}_size", getattr(self, f"{name}_size"), 1, 1_000_000)
         if self.share_output and self.maxout_size != self.embedding_size:
             raise InputError("share_output needs maxout_size equal to embedding_size.")
+
+    @property
+    def gated(self) -> bool:
+        return self.architecture != "ungated"
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """Experiments on one or two phrases: change the gates, the words or the vector, and see what follows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from encdec.config import Intervention, check_integer
+from encdec.display import Shown, Summary, clipped
 from encdec.errors import InputError
 from encdec.results import Array, Hypothesis, Trace, Translation
 from encdec.store.phrase_map import unit_length
@@ -16,8 +19,8 @@ MAX_OCCLUDED_WORDS = 40
 MAX_PATH_POINTS = 40
 
 
-@dataclass(frozen=True)
-class Effect:
+@dataclass(frozen=True, repr=False)
+class Effect(Shown):
     original: Hypothesis
     changed: Hypothesis  # the best translation under the intervention
     replayed: Hypothesis  # the original translation, scored under the intervention
@@ -27,9 +30,15 @@ class Effect:
     def log_prob_change(self) -> float:
         return self.replayed.log_prob - self.original.log_prob
 
+    def _summary(self) -> Summary:
+        named = {"original": self.original, "replayed": self.replayed, "changed": self.changed}
+        rows = [(name, h.probability, h.text) for name, h in named.items()]
+        title = f"log-probability {self.log_prob_change:+.2f}, cosine {self.cosine:.3f}"
+        return Summary(title, ("", "Probability", "Translation"), rows)
 
-@dataclass(frozen=True)
-class Comparison:
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Shown):
     first: Trace
     second: Trace
     cosine: float
@@ -40,13 +49,27 @@ class Comparison:
         steps = min(len(one), len(other))
         return other[:steps] - one[:steps]
 
+    def _summary(self) -> Summary:
+        rows = [(trace.source, trace.target) for trace in (self.first, self.second)]
+        return Summary(f"cosine {self.cosine:.3f}", ("Source", "Translation"), rows)
 
-@dataclass(frozen=True)
-class Occlusion:
+
+@dataclass(frozen=True, repr=False)
+class Occlusion(Shown):
     words: list[str]
     target: Hypothesis
     change: Array  # (words, target tokens): a token's log-probability without that word, minus with it
-    translations: list[str]  # the best translation without each word
+    _translate: Callable[[], list[Translation]]
+
+    @cached_property
+    def translations(self) -> list[str]:
+        """The best translation without each word. They cost several times the rest, so are made when first read."""
+        return [result.text for result in self._translate()]
+
+    def _summary(self) -> Summary:
+        tokens, changes = self.target.tokens, zip(self.words, self.change, strict=True)
+        rows = [(word, f"{change.sum():+.2f}", tokens[change.argmin()]) for word, change in changes]
+        return Summary(repr(clipped(self.target.text)), ("Without", "Log-probability", "Loses most"), rows)
 
 
 class Stop(NamedTuple):
@@ -54,10 +77,16 @@ class Stop(NamedTuple):
     vector: Array
     translation: Translation
 
+    def __repr__(self) -> str:
+        return f"<Stop at {self.fraction:.0%}: {clipped(self.translation.text)!r}>"
+
 
 class Analogy(NamedTuple):
     vector: Array
     translation: Translation
+
+    def __repr__(self) -> str:
+        return f"<Analogy: {clipped(self.translation.text)!r}>"
 
 
 def cosine(a: Array, b: Array) -> float:
@@ -110,17 +139,11 @@ def occlude(
         )
     if target is None:
         target = translator.translate(source, beam_size, length_penalty).hypotheses[0]
-    whole = translator.replay(text, target, length_penalty)
     shortened = [_without(text, start, end) for start, end in spans]
-    log_probs = np.array([translator.replay(rest, whole).token_log_probs for rest in shortened])
-    return Occlusion(
-        words=[text[start:end] for start, end in spans],
-        target=whole,
-        change=(log_probs - whole.token_log_probs).astype(np.float32),
-        translations=[
-            result.text for result in translator.translate_batch(shortened, beam_size, length_penalty)
-        ],
-    )
+    whole, *rest = translator.replay_batch([text, *shortened], [target] * (len(spans) + 1), length_penalty)
+    change = np.array([hypothesis.token_log_probs for hypothesis in rest]) - whole.token_log_probs
+    translate = partial(translator.translate_batch, shortened, beam_size, length_penalty)
+    return Occlusion([text[start:end] for start, end in spans], whole, change.astype(np.float32), translate)
 
 
 def reading_path(translator: Translator, source: str) -> tuple[list[str], Array]:
@@ -145,10 +168,8 @@ def walk(
     fractions = np.linspace(0, 1, check_integer("steps", steps, 2, 101)).tolist()
     limit = _limit(translator, first, second)
     vectors = [(1 - fraction) * a + fraction * b for fraction in fractions]
-    return [
-        Stop(fraction, c, translator.decode(c, beam_size, length_penalty, max_length=limit))
-        for fraction, c in zip(fractions, vectors, strict=True)
-    ]
+    decoded = translator.decode_batch(vectors, beam_size, length_penalty, max_length=limit)
+    return list(map(Stop, fractions, vectors, decoded))
 
 
 def analogy(

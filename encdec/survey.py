@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from encdec.config import SIDES, Side, check_integer
+from encdec.config import NO_GATES, SIDES, Side, check_integer
 from encdec.errors import InputError
 from encdec.model.architectures import build
 from encdec.model.batch import Batch
@@ -52,6 +52,9 @@ class UnitSurvey:
     mover_changes: Array  # (side, MOVERS, H)
     fingerprint: str
 
+    def __repr__(self) -> str:
+        return f"<UnitSurvey: {self.scales.shape[-1]:,} units a side, over {len(self.phrases):,} phrases>"
+
     def time_scales(self, side: Side, trained: bool = True) -> TimeScales:
         """With `trained=False`, those of an untrained model of the same size on the same tokens."""
         return TimeScales(*self.scales[0 if trained else 1, SIDES.index(side)])
@@ -82,6 +85,8 @@ def untrained(translator: Translator) -> EncoderDecoder:
 
 def survey_units(translator: Translator, translations: Sequence[Translation]) -> UnitSurvey:
     """Replay each phrase with its best translation. Pass the results of `translate_batch`."""
+    if not translator.config.gated:
+        raise InputError(NO_GATES)
     if not translations:
         raise InputError("There are no phrases to survey. Pass at least one.")
     sources = [translator.source_tokenizer.encode(result.source) for result in translations]
@@ -148,7 +153,13 @@ def _tally(
     for start in range(0, len(sources), _BATCH):
         source, target = (Batch.of(side[start : start + _BATCH], model.device) for side in (sources, targets))
         reading = list(model.encoder.steps(source))
-        c = model.encoder.summarise(torch.cat([step.hidden for step in reading])[source.last])
+        hidden = torch.cat([step.hidden for step in reading])
+        c = model.encoder.summarise(hidden[source.last])
         encoder.add(source, reading, torch.zeros_like(c), start)
-        decoder.add(target, model.decoder(c, target)[1], model.decoder.start(c[target.rows[: len(c)]]), start)
+        decoder.add(
+            target,
+            model.write(hidden, source, target)[1],
+            model.decoder.start(c[target.rows[: len(c)]]),
+            start,
+        )
     return [encoder, decoder]

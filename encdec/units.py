@@ -78,9 +78,15 @@ def inspect_unit(translator: Translator, trace: Trace, side: Side, step: int, un
         e = row("target_embedding", seen.token_ids[step - 1]) * (step > 0)  # e(y_0) = 0
     e = e * translator.config.embedding_scale
 
+    c = (
+        trace.context
+        if trace.attention is None or side == "encoder"
+        else trace.attention[step] @ trace.encoder.hidden
+    )
+
     def terms(gate: str, state: Array) -> Terms:
         name = gate if side == "encoder" else f"'{gate}"
-        context = 0.0 if side == "encoder" else float(row(f"C{gate}") @ trace.context)
+        context = 0.0 if side == "encoder" else float(row(f"C{gate}") @ c)
         return Terms(float(row(f"W{name}") @ e + row(f"b{name}")), float(row(f"U{name}") @ state), context)
 
     return UnitStep(

@@ -17,6 +17,7 @@ import numpy as np
 
 import encdec
 from encdec.corpus import read_pairs
+from encdec.doubt import set_rule
 from encdec.evaluation import casual_typing
 from encdec.mapping import build_map, collection
 from encdec.publishing.card import write_card
@@ -90,6 +91,7 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
         bundle(Path(run))
     translator = encdec.load(BUNDLED)
     scores = score(translator, Path(data))
+    write_block("doubt", set_rule(translator, read_pairs(Path(data) / "wide.dev.tsv").pairs).describe())
     if not (BUNDLED / phrase_map.FILE).exists() or translator.phrase_map.phrases != collection().phrases:
         build_map(translator, collection(), BUNDLED, report=print)
     write_figures(scores)

@@ -26,6 +26,9 @@ def train(
         Path | None, Option(help="Test pairs, whose sources are kept out of training.")
     ] = None,
     preset: Annotated[str | None, Option(help="tiny, small (the default), full or paper.")] = None,
+    architecture: Annotated[
+        str | None, Option(help="cho (the default), or one to compare it with: ungated or attention.")
+    ] = None,
     recipe_file: Annotated[
         Path | None, Option("--recipe", help="A TOML recipe, in place of a preset.")
     ] = None,
@@ -83,6 +86,14 @@ def train(
         if begun.resolve() == out.resolve():
             raise InputError("--out would replace the model in --start-from. Choose another folder.")
         recipe = replace(recipe, model=checkpoint.load(begun).model.config)
+    if architecture is None and resume:
+        architecture = start.saved_recipe(out).model.architecture
+    if architecture and architecture != recipe.model.architecture:
+        if begun:
+            raise InputError(
+                f"The architecture of {start_from} is {recipe.model.architecture}, and cannot change."
+            )
+        recipe = replace(recipe, model=replace(recipe.model, architecture=architecture))
     if minutes is not None or max_steps is not None:
         recipe = replace(
             recipe,

@@ -105,8 +105,9 @@ def build_map(
         fingerprint=translator.fingerprint,
     )
     if out is not None:
-        report("Surveying the units")
-        survey_units(translator, sample).save(out)
+        if translator.config.gated:
+            report("Surveying the units")
+            survey_units(translator, sample).save(out)
         phrase_map.save(out)
     return phrase_map
 

@@ -1,9 +1,11 @@
 """From a config to its network."""
 
 from encdec.config import ModelConfig
+from encdec.model.attention import Attending
 from encdec.model.cho import EncoderDecoder
+from encdec.model.ungated import Ungated
 
-_NETWORKS = {"cho": EncoderDecoder}
+_NETWORKS = {"cho": EncoderDecoder, "ungated": Ungated, "attention": Attending}
 
 
 def build(config: ModelConfig, dropout: float = 0.0) -> EncoderDecoder:

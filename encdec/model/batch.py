@@ -33,3 +33,9 @@ class Batch(NamedTuple):
         last = ends[np.argsort(rows[ends])]
         a, b, c, d = (torch.from_numpy(x).to(device) for x in (flat[place], previous, rows, last))
         return cls(a, b, c, running.sum(axis=1).tolist(), d)
+
+    def places(self) -> Tensor:
+        """Where each sequence's tokens are, (B, longest), with −1 past its end."""
+        step = torch.arange(len(self.sizes)).repeat_interleave(torch.tensor(self.sizes)).to(self.rows.device)
+        places = self.rows.new_full((len(self.last), len(self.sizes)), -1)
+        return places.index_put((self.rows, step), torch.arange(len(step), device=step.device))

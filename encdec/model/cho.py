@@ -15,7 +15,7 @@ from encdec.config import SIDES, Intervention, ModelConfig
 from encdec.model.batch import Batch
 from encdec.model.clamp import FREE, Clamp, clamp_for
 from encdec.model.layers import Dropout, Embedding, LinearMap, reused
-from encdec.model.rows import Rows
+from encdec.model.rows import Rows, read_rows
 from encdec.model.seam import START, Arrays
 
 
@@ -82,23 +82,26 @@ class Encoder(nn.Module):
     def cell(self, clamp: Clamp = FREE) -> EncoderCell:
         return EncoderCell(reused(self.U_zr), reused(self.U), clamp)
 
-    def steps(self, source: Batch, clamp: Clamp = FREE) -> Iterator[Step]:
+    def steps(self, source: Batch) -> Iterator[Step]:
         distinct, where = source.tokens.unique(return_inverse=True)  # W e(x) once per distinct token
         from_input = self.project(distinct)[0].index_select(0, where)
-        cell = self.cell(clamp)
+        cell = self.cell()
         h = from_input.new_zeros(source.sizes[0], self.size)
         for x in from_input.split(source.sizes):
             step = cell(x, _first(h, len(x)))
             h = step.hidden
             yield step
 
+    def states(self, source: Batch) -> Tensor:
+        """h_t for each source token, (N, H)."""
+        return torch.cat([step.hidden for step in self.steps(source)])
+
     def summarise(self, h: Tensor) -> Tensor:
         return torch.tanh(self.V(h))  # c = tanh(V h_S)
 
-    def forward(self, source: Batch, clamp: Clamp = FREE) -> Tensor:
+    def forward(self, source: Batch) -> Tensor:
         """The context vectors c, (B, H)."""
-        hidden = torch.cat([step.hidden for step in self.steps(source, clamp)])
-        return self.summarise(hidden.index_select(0, source.last))
+        return self.summarise(self.states(source).index_select(0, source.last))
 
 
 class Decoder(nn.Module):
@@ -138,14 +141,18 @@ class Decoder(nn.Module):
         s = self.O_h(self.dropout(h)) + from_previous + from_context
         return nn.functional.max_pool1d(s[:, None], 2)[:, 0]  # over adjacent pairs
 
-    def forward(self, c: Tensor, target: Batch, clamp: Clamp = FREE) -> tuple[Tensor, list[Step]]:
-        """Replay given targets: s_t for each of their tokens, (N, M), and every step."""
+    def inputs(self, target: Batch) -> list[Tensor]:
+        """`project` of the token before each of the target's, computed once per distinct token."""
         distinct, where = target.previous.unique(return_inverse=True)
-        from_input, from_previous = (x.index_select(0, where) for x in self.project(distinct))
+        return [x.index_select(0, where) for x in self.project(distinct)]
+
+    def forward(self, c: Tensor, target: Batch) -> tuple[Tensor, list[Step]]:
+        """Replay given targets: s_t for each of their tokens, (N, M), and every step."""
+        from_input, from_previous = self.inputs(target)
         c = self.dropout(c)
         longest_first = c.index_select(0, target.rows[: len(c)])
-        h, from_context = self.start(longest_first, clamp), self.C(longest_first)
-        cell, steps = self.cell(clamp), []
+        h, from_context = self.start(longest_first), self.C(longest_first)
+        cell, steps = self.cell(), []
         for x in from_input.split(target.sizes):
             from_context = _first(from_context, len(x))
             steps.append(cell(x, from_context, _first(h, len(x))))
@@ -155,67 +162,75 @@ class Decoder(nn.Module):
 
 
 class EncoderDecoder(nn.Module):
+    # What another architecture may replace.
+    sides: tuple[type[Encoder], type[Decoder]] = Encoder, Decoder
+    rows = Rows
+    looks_back = False  # whether the decoder needs every state of the encoder
+
     def __init__(self, config: ModelConfig, dropout: float = 0.0) -> None:
         super().__init__()
         self.config = config
-        self.encoder = Encoder(config, dropout)
-        self.decoder = Decoder(config, dropout)
+        self.encoder = self.sides[0](config, dropout)
+        self.decoder = self.sides[1](config, dropout)
 
     @property
     def device(self) -> torch.device:
         return self.encoder.embedding.weight.device
 
+    def write(self, hidden: Tensor, source: Batch, target: Batch) -> tuple[Tensor, list[Step]]:
+        """As the decoder's `forward`, given the encoder's `states`."""
+        return self.decoder(self.encoder.summarise(hidden.index_select(0, source.last)), target)
+
     def forward(self, source: Batch, target: Batch) -> Tensor:
         """log p(y_t | y_<t, X) over the vocabulary for each target token, (N, K)."""
-        s, _ = self.decoder(self.encoder(source), target)
+        s, _ = self.write(self.encoder.states(source), source, target)
         return self.decoder.G(s).log_softmax(dim=-1)
 
     def begin(
         self, sources: Sequence[Sequence[int]], intervention: Intervention | None = None, record: bool = False
     ) -> tuple[Rows, Arrays]:
         """The way into the seam: read the sources, and stand ready to write."""
-        source, names = Batch.of(sources, self.device), Step._fields if record else ("hidden",)
         reading, writing = (clamp_for(side, intervention, self.config, self.device) for side in SIDES)
-        steps = [[getattr(step, name) for name in names] for step in self.encoder.steps(source, reading)]
-        read = dict(zip(names, map(torch.cat, zip(*steps, strict=True)), strict=True))
-        c = self.encoder.summarise(read["hidden"].index_select(0, source.last))
-        state = Rows(self.decoder, c, writing)
-        return state, read | {"context": c, "start": state.h} if record else {}
+        read = read_rows(self.encoder, sources, reading, record or self.looks_back)
+        state = self.rows(self.decoder, read, writing, record)
+        return state, read | {"start": state.h}
 
     def begin_from(self, c: Tensor) -> Rows:
         """As `begin`, from any context vectors."""
-        return Rows(self.decoder, c, FREE)
+        return self.rows(self.decoder, {"context": c})
+
+    def letters(self) -> dict[str, str]:
+        """The paper's names for the blocks of each parameter. A bias is named after its sum."""
+        return {
+            "source_embedding": "encoder.embedding.weight",
+            "W_z W_r W": "encoder.W.weight",
+            "b_z b_r b": "encoder.W.bias",
+            "U_z U_r": "encoder.U_zr.weight",
+            "U": "encoder.U.weight",
+            "V": "encoder.V.weight",
+            "b_V": "encoder.V.bias",
+            "target_embedding": "decoder.embedding.weight",
+            "V'": "decoder.V.weight",
+            "b_V'": "decoder.V.bias",
+            "W'_z W'_r W'": "decoder.W.weight",
+            "b'_z b'_r b'": "decoder.W.bias",
+            "U'_z U'_r U'": "decoder.U.weight",
+            "C_z C_r C": "decoder.C.weight",
+            "O_h": "decoder.O_h.weight",
+            "O_y": "decoder.O_y.weight",
+            "O_c": "decoder.O_c.weight",
+            "b_O": "decoder.O_c.bias",
+            "G": "decoder.G.weight",
+            "b_G": "decoder.G.bias",
+        }
 
     def named_weights(self) -> dict[str, Tensor]:
-        """Views of every weight under the paper's names. A bias is named after its sum."""
-        encoder, decoder = self.encoder, self.decoder
-        stacks = {
-            "source_embedding": encoder.embedding.weight,
-            "W_z W_r W": encoder.W.weight,
-            "b_z b_r b": encoder.W.bias,
-            "U_z U_r": encoder.U_zr.weight,
-            "U": encoder.U.weight,
-            "V": encoder.V.weight,
-            "b_V": encoder.V.bias,
-            "target_embedding": decoder.embedding.weight,
-            "V'": decoder.V.weight,
-            "b_V'": decoder.V.bias,
-            "W'_z W'_r W'": decoder.W.weight,
-            "b'_z b'_r b'": decoder.W.bias,
-            "U'_z U'_r U'": decoder.U.weight,
-            "C_z C_r C": decoder.C.weight,
-            "O_h": decoder.O_h.weight,
-            "O_y": decoder.O_y.weight,
-            "O_c": decoder.O_c.weight,
-            "b_O": decoder.O_c.bias,
-            "G": decoder.G.weight,
-            "b_G": decoder.G.bias,
-        }
-        return {
-            name: block
-            for names, stack in stacks.items()
-            for name, block in zip(names.split(), stack.detach().chunk(len(names.split())), strict=True)
-        }
+        """Views of every weight under the paper's names."""
+        weights: dict[str, Tensor] = {}
+        for stack, path in self.letters().items():
+            names = stack.split()
+            weights |= zip(names, self.get_parameter(path).detach().chunk(len(names)), strict=True)
+        return weights
 
     def initialise(self, seed: int, paper: bool = False) -> "EncoderDecoder":
         """Orthogonal recurrent blocks. The rest is Gaussian: std 0.01 in the paper, else 1/√fan-in."""

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from encdec.config import Intervention, ModelConfig, Side, check_integer
+from encdec.config import NO_GATES, Intervention, ModelConfig, Side, check_integer
+from encdec.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ def clamp_for(
 ) -> Clamp:
     if intervention is None or intervention.side != side:
         return FREE
+    if not config.gated and (intervention.update, intervention.reset) != (None, None):
+        raise InputError(NO_GATES)
 
     def mask(units: Iterable[int]) -> Tensor:
         chosen = torch.zeros(config.hidden_size, dtype=torch.bool, device=device)

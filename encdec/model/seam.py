@@ -19,7 +19,7 @@ class State(Protocol):
     """A decoder partway through some outputs, one to a row."""
 
     def advance(self, previous: Integers) -> Arrays:
-        """Feed each row a token. Gives "log_probs" of the next one, (rows, K), and what else a trace can show."""
+        """Feed each row a token. Gives "log_probs" of the next one, (rows, K), and if recording all the rest."""
 
     def select(self, rows: Integers) -> None:
         """Go on with these rows, in this order. A row may be chosen several times."""
@@ -29,4 +29,4 @@ class Network(Protocol):
     def begin(
         self, sources: Sequence[Sequence[int]], intervention: Intervention | None = None, record: bool = False
     ) -> tuple[State, Arrays]:
-        """A state with a row for each source, and with `record` what the network computed as it read them."""
+        """A state with a row for each source, and what was read. `record` keeps every array, here and in the state."""

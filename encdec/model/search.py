@@ -91,16 +91,18 @@ def beam_search(
 
 
 @torch.inference_mode()
-def sample(state: State, n: int, limit: int, seed: int) -> list[Path]:
-    """Draw `n` outputs for a state of one row, from the model's own distribution."""
+def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = ()) -> list[Path]:
+    """Draw `n` outputs for a state of one row, from the model's own distribution after `prefix`."""
     random, paths = np.random.default_rng(seed), [EMPTY] * n
     # Samples that agree so far share a row of the decoder.
     live, row_of, previous = np.arange(n), np.zeros(n, dtype=np.int64), np.array([START])
-    for _ in range(limit):
+    for step in range(limit):
         log_probs = state.advance(previous)["log_probs"].cpu().numpy()
         cumulative = np.exp(log_probs, dtype=np.float64).cumsum(axis=1)
         points = random.random(len(live)) * cumulative[row_of, -1]
         token = np.array([cumulative[row].searchsorted(x) for row, x in zip(row_of, points, strict=True)])
+        if step < len(prefix):
+            token[:] = prefix[step]
         for i, row, chosen in zip(live, row_of, token, strict=True):
             paths[i] = _extend(paths[i], chosen, log_probs[row, chosen])
         going = token != END

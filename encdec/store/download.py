@@ -14,6 +14,7 @@ MODEL_FILES = [
     "phrase_map.safetensors",
     "units.safetensors",
     "training.json",
+    "doubt.json",
     "evaluation.json",
     "examples.json",
     "README.md",

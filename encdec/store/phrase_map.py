@@ -50,6 +50,9 @@ class PhraseMap:
     def __len__(self) -> int:
         return len(self.phrases)
 
+    def __repr__(self) -> str:
+        return f"<PhraseMap: {len(self):,} phrases and {len(self.words):,} words, by {self.method}>"
+
     @cached_property
     def _directions(self) -> Array:
         return unit_length(self.vectors)

@@ -1,4 +1,4 @@
-"""The JSON files beside a model: how it was trained, how it scored, and its examples."""
+"""The JSON files beside a model: how it was trained, how it scored, its examples, and when to doubt it."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,7 @@ from encdec.errors import InputError
 from encdec.store.disk import write_files
 
 TRAINING, EVALUATION, EXAMPLES = "training.json", "evaluation.json", "examples.json"
+DOUBT = "doubt.json"
 
 
 def read_record(folder: Path | None, name: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from encdec import survey
 from encdec.corpus import Pair
+from encdec.doubt import set_rule
 from encdec.evaluation import calibration, evaluate, references
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
@@ -30,6 +31,7 @@ def package(
     translator = load(folder, device)
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: BLEU {scores['bleu']:.1f}, chrF {scores['chrf']:.1f}.")
+    set_rule(translator, mix.dev)
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))

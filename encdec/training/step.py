@@ -47,7 +47,7 @@ class Objective(nn.Module):
     def forward(self, examples: Sequence[Example], smoothing: float) -> tuple[Tensor, Tensor]:
         model = self.model
         source, target = (Batch.of(side, model.device) for side in zip(*examples, strict=True))
-        s, _ = model.decoder(model.encoder(source), target)
+        s, _ = model.write(model.encoder.states(source), source, target)
         logits = model.decoder.G(s).to(model.decoder.G.weight.dtype)
         return _CrossEntropy.apply(logits, target.tokens, smoothing)
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from encdec.model.tokenizer import Tokenizer
 from encdec.results import Array, Hypothesis
 from encdec.text import check_phrase, normalise
 
-TOKENS = 3000  # source tokens encoded at once
+T = TypeVar("T")
 
 
 class Source(NamedTuple):
@@ -45,19 +45,26 @@ def unknown_warning(characters: Sequence[str]) -> str:
     return f"The model has never seen {listed} and reads {'them' if characters[1:] else 'it'} as unknown."
 
 
+def as_list(items: Iterable[T], what: str) -> list[T]:
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise InputError(f"Expected a list of {what}s. Put a single {what} in brackets.")
+    return list(items)
+
+
 def check_phrases(phrases: Iterable[str]) -> list[str]:
-    if isinstance(phrases, str) or not isinstance(phrases, Iterable):
-        raise InputError("Expected a list of phrases. Put a single phrase in brackets.")
-    return [check_phrase(phrase, f"Phrase {number}") for number, phrase in enumerate(phrases, 1)]
+    return [
+        check_phrase(phrase, f"Phrase {number}")
+        for number, phrase in enumerate(as_list(phrases, "phrase"), 1)
+    ]
 
 
-def by_length(sources: Sequence[Source], rows: int) -> Iterator[list[int]]:
-    """The places of sources to run together: at most `rows` of them, and of about one length."""
-    order = sorted(range(len(sources)), key=lambda i: -len(sources[i].ids))
+def by_length(sources: Sequence[Source], rows: int, tokens: int | None = None) -> Iterator[list[int]]:
+    """The places of sources to run together: of about one length, and at most so many rows and tokens."""
+    order = sorted(range(len(sources)), key=lambda i: (-len(sources[i].ids), sources[i].ids))
     start = 0
     while start < len(order):
-        longest = max(1, len(sources[order[start]].ids))
-        places = order[start : start + max(1, min(rows, TOKENS // longest))]
+        fitting = tokens // max(1, len(sources[order[start]].ids)) if tokens else rows
+        places = order[start : start + max(1, min(rows, fitting))]
         yield places
         start += len(places)
 

@@ -1,6 +1,6 @@
 """The calls that a loaded model answers. A translator holds no per-request state, so threads can share one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import torch
 from numpy.typing import ArrayLike
 
 from encdec.config import (
+    END,
     MAX_BEAM_SIZE,
     MAX_OUTPUT_TOKENS,
     MAX_SAMPLES,
@@ -18,18 +19,20 @@ from encdec.config import (
 )
 from encdec.errors import InputError
 from encdec.model import search
-from encdec.model.batch import Batch
 from encdec.model.cho import EncoderDecoder
 from encdec.model.layers import for_decoding
+from encdec.model.rows import read_rows
 from encdec.model.seam import State
-from encdec.results import Array, Hypothesis, SearchTree, Trace, Translation
+from encdec.results import Array, Encoded, Hypothesis, SearchTree, Trace, Translation
 from encdec.store.checkpoint import Checkpoint
 from encdec.store.phrase_map import PhraseMap
+from encdec.text import check_phrase
 from encdec.translator import intake, tracing
 from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
 
 ROWS = 400  # paths decoded at once
+TOKENS = 3000  # source tokens held at once, by a network that looks back at them
 
 
 class Translator:
@@ -39,6 +42,10 @@ class Translator:
         self.fingerprint = checkpoint.fingerprint
         self.source_tokenizer, self.target_tokenizer = checkpoint.source, checkpoint.target
         self.model = checkpoint.model.to(device).eval()
+
+    def __repr__(self) -> str:
+        config, weights = self.config, sum(weight.numel() for weight in self.model.parameters())
+        return f"<Translator: {' to '.join(config.languages)}, {config.architecture}, {weights:,} weights>"
 
     @cached_property
     def _network(self) -> EncoderDecoder:
@@ -101,32 +108,76 @@ class Translator:
         trees = self._search(self._read_all(phrases), beam_size, length_penalty, max_length)
         return [tree.translation for tree in trees]
 
+    def search_trees(
+        self, phrases: Iterable[str], beam_size: int = 5, length_penalty: float = 1.0
+    ) -> list[SearchTree]:
+        """`search_tree` of each phrase, in one batch."""
+        return self._search(self._read_all(phrases), beam_size, length_penalty, None, record=True)
+
+    def translate_so_far(
+        self,
+        source: str,
+        beam_size: int = 5,
+        length_penalty: float = 1.0,
+        *,
+        steps: Iterable[int] | None = None,
+        intervention: Intervention | None = None,
+    ) -> list[Translation]:
+        """What the decoder would say if the source ended after each encoder step, or after those in `steps`."""
+        ids = self.read(source).ids
+        steps = range(len(ids)) if steps is None else intake.as_list(steps, "step")
+        cuts = [min(check_integer("A step", step, 0, len(ids) - 1) + 1, len(ids) - 1) for step in steps]
+        starts = {n: Source(self.source_tokenizer.decode(ids[:n]), [*ids[:n], END], ()) for n in cuts}
+        trees = self._search(list(starts.values()), beam_size, length_penalty, None, "", intervention)
+        found = dict(zip(starts, trees, strict=True))
+        return [found[n].translation for n in cuts]
+
     def decode(
         self, c: ArrayLike, beam_size: int = 5, length_penalty: float = 1.0, *, max_length: int | None = None
     ) -> Translation:
         """As `translate`, from any (H,) vector. The output limit is that of the longest trained source."""
-        vectors = intake.check_vector(c, self.config.hidden_size)[None]
-        limit = 2 * self.config.trained_length + 10 if max_length is None else max_length
-        return self._search([Source("", [], ())], beam_size, length_penalty, limit, vectors=vectors)[
-            0
-        ].translation
+        return self.decode_batch([c], beam_size, length_penalty, max_length=max_length)[0]
 
-    def sample(self, source: str, n: int = 50, seed: int = 0) -> list[Hypothesis]:
-        """`n` independent draws from the model's distribution, in the order drawn."""
-        read = self.read(source)
+    def decode_batch(
+        self,
+        vectors: Iterable[ArrayLike],
+        beam_size: int = 5,
+        length_penalty: float = 1.0,
+        *,
+        max_length: int | None = None,
+        sources: Iterable[str] | None = None,
+    ) -> list[Translation]:
+        """`decode` of each vector. With `sources`, each stands in for that phrase's c, and has its output limit."""
+        c = np.array(
+            [intake.check_vector(x, self.config.hidden_size) for x in intake.as_list(vectors, "vector")]
+        )
+        if sources is None and max_length is None:
+            max_length = min(2 * self.config.trained_length + 10, MAX_OUTPUT_TOKENS)
+        read = [Source("", [], ())] * len(c) if sources is None else self._read_all(sources)
+        if len(read) != len(c):
+            raise InputError(
+                f"There are {len(c):,} vectors and {len(read):,} sources. Give one source for each."
+            )
+        return [
+            tree.translation for tree in self._search(read, beam_size, length_penalty, max_length, vectors=c)
+        ]
+
+    def sample(
+        self, source: str, n: int = 50, seed: int = 0, *, prefix: str | Sequence[int] = ""
+    ) -> list[Hypothesis]:
+        """`n` independent draws from the model's distribution, in the order drawn. `prefix` forces their start."""
+        read, forced = self.read(source), intake.prefix_ids(self.target_tokenizer, prefix)
         n, seed = check_integer("n", n, 1, MAX_SAMPLES), check_integer("The seed", seed, 0, 2**63)
-        paths = search.sample(self._begin([read]), n, 2 * len(read.ids) + 10, seed)
+        paths = search.sample(self._begin([read]), n, _limit(read, forced), seed, forced)
         return [hypothesis(self.target_tokenizer, path, 1.0) for path in paths]
 
-    @torch.inference_mode()
     def embed(self, phrases: Iterable[str]) -> Array:
         """The context vector c of each phrase, (N, H)."""
-        sources = self._read_all(phrases)
-        vectors = np.empty((len(sources), self.config.hidden_size), dtype=np.float32)
-        for places in intake.by_length(sources, ROWS):
-            batch = Batch.of([sources[i].ids for i in places], self.model.device)
-            vectors[places] = self._network.encoder(batch).cpu().numpy()
-        return vectors
+        return self._encode(phrases, "context")[0]
+
+    def encode(self, phrases: Iterable[str]) -> Encoded:
+        """The encoder's last state and c for each phrase."""
+        return Encoded(*self._encode(phrases, "last", "context"))
 
     def score(self, source: str, target: str | Hypothesis, intervention: Intervention | None = None) -> float:
         """log p(target | source)."""
@@ -140,10 +191,27 @@ class Translator:
         intervention: Intervention | None = None,
     ) -> Hypothesis:
         """A given translation as a hypothesis, with the probability of each of its tokens."""
+        return self.replay_batch([check_phrase(source)], [target], length_penalty, intervention)[0]
+
+    def replay_batch(
+        self,
+        sources: Iterable[str],
+        targets: Iterable[str | Hypothesis],
+        length_penalty: float = 1.0,
+        intervention: Intervention | None = None,
+    ) -> list[Hypothesis]:
+        """`replay` of each source with its target, in one batch."""
         length_penalty = check_number("The length penalty", length_penalty, 0, 10)
-        ids = intake.target_ids(self.target_tokenizer, target)
-        (path,) = search.score(self._begin([self.read(source)], intervention), [ids])
-        return hypothesis(self.target_tokenizer, path, length_penalty)
+        read, paths = self._read_all(sources), dict[int, search.Path]()
+        ids = [intake.target_ids(self.target_tokenizer, x) for x in intake.as_list(targets, "translation")]
+        if len(read) != len(ids):
+            raise InputError(
+                f"There are {len(read):,} sources and {len(ids):,} translations. Give one for each."
+            )
+        for places in self._batches(read, ROWS):
+            state = self._begin([read[i] for i in places], intervention)
+            paths.update(zip(places, search.score(state, [ids[i] for i in places]), strict=True))
+        return [hypothesis(self.target_tokenizer, paths[i], length_penalty) for i in range(len(read))]
 
     def trace(
         self, source: str, target: str | Hypothesis | None = None, intervention: Intervention | None = None
@@ -157,6 +225,18 @@ class Translator:
 
     def _read_all(self, phrases: Iterable[str]) -> list[Source]:
         return [self.read(phrase) for phrase in intake.check_phrases(phrases)]
+
+    def _batches(self, sources: Sequence[Source], rows: int) -> Iterator[list[int]]:
+        return intake.by_length(sources, rows, TOKENS if self.model.looks_back else None)
+
+    @torch.inference_mode()
+    def _encode(self, phrases: Iterable[str], *names: str) -> Array:
+        sources = self._read_all(phrases)
+        arrays = np.empty((len(names), len(sources), self.config.hidden_size), dtype=np.float32)
+        for places in intake.by_length(sources, ROWS):
+            read = read_rows(self._network.encoder, [sources[i].ids for i in places])
+            arrays[:, places] = [read[name].cpu().numpy() for name in names]
+        return arrays
 
     @torch.inference_mode()
     def _begin(
@@ -186,13 +266,17 @@ class Translator:
         forced, trees = intake.prefix_ids(self.target_tokenizer, prefix), {}
         if max_length is not None:
             max_length = check_integer("max_length", max_length, max(1, len(forced)), MAX_OUTPUT_TOKENS)
-        for places in intake.by_length(sources, ROWS // beam_size):
+        for places in self._batches(sources, ROWS // beam_size):
             chosen = [sources[i] for i in places]
             state = self._begin(chosen, intervention, None if vectors is None else vectors[places])
-            limits = [max_length or max(2 * len(source.ids), len(forced)) + 10 for source in chosen]
+            limits = [max_length or _limit(source, forced) for source in chosen]
             beams = search.beam_search(state, limits, beam_size, length_penalty, forced, record)
             for i, (text, ids, warnings), beam in zip(places, chosen, beams, strict=True):
                 found, nodes = spell_out(self.target_tokenizer, beam, length_penalty)
                 translation = Translation(text, self.source_tokenizer.pieces(ids), found, warnings)
                 trees[i] = SearchTree(translation, nodes, length_penalty, intervention)
         return [trees[i] for i in range(len(sources))]
+
+
+def _limit(source: Source, forced: Sequence[int]) -> int:
+    return max(2 * len(source.ids), len(forced)) + 10

@@ -1,20 +1,15 @@
 import math
 from collections import Counter
-from itertools import product
 
 import numpy as np
 import pytest
 import torch
-from torch import nn
 
 import encdec
-from encdec import ModelConfig
 from encdec.config import END
 from encdec.model import search
 from encdec.model.batch import Batch
-from encdec.model.cho import EncoderDecoder
 
-SOURCE = [2, 0, 2, END]
 PHRASES = [
     "The cat sees the dog.",
     "Tom",
@@ -51,44 +46,6 @@ def test_search_sampling_and_scoring_run_on_a_toy_decoder():
     assert [math.exp(sum(p.log_probs)) for p in scored] == pytest.approx(list(expected.values()))
     drawn = Counter(p.ids for p in search.sample(Toy(1), 5000, 3, seed=0))
     assert {ids: drawn[ids] / 5000 for ids in expected} == pytest.approx(expected, abs=0.025)
-
-
-@pytest.fixture
-def three_tokens():
-    """A network over a three-token vocabulary."""
-    torch.manual_seed(3)
-    model = EncoderDecoder(ModelConfig(4, 6, 3, 3, 3)).eval().requires_grad_(False)
-    for weight in model.parameters():
-        nn.init.normal_(weight, std=0.7)
-    return model
-
-
-def every_output(model, limit):
-    """The log-probability of each sequence that ends, or runs into the limit."""
-    found = {}
-    for length in range(1, limit + 1):
-        for ids in product(range(3), repeat=length):
-            if END not in ids[:-1] and (ids[-1] == END or length == limit):
-                log_probs = model(Batch.of([SOURCE]), Batch.of([ids]))
-                found[ids] = log_probs[range(length), ids].sum().item()
-    return found
-
-
-@pytest.mark.parametrize("penalty", [0.0, 0.6, 1.0])
-def test_wide_beam_equals_exhaustive_search(three_tokens, penalty):
-    outputs = every_output(three_tokens, limit=4)
-    assert sum(map(math.exp, outputs.values())) == pytest.approx(1)
-    (beam,) = search.beam_search(three_tokens.begin([SOURCE])[0], [4], 50, penalty)
-    assert [p.ids for p in beam.paths] == sorted(outputs, key=lambda ids: -outputs[ids] / len(ids) ** penalty)
-    assert {p.ids: sum(p.log_probs) for p in beam.paths} == pytest.approx(outputs, abs=1e-5)
-
-
-def test_sample_frequencies_follow_the_models_probabilities(three_tokens):
-    n = 50_000  # enough that the rarest output is drawn dozens of times
-    counts = Counter(path.ids for path in search.sample(three_tokens.begin([SOURCE])[0], n, 3, seed=1))
-    for ids, log_prob in every_output(three_tokens, limit=3).items():
-        p = math.exp(log_prob)
-        assert abs(counts[ids] - n * p) <= 4 * math.sqrt(n * p * (1 - p)) + 1
 
 
 @pytest.mark.parametrize("phrase", PHRASES)

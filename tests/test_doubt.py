@@ -1,0 +1,54 @@
+"""The warning beside an improbable translation."""
+
+import json
+
+import numpy as np
+import pytest
+
+import encdec
+from encdec import Hypothesis, InputError, Translation
+from encdec.doubt import Rule, doubt, fit_rule, set_rule, stored_rule
+
+from . import toy
+
+
+def written(log_prob, tokens):
+    return Hypothesis("", ("a",) * tokens, (2,) * tokens, (), log_prob, 0.0, True)
+
+
+def test_a_fit_finds_the_limit_that_made_the_labels_and_counts_its_mistakes():
+    random = np.random.default_rng(0)
+    best = [written(random.uniform(-20, 0), int(random.integers(2, 30))) for _ in range(2000)]
+    poor = [h.log_prob + random.logistic(0, 0.5) < -3 - 0.4 * len(h.tokens) for h in best]
+    rule = fit_rule(best, poor)
+    assert (rule.base, rule.per_token) == (pytest.approx(-3.2, abs=0.4), pytest.approx(-0.4, abs=0.03))
+    flagged = [bad for h, bad in zip(best, poor, strict=True) if rule.flags(h)]
+    assert (rule.flagged, rule.right) == pytest.approx((len(flagged), sum(flagged)), abs=8)
+    assert rule.right < rule.flagged and rule.poor == sum(poor)
+    assert fit_rule(best[:60], poor[:60]) == fit_rule(best, [not bad for bad in poor]) == Rule()
+
+
+def test_the_bundled_rule_was_set_for_these_weights_and_allows_for_length(shipped):
+    rule = stored_rule(shipped)
+    assert rule.sentences > 1000 and rule.right > 0.7 * rule.flagged
+    between = rule.base + 20 * rule.per_token
+    short, long = (doubt(shipped, Translation("", (), [written(between, tokens)])) for tokens in (5, 35))
+    assert f"{rule.right / rule.flagged:.0%}" in short and long == ""
+    assert doubt(shipped, shipped.translate("I love you.")) == ""
+
+
+def test_a_rule_is_kept_for_its_own_weights_only(tiny_folder):
+    t = encdec.load(tiny_folder)
+    t.model.decoder.G.weight.data *= 0.5  # or it is sure even of nonsense
+    random = np.random.default_rng(0)
+    muddled = [("".join(random.choice(list("aeiost "), 12)), "Rien à voir.") for _ in range(200)]
+    unlikely = Translation("", (), [written(-500, 3)])
+    assert "unsure" in doubt(t, unlikely) and "%" not in doubt(t, unlikely)
+    rule = set_rule(t, toy.pairs()[::3] + muddled)
+    assert rule.flagged and stored_rule(t) == stored_rule(encdec.load(tiny_folder)) == rule
+    t.fingerprint = "other"
+    assert stored_rule(t) == Rule() != rule
+    (tiny_folder / "doubt.json").write_text(json.dumps({"weights": "third"}))
+    t.fingerprint = "third"
+    with pytest.raises(InputError, match="damaged"):
+        stored_rule(t)
