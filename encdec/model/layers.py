@@ -65,9 +65,10 @@ class PackedLinear(nn.Module):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         self.packed = torch.ops.quantized.linear_prepack_fp16(layer.weight, layer.bias)
+        self.product = torch.ops.quantized.linear_dynamic_fp16.op
 
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.ops.quantized.linear_dynamic_fp16(x, self.packed)
+    def __call__(self, x: Tensor) -> Tensor:  # in place of `forward`, which is reached through the hooks
+        return self.product(x, self.packed)
 
 
 def pack(layer: nn.Linear) -> nn.Module:

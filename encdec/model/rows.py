@@ -12,7 +12,9 @@ from encdec.model.clamp import FREE, Clamp
 from encdec.model.seam import Arrays, Integers
 
 if TYPE_CHECKING:
-    from encdec.model.cho import Decoder, Encoder
+    from encdec.model.cho import Decoder, DecoderCell, Encoder
+
+FEW_ROWS = 8  # up to here a product costs the reading of its weights, however many rows it has
 
 
 def read_rows(
@@ -49,6 +51,8 @@ def read_rows(
 
 
 def joined(steps: Sequence[Arrays]) -> Arrays:
+    if len(steps) == 1:
+        return steps[0]
     return {name: torch.cat([step[name] for step in steps]) for name in steps[0]}
 
 
@@ -66,23 +70,35 @@ class Rows:
 
     def context(self, h: Tensor, phrases: Tensor) -> tuple[Tensor, Tensor, Arrays]:
         """For each row: [C_z; C_r; C] c, O_c c, and what a trace can show of how c was made."""
-        into_cell, into_output = (x if len(x) == 1 else x.index_select(0, phrases) for x in self.from_context)
+        into_cell, into_output = (
+            x.expand(len(h), -1) if len(x) == 1 else x.index_select(0, phrases) for x in self.from_context
+        )
         return into_cell, into_output, {}
+
+    def _once_per_parent(self, parents: Tensor) -> "DecoderCell":
+        distinct, where = parents.unique(return_inverse=True)
+        from_state = self.cell.U(self.h.index_select(0, distinct)).index_select(0, where)
+        return replace(self.cell, U=lambda h: from_state)
 
     def select(self, rows: Integers) -> None:
         self.phrase, self.parent = self.phrase[rows], self.parent[rows]
 
     def advance(self, previous: Integers) -> Arrays:
-        indices = (self.phrase, self.parent, previous, *np.unique(self.parent, return_inverse=True))
-        phrases, parents, tokens, distinct, where = (torch.from_numpy(x).to(self.h.device) for x in indices)
-        decoder, h = self.decoder, self.h.index_select(0, parents)
-        from_input, from_previous = decoder.project(tokens)
+        # The output layer has most of the weights, so it runs once for all the steps.
+        arrays = joined([self._step(tokens) for tokens in previous])
+        s = self.decoder.maxout(arrays["hidden"], arrays.pop("from_previous"), arrays.pop("from_context"))
+        logits = self.decoder.G(s)
+        return arrays | {"maxout": s, "log_probs": torch.log_softmax(logits, -1, out=logits)}
+
+    def _step(self, previous: Integers) -> Arrays:
+        rows = torch.from_numpy(np.array([self.phrase, self.parent, previous])).to(self.h.device)
+        phrases, parents, tokens = rows.unbind()
+        h = self.h.index_select(0, parents)
+        from_input, from_previous = self.decoder.project(tokens)
         into_cell, into_output, arrays = self.context(h, phrases)
-        from_state = self.cell.U(self.h.index_select(0, distinct)).index_select(0, where)
-        step = replace(self.cell, U=lambda h: from_state)(from_input, into_cell, h)
+        cell = self.cell if len(h) <= FEW_ROWS else self._once_per_parent(parents)
+        step = cell(from_input, into_cell, h)
         self.h, self.parent = step.hidden, np.arange(len(previous))
-        s = decoder.maxout(self.h, from_previous, into_output)
-        logits = decoder.G(s)
         if self.record:
-            arrays |= step._asdict() | {"embedding": decoder.embed(tokens), "maxout": s}
-        return arrays | {"log_probs": torch.log_softmax(logits, -1, out=logits)}
+            arrays |= step._asdict() | {"embedding": self.decoder.embed(tokens)}
+        return arrays | {"hidden": self.h, "from_previous": from_previous, "from_context": into_output}

@@ -19,7 +19,10 @@ class State(Protocol):
     """A decoder partway through some outputs, one to a row."""
 
     def advance(self, previous: Integers) -> Arrays:
-        """Feed each row a token. Gives "log_probs" of the next one, (rows, K), and if recording all the rest."""
+        """Feed each row its tokens, (steps, rows). A search has one step, and a known output many.
+
+        Gives "log_probs" of each next token, (steps × rows, K), and if recording all else that was computed.
+        """
 
     def select(self, rows: Integers) -> None:
         """Go on with these rows, in this order. A row may be chosen several times."""

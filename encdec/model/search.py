@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,8 @@ from encdec.config import END
 from encdec.model.seam import START, Arrays, Integers, State
 
 ALTERNATIVES = 5
+_FOLLOWED = 400  # tokens scored at once
+_MANY_ROWS, _GROUP = 16, 16
 
 
 class Path(NamedTuple):
@@ -32,6 +36,12 @@ class Extension(NamedTuple):
 
     path: Path
     kept: bool
+
+
+class _Live(NamedTuple):
+    phrase: int
+    total: float  # the path's log-probability
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -55,36 +65,30 @@ def beam_search(
     the length penalty only orders the results.
     """
     beams = [Beam([], []) for _ in limits]
-    limit, free = np.array(limits), np.full(len(limits), beam_size)
-    phrase = np.arange(len(limits))
-    token, total, paths = np.full(len(limits), START), np.zeros(len(limits)), [EMPTY] * len(limits)
+    live = [_Live(phrase, 0.0, EMPTY) for phrase in range(len(limits))]
+    previous = [START] * len(limits)
     weighed = max(beam_size + 1, ALTERNATIVES) if record else beam_size  # a record also shows near misses
     for step in range(max(limits)):
-        log_probs = state.advance(token)["log_probs"]
-        parent, token, log_prob = _best_tokens(log_probs, weighed, prefix[step : step + 1])
-        phrase, total = phrase[parent], total[parent] + log_prob
-
-        order = np.lexsort((-total, phrase))
-        rank = np.arange(len(order)) - np.searchsorted(phrase[order], phrase[order])
-        kept = rank < free[phrase[order]]
-        if record:
-            for i, won in zip(order, kept, strict=True):
-                path = _extend(paths[parent[i]], token[i], log_prob[i])
-                beams[phrase[i]].weighed.append(Extension(path, bool(won)))
-
-        live, extended = [], []
-        for i in order[kept]:
-            path = _extend(paths[parent[i]], token[i], log_prob[i])
-            if token[i] == END or step + 1 == limit[phrase[i]]:
-                beams[phrase[i]].paths.append(path)
-                free[phrase[i]] -= 1
-            else:
-                live.append(i)
-                extended.append(path)
-        if not live:
+        log_probs = state.advance(np.array([previous]))["log_probs"]
+        values, tokens = (x.tolist() for x in _best_tokens(log_probs, weighed, prefix[step : step + 1]))
+        parents, going = [], []
+        for phrase, rows in groupby(range(len(live)), lambda row: live[row].phrase):
+            beam, free = beams[phrase], beam_size - len(beams[phrase].paths)
+            options = [(live[row].total + x, row, i) for row in rows for i, x in enumerate(values[row])]
+            options.sort(key=itemgetter(0), reverse=True)
+            for rank, (total, row, i) in enumerate(options if record else options[:free]):
+                path = _extend(live[row].path, tokens[row][i], values[row][i])
+                if record:
+                    beam.weighed.append(Extension(path, rank < free))
+                if rank < free and (path.ids[-1] == END or step + 1 == limits[phrase]):
+                    beam.paths.append(path)
+                elif rank < free:
+                    parents.append(row)
+                    going.append(_Live(phrase, total, path))
+        if not going:
             break
-        state.select(parent[live])
-        phrase, token, total, paths = phrase[live], token[live], total[live], extended
+        state.select(np.array(parents))
+        live[:], previous = going, [path.ids[-1] for _, _, path in going]
     for beam in beams:
         beam.paths.sort(key=lambda path: -path.score(length_penalty))
     return beams
@@ -97,7 +101,7 @@ def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = 
     # Samples that agree so far share a row of the decoder.
     live, row_of, previous = np.arange(n), np.zeros(n, dtype=np.int64), np.array([START])
     for step in range(limit):
-        log_probs = state.advance(previous)["log_probs"].cpu().numpy()
+        log_probs = state.advance(previous[None])["log_probs"].cpu().numpy()
         cumulative = np.exp(log_probs, dtype=np.float64).cumsum(axis=1)
         points = random.random(len(live)) * cumulative[row_of, -1]
         token = np.array([cumulative[row].searchsorted(x) for row, x in zip(row_of, points, strict=True)])
@@ -116,36 +120,41 @@ def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = 
 
 
 @torch.inference_mode()
-def follow(state: State, targets: Sequence[Sequence[int]]) -> Iterator[tuple[Integers, Arrays]]:
-    """Make each row write its target. At each step: the targets still being written, and their arrays."""
-    lengths, live = np.array([len(target) for target in targets]), np.arange(len(targets))
-    for step in range(lengths.max()):
-        going = np.flatnonzero(lengths[live] > step)
+def follow(state: State, targets: Sequence[Sequence[int]]) -> Iterator[tuple[Integers, Integers, Arrays]]:
+    """Make each row write its target, some steps at a time. Gives the target and token of each row of the arrays."""
+    lengths, live, step = np.array([len(target) for target in targets]), np.arange(len(targets)), 0
+    while len(going := np.flatnonzero(lengths[live] > step)):
         state.select(going)
         live = live[going]
-        yield live, state.advance(np.array([targets[i][step - 1] if step else START for i in live]))
+        stop = min(lengths[live].min(), step + max(1, _FOLLOWED // len(live)))
+        tokens = np.array([[START, *targets[i]][step : stop + 1] for i in live]).T
+        yield np.tile(live, stop - step), tokens[1:].ravel(), state.advance(tokens[:-1])
+        step = stop
 
 
 def score(state: State, targets: Sequence[Sequence[int]]) -> list[Path]:
     """Each row's target, with the log-probability of each of its tokens."""
-    paths = [EMPTY] * len(targets)
-    for step, (live, arrays) in enumerate(follow(state, targets)):
-        tokens = [targets[i][step] for i in live]
-        chosen = arrays["log_probs"][range(len(live)), tokens].tolist()
-        for i, token, log_prob in zip(live, tokens, chosen, strict=True):
-            paths[i] = _extend(paths[i], token, log_prob)
-    return paths
+    log_probs: list[list[float]] = [[] for _ in targets]
+    for owners, tokens, arrays in follow(state, targets):
+        for i, log_prob in zip(
+            owners, arrays["log_probs"][np.arange(len(tokens)), tokens].tolist(), strict=True
+        ):
+            log_probs[i].append(log_prob)
+    return [Path(tuple(ids), tuple(values)) for ids, values in zip(targets, log_probs, strict=True)]
 
 
-def _best_tokens(log_probs: Tensor, k: int, forced: Sequence[int]) -> tuple[Integers, Integers, np.ndarray]:
-    """Each row's k most probable tokens, or its forced one, as flat (row, token, log-probability)."""
+def _best_tokens(log_probs: Tensor, k: int, forced: Sequence[int]) -> tuple[Tensor, Tensor]:
+    """The log-probabilities and ids of each row's k most probable tokens, or of its forced one."""
+    rows, size = log_probs.shape
     if forced:
-        tokens = torch.full((len(log_probs), 1), forced[0], device=log_probs.device)
-        values = log_probs.gather(1, tokens)
-    else:
-        values, tokens = log_probs.topk(min(k, log_probs.shape[1]))
-    row = np.arange(len(tokens)).repeat(tokens.shape[1])
-    return row, tokens.cpu().numpy().ravel(), values.cpu().numpy().ravel()
+        return log_probs[:, forced[0], None], torch.full((rows, 1), forced[0])
+    if rows < _MANY_ROWS or size % _GROUP or size < k * _GROUP:
+        return log_probs.topk(min(k, size))
+    # The k best lie in the k groups whose maxima are largest, and maxima cost far less than `topk`.
+    grouped = log_probs.view(rows, _GROUP, -1)
+    groups = grouped.amax(dim=1).topk(k).indices
+    values, places = grouped.gather(2, groups[:, None].expand(-1, _GROUP, -1)).flatten(1).topk(k)
+    return values, places // k * grouped.shape[2] + groups.gather(1, places % k)
 
 
 def _extend(path: Path, token: int, log_prob: float) -> Path:

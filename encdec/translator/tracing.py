@@ -24,7 +24,7 @@ def trace(
     intervention: Intervention | None,
 ) -> Trace:
     state, reading = network.begin([source.ids], intervention, record=True)
-    writing = joined([arrays for _, arrays in search.follow(state, [target])])
+    writing = joined([arrays for *_, arrays in search.follow(state, [target])])
     best = (x.tolist() for x in writing["log_probs"].topk(min(search.ALTERNATIVES, len(tokenizers[1]))))
     read = {name: x[0].cpu().numpy() for name, x in reading.items()}
     wrote = {name: x.cpu().numpy() for name, x in writing.items()}

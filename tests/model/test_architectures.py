@@ -80,10 +80,9 @@ def test_training_and_the_seam_both_equal_the_equations(name, equations):
     assert sum(w.size for w in weights.values()) == sum(p.numel() for p in model.parameters())
     expected, trained = list(equations(weights)), model(Batch.of([SOURCE]), Batch.of([TARGET]))
     np.testing.assert_allclose(trained, [step["log_probs"] for step in expected], atol=1e-12)
-    steps = search.follow(model.begin([SOURCE], record=True)[0], [TARGET])
-    for (_, arrays), step in zip(steps, expected, strict=True):
-        for array, values in step.items():
-            np.testing.assert_allclose(arrays[array][0], values, atol=1e-12)
+    ((_, _, arrays),) = search.follow(model.begin([SOURCE], record=True)[0], [TARGET])
+    for array in expected[0]:
+        np.testing.assert_allclose(arrays[array], [step[array] for step in expected], atol=1e-12)
 
 
 @pytest.mark.parametrize(("architecture", "penalty"), list(product(ARCHITECTURES, [0.0, 0.6, 1.0])))

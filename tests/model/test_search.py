@@ -28,8 +28,8 @@ class Toy:
         self.threes = self.threes[rows]
 
     def advance(self, previous):
-        self.threes = self.threes + (previous == 3)
-        ends = np.where(self.threes > 0, 0.9, 0.1)
+        threes = self.threes + (previous == 3).cumsum(axis=0)
+        self.threes, ends = threes[-1], np.where(threes > 0, 0.9, 0.1)
         return {
             "log_probs": torch.tensor(
                 np.outer(1 - ends, [0, 0, 0.7, 0.3]) + np.outer(ends, [0, 1, 0, 0])
@@ -46,6 +46,15 @@ def test_search_sampling_and_scoring_run_on_a_toy_decoder():
     assert [math.exp(sum(p.log_probs)) for p in scored] == pytest.approx(list(expected.values()))
     drawn = Counter(p.ids for p in search.sample(Toy(1), 5000, 3, seed=0))
     assert {ids: drawn[ids] / 5000 for ids in expected} == pytest.approx(expected, abs=0.025)
+
+
+@pytest.mark.parametrize(("size", "k"), [(6000, 5), (6000, 51), (80, 5), (64, 5), (99, 3)])
+def test_the_best_tokens_of_many_rows_are_those_of_topk(size, k):
+    torch.manual_seed(0)
+    log_probs = torch.randn(40, size)
+    torch.testing.assert_close(
+        search._best_tokens(log_probs, k, ()), tuple(log_probs.topk(k)), atol=0, rtol=0
+    )
 
 
 @pytest.mark.parametrize("phrase", PHRASES)
