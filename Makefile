@@ -5,13 +5,24 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 DATA ?= data
 
-.PHONY: demo test lint model ship bench
+.PHONY: demo test test-lowest lint model ship bench
 
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/python -m pytest $(ARGS)
+
+# The tests again, with every dependency at its lower bound in pyproject.toml.
+LOWEST ?= .venv/lowest
+INSTALL_LOWEST = $(LOWEST)/bin/python -m pip install --quiet -c $(LOWEST)/pins.txt
+
+test-lowest:
+	test -x $(LOWEST)/bin/python || $(PYTHON) -m venv $(LOWEST)
+	sed -nE '/^dependencies/,/^]/s/.*"([a-z-]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(LOWEST)/pins.txt
+	$(INSTALL_LOWEST) --no-deps --index-url $(TORCH_INDEX) torch
+	$(INSTALL_LOWEST) -e ".[dev]"
+	$(LOWEST)/bin/python -m pytest $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -39,6 +50,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
 
 .venv/.torch: constraints.txt
+	@$(PYTHON) scripts/supported.py
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(INSTALL) --no-deps --no-index torch 2>/dev/null \
 		|| $(INSTALL) --no-deps --retries 1 --timeout 10 --index-url $(TORCH_INDEX) torch \

@@ -1,6 +1,5 @@
 """What a benchmark reports: times, verdicts and the hardware."""
 
-import os
 import platform
 import re
 import time
@@ -31,9 +30,11 @@ def target(
 def hardware() -> str:
     import torch
 
+    from encdec.model.devices import usable_cores
+
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     return (
-        f"Measured on {os.cpu_count()} cores of {named[1] if named else platform.processor()} "
+        f"Measured on {usable_cores()} cores of {named[1] if named else platform.processor()} "
         f"({torch.backends.cpu.get_cpu_capability()}), torch {torch.__version__}."
     )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from encdec.errors import InputError
-from encdec.model.devices import check_device
+from encdec.model.devices import check_device, fit_threads
 from encdec.store import checkpoint, download
 from encdec.store.disk import bundled
 from encdec.translator import Translator
@@ -14,6 +14,7 @@ DEFAULT_MODEL = "en-fr"
 def load(model: str | Path = DEFAULT_MODEL, device: str = "cpu") -> Translator:
     """Load a bundled model by name, a folder, or "hf://owner/repo"."""
     device, folder = check_device(device), find_model(model)
+    fit_threads()
     return Translator(checkpoint.load(folder), folder, device)
 
 

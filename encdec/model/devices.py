@@ -1,6 +1,11 @@
-"""Choosing where a model runs."""
+"""Choosing where a model runs, and on how many threads."""
+
+import math
+import os
+from contextlib import suppress
 
 import torch
+from joblib import cpu_count
 
 from encdec.errors import InputError
 
@@ -17,6 +22,20 @@ def check_device(name: str) -> str:
     if device.type == "mps" and not torch.backends.mps.is_available():
         raise InputError("PyTorch finds no mps device here: it needs Apple silicon. Use cpu.")
     return str(device)
+
+
+def usable_cores() -> int:
+    """By the process's affinity, its container's quota and a Space's CPU_CORES. `os.cpu_count` gives the host's."""
+    cores = cpu_count()
+    with suppress(KeyError, ValueError, OverflowError):
+        cores = min(cores, math.ceil(float(os.environ["CPU_CORES"])))
+    return max(cores, 1)
+
+
+def fit_threads() -> None:
+    """Threads that outnumber the cores wait on each other at every product. A lower count is left as it is."""
+    if (cores := usable_cores()) < torch.get_num_threads():
+        torch.set_num_threads(cores)
 
 
 def has_bfloat16(name: str) -> bool:

@@ -14,7 +14,7 @@ import torch
 
 from encdec.errors import InputError
 from encdec.evaluation import calibration, evaluate
-from encdec.model.devices import check_device, has_bfloat16
+from encdec.model.devices import check_device, fit_threads, has_bfloat16
 from encdec.store import checkpoint
 from encdec.store.records import TRAINING, write_record
 from encdec.training import schedule, start
@@ -50,6 +50,7 @@ def train(
     """
     start.check_folder(out, resume, overwrite)
     keep_freed_memory()
+    fit_threads()
     with join(check_device(device)) as team:
         if recipe.mixed_precision and not has_bfloat16(team.device):
             report(f"This {team.device} has no bfloat16 arithmetic, so training runs in float32.")
