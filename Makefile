@@ -20,7 +20,8 @@ INSTALL_LOWEST = $(LOWEST)/bin/python -m pip install --quiet -c $(LOWEST)/pins.t
 test-lowest:
 	test -x $(LOWEST)/bin/python || $(PYTHON) -m venv $(LOWEST)
 	sed -nE '/^dependencies/,/^]/s/.*"([a-z-]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml > $(LOWEST)/pins.txt
-	$(INSTALL_LOWEST) --no-deps --index-url $(TORCH_INDEX) torch
+	$(INSTALL_LOWEST) --no-deps --no-index torch 2>/dev/null \
+		|| $(INSTALL_LOWEST) --no-deps --index-url $(TORCH_INDEX) torch
 	$(INSTALL_LOWEST) -e ".[dev]"
 	$(LOWEST)/bin/python -m pytest $(ARGS)
 
