@@ -4,12 +4,15 @@ import inspect
 import json
 import shutil
 from pkgutil import resolve_name
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 import typer
 
 import encdec
+from demo.engine import Engine
+from demo.session import Session
 from encdec import Intervention, cli
 from encdec.survey import UnitSurvey
 from encdec.training.state import State
@@ -71,6 +74,18 @@ def test_its_map_and_survey_open(released):
         UnitSurvey.load(released.folder, released.fingerprint).movers("encoder", 0)[0].phrase
         in stored.phrases
     )
+
+
+@pytest.mark.parametrize("link", OFFERED["links"])
+def test_its_links_open_with_every_setting(released, link):
+    given = dict(parse_qsl(link))
+    session = Session(Engine(released), given)
+    drawn = session.draw()
+    kept = {
+        key: ".".join(map(str, x)) if isinstance(x, tuple) else str(x) for key, x in session.settings.items()
+    }
+    assert drawn["faults"] == [] and given.items() <= kept.items()
+    assert drawn["html"] and "notice error" not in drawn["html"]
 
 
 def test_its_training_run_resumes(command, toy_file, tmp_path):
