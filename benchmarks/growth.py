@@ -9,6 +9,7 @@ from pathlib import Path
 
 import encdec
 from encdec import cli
+from encdec.evaluation import calibration
 
 from .inputs import sources
 from .memory import resident
@@ -29,6 +30,11 @@ def _file(phrases: list[str]) -> tuple[float, int]:
             return seconds(lambda: cli.run(["translate", "--input", str(path)])), resident(peak=True)
 
 
+def _calibration(phrases: list[str]) -> tuple[float, int]:
+    translator = encdec.load()
+    return seconds(lambda: calibration(translator, [(p, p) for p in phrases])), resident(peak=True)
+
+
 def measure(data: Path) -> Rows:
     phrases = sources(data, 10_000, "tatoeba.train.tsv.gz")
     short, long = phrases[:50], [" ".join(phrases[i:500:50]) for i in range(50)]
@@ -38,6 +44,10 @@ def measure(data: Path) -> Rows:
         "`encdec translate`, 1,000 to 10,000 lines": (
             partial(_file, phrases[:1000]),
             partial(_file, phrases),
+        ),
+        "Calibration, 300 to 3,000 pairs": (
+            partial(_calibration, phrases[:300]),
+            partial(_calibration, phrases[:3000]),
         ),
     }
     rows = [["Ten times the", "Time", "Peak memory"]]

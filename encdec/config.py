@@ -22,15 +22,20 @@ NO_GATES = "This model is ungated: it has no z or r, and its state is written af
 
 
 def check_integer(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high or value % 1:
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r:.40}.")
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high or value % 1:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {_shown(value)}.")
     return int(value) if isinstance(value, Integral) else round(float(value))
 
 
 def check_number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
-        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r:.40}.")
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {_shown(value)}.")
     return float(value)
+
+
+def _shown(value: object) -> str:
+    too_long = isinstance(value, int) and abs(value) >= 10**40  # Python refuses to print the longest
+    return "one of over 40 digits" if too_long else f"{value!r:.40}"
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,8 @@ class ModelConfig:
             )
         for name in ("embedding", "hidden", "maxout", "source_vocabulary", "target_vocabulary"):
             check_integer(f"{name}_size", getattr(self, f"{name}_size"), 1, 1_000_000)
+        check_number("embedding_scale", self.embedding_scale, 1e-6, 1e6)
+        check_integer("trained_length", self.trained_length, 1, 1_000_000)
         if self.share_output and self.maxout_size != self.embedding_size:
             raise InputError("share_output needs maxout_size equal to embedding_size.")
 

@@ -1,9 +1,10 @@
 """How good a model is: BLEU and chrF, BLEU by length, loss and calibration."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from typing import Any
 
 import torch
 from sacrebleu.metrics import BLEU, CHRF
@@ -12,11 +13,14 @@ from encdec.config import MAX_CHARACTERS
 from encdec.corpus import Pair
 from encdec.errors import InputError
 from encdec.model.batch import Batch
-from encdec.text import UNSPACED, casual, normalise, word_spans
+from encdec.text import casual, normalise, word_spans
 from encdec.translator import Translator
 
 LENGTH_BUCKETS = ((1, 3), (4, 5), (6, 7), (8, 9), (10, 12), (13, 16), (17, MAX_CHARACTERS))
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_HAN = re.compile("[\u3400-\u9fff]")
+# Kana, Thai, Lao, Tibetan, Burmese and Khmer, for which sacreBLEU has no tokeniser without a dictionary.
+_OTHER_UNSPACED = re.compile("[\u3040-\u30ff\u0e00-\u109f\u1780-\u17ff]")
+_BATCH_TOKENS = 512
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Bucket:
     words: str  # source length, such as "4–5"
     sources: int
     bleu: float
+    chrf: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class Evaluation:
     beam_size: int
     length_penalty: float
     by_length: list[Bucket]
+    bleu_note: str = ""  # why BLEU has no meaning on this set, if it has none
 
 
 @dataclass(frozen=True)
@@ -70,9 +76,10 @@ def evaluate(
     results = translator.translate_batch(map(type_sources, grouped), beam_size, length_penalty)
     outputs = [fold_targets(result.text) for result in results]
     wanted = [[fold_targets(target) for target in targets] for targets in grouped.values()]
-    # Chinese has no spaces to cut at, whatever the model calls its languages.
-    unspaced = sum(bool(_UNSPACED.search(targets[0])) for targets in wanted) > len(wanted) / 2
-    tokenize = "zh" if unspaced or translator.config.languages[1].startswith("zh") else None
+    tokenize = _tokeniser([targets[0] for targets in wanted], translator.config.languages[1])
+    # This one averages only the n-gram orders that occur, so that perfect short phrases do not score 0.
+    lenient = BLEU(tokenize=tokenize, force=True, effective_order=True)
+    short = sum(len(lenient.tokenizer(targets[0]).split()) < 4 for targets in wanted) > len(wanted) / 2
 
     def score(metric: BLEU | CHRF, rows: Sequence[int]) -> float:
         columns = list(zip_longest(*(wanted[i] for i in rows)))
@@ -83,8 +90,9 @@ def evaluate(
     for low, high in LENGTH_BUCKETS:
         if rows := [i for i, length in enumerate(lengths) if low <= length <= high]:
             label = f"{low}+" if high == MAX_CHARACTERS else f"{low}–{high}"
-            buckets.append(Bucket(label, len(rows), score(BLEU(tokenize=tokenize, force=True), rows)))
-    bleu, chrf, scored = BLEU(tokenize=tokenize, force=True), CHRF(), sum(map(len, wanted))
+            buckets.append(Bucket(label, len(rows), score(lenient, rows), score(CHRF(), rows)))
+    bleu = lenient if short else BLEU(tokenize=tokenize, force=True)
+    chrf, scored = CHRF(), sum(map(len, wanted))
     return Evaluation(
         bleu=score(bleu, range(len(outputs))),
         chrf=score(chrf, range(len(outputs))),
@@ -96,7 +104,24 @@ def evaluate(
         beam_size=beam_size,
         length_penalty=length_penalty,
         by_length=buckets,
+        bleu_note="BLEU has no meaning here: it counts runs of four words, and most references are shorter."
+        * short,
     )
+
+
+def headline(scores: Mapping[str, Any]) -> str:
+    """The fields of an `Evaluation` in a sentence, without BLEU where it has no meaning."""
+    if scores.get("bleu_note"):
+        return f"chrF {scores['chrf']:.1f}. {scores['bleu_note']}"
+    return f"BLEU {scores['bleu']:.1f}, chrF {scores['chrf']:.1f}."
+
+
+def _tokeniser(targets: list[str], language: str) -> str | None:
+    """sacreBLEU's tokeniser for the script that most targets are in, whatever the model calls its languages."""
+    han, other = ([bool(script.search(text)) for text in targets] for script in (_HAN, _OTHER_UNSPACED))
+    if sum(map(max, han, other)) <= len(targets) / 2:
+        return "zh" if language.startswith("zh") else None
+    return "char" if sum(other) > len(targets) / 10 else "zh"  # many Japanese phrases are all Han
 
 
 def casual_typing(translator: Translator, pairs: Sequence[Pair], beam_size: int = 5) -> tuple[float, float]:
@@ -107,12 +132,10 @@ def casual_typing(translator: Translator, pairs: Sequence[Pair], beam_size: int 
 
 @torch.inference_mode()
 def calibration(translator: Translator, pairs: Sequence[Pair]) -> Calibration:
-    model, pairs = translator.model, _scorable(pairs)
-    totals, count = torch.zeros(3, dtype=torch.float64), 0
-    for start in range(0, len(pairs), 200):
-        sources, targets = zip(*pairs[start : start + 200], strict=True)
-        target = Batch.of(translator.target_tokenizer.encode_all(targets), model.device)
-        log_probs = model(Batch.of(translator.source_tokenizer.encode_all(sources), model.device), target)
+    model, totals, count = translator.model, torch.zeros(3, dtype=torch.float64), 0
+    for batch in _batches(translator, _scorable(pairs)):
+        source, target = (Batch.of(side, model.device) for side in zip(*batch, strict=True))
+        log_probs = model(source, target)
         best, guess = log_probs.max(dim=-1)
         loss = -log_probs.gather(1, target.tokens[:, None]).sum()
         totals += torch.stack([loss, best.exp().sum(), (guess == target.tokens).float().sum()]).cpu()
@@ -120,9 +143,27 @@ def calibration(translator: Translator, pairs: Sequence[Pair]) -> Calibration:
     return Calibration(*(totals / count).tolist())
 
 
-def _scorable(pairs: Sequence[Pair]) -> list[Pair]:
-    clean = [(normalise(source), normalise(target)) for source, target in pairs]
-    clean = [pair for pair in clean if all(0 < len(side) <= MAX_CHARACTERS for side in pair)]
-    if not clean:
+def _batches(translator: Translator, pairs: Iterator[Pair]) -> Iterator[list[tuple[list[int], list[int]]]]:
+    """Token ids in batches of about one size, so that memory follows neither the file nor its longest lines."""
+    while window := list(islice(pairs, 1000)):
+        sources, targets = zip(*window, strict=True)
+        ids = translator.source_tokenizer.encode_all(sources), translator.target_tokenizer.encode_all(targets)
+        batch, tokens = list[tuple[list[int], list[int]]](), 0
+        for pair in sorted(zip(*ids, strict=True), key=lambda pair: len(pair[1])):
+            if tokens >= _BATCH_TOKENS:
+                yield batch
+                batch, tokens = [], 0
+            batch.append(pair)
+            tokens += max(map(len, pair))
+        yield batch
+
+
+def _scorable(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    found = False
+    for source, target in pairs:
+        clean = normalise(source), normalise(target)
+        if all(0 < len(side) <= MAX_CHARACTERS for side in clean):
+            found = True
+            yield clean
+    if not found:
         raise InputError(f"There are no pairs to score. Each side needs 1 to {MAX_CHARACTERS:,} characters.")
-    return clean

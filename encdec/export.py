@@ -33,7 +33,7 @@ def projector_files(vectors: ArrayLike, metadata: Table) -> dict[str, bytes]:
     numbers = io.BytesIO()
     np.savetxt(numbers, np.asarray(vectors, dtype=np.float32), fmt="%.5g", delimiter="\t")
     rows = [list(metadata), *zip(*metadata.values(), strict=True)]
-    lines = ("\t".join(" ".join(str(_cell(value)).split()) for value in row) + "\n" for row in rows)
+    lines = ("\t".join(" ".join(str(value).split()) for value in row) + "\n" for row in rows)
     return {"vectors.tsv": numbers.getvalue(), "metadata.tsv": "".join(lines).encode(errors="replace")}
 
 

@@ -59,6 +59,7 @@ def evaluate(
     if as_json:
         print(json.dumps(scores, ensure_ascii=False))
     else:
-        print(f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}")
-        print(f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}")
+        bleu = f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}"
+        chrf = f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}"
+        print(*((chrf, scores["bleu_note"]) if scores["bleu_note"] else (bleu, chrf)), sep="\n")
         print(f"{scores['pairs']:,} pairs, {scores['sources']:,} distinct sources, beam {beam_size}")

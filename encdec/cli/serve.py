@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 import encdec
 from encdec.cli.options import Device, Model, Overwrite, reads_files, say
+from encdec.config import check_integer
 from encdec.corpus import ReadOptions, read_phrases
 from encdec.errors import InputError
 from encdec.store.disk import write_files
@@ -23,15 +24,15 @@ def _web(module: str) -> ModuleType:
 
 def demo(
     host: Annotated[str | None, Option(help="The address to listen on; 0.0.0.0 serves your network.")] = None,
-    port: Annotated[
-        int | None, Option(min=1, max=65535, help="By default the first free one from 7860.")
-    ] = None,
+    port: Annotated[int | None, Option(help="By default the first free one from 7860.")] = None,
     map_folder: Annotated[Path | None, Option("--map", help="A folder written by `encdec map`.")] = None,
     open_browser: Annotated[bool, Option("--open", help="Open the page in your browser.")] = False,
     model: Model = "en-fr",
     device: Device = "cpu",
 ) -> None:
     """Serve the page."""
+    if port is not None:
+        check_integer("--port", port, 1, 65535)
     translator = encdec.load(model, device)
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
     _web("app").launch(translator, phrase_map, host=host, port=port, open_browser=open_browser)

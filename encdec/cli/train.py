@@ -69,6 +69,8 @@ def train(
     leads = os.environ.get("RANK", "0") == "0"
     report = say if leads else lambda message: None
     check_device(device)
+    check_number("--save-every", save_every, 0, 10**9)
+    check_integer("--round", round_number, 1, 1000)
     start.check_folder(out, resume, overwrite)
     if recipe_file and preset:
         raise InputError("Give either --preset or --recipe, not both. A recipe names its own preset.")

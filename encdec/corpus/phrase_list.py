@@ -109,7 +109,8 @@ def _choose_columns(table: Table) -> list[int]:
     named = [c for c in columns if c.role in ("text", "source") and (c.words or not found)]
     found = named or [c for c in found if c.role not in ("other", "target")] or found
     if not found and len(columns) <= 2:  # numbers, or a phrase that repeats
-        found = [max(columns, key=lambda c: (c.role != "label", c.words and c.length > 2))]
+        free = [c for c in columns if c.role not in ("other", "label") or len(columns) == 1]
+        found = sorted(free, key=lambda c: not (c.words and c.length > 2))[:1]
     elif len(found) == 2 and not table.header and found[1].length <= max(2, 2 * found[0].length):
         found = found[:1]  # a phrase and its label, unless that is much the longer
     elif found and found[0] is not columns[0] and not named and found[0].groups and found[0].length < 2:

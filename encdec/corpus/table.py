@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from encdec.config import check_integer
 from encdec.errors import InputError
 
 MAX_COLUMNS = 100  # any further ones are not looked at
@@ -21,6 +22,9 @@ class ReadOptions:
     sheet: str | None = None
     quoting: bool | None = None  # True: a spreadsheet's quotes. False: quotes are text
     max_bytes: int | None = None  # limit on the unpacked size
+
+    def __post_init__(self) -> None:
+        check_integer("max_bytes", self.max_bytes or 0, 0, 2**63)
 
 
 DEFAULTS = ReadOptions()

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from encdec.config import MAX_CHARACTERS
+from encdec.config import MAX_CHARACTERS, check_integer
 from encdec.errors import InputError
 from encdec.mapping.projection import UmapSettings, leading, project
 from encdec.model.tokenizer import WORD_START
@@ -142,6 +142,7 @@ def nearest_words(
     translator: Translator, word: str, k: int = 10, among: Sequence[str] | None = None
 ) -> list[Neighbour]:
     """The words whose embeddings are closest to this word's, by cosine."""
+    k = check_integer("k", k, 1, 10**9)
     words, embeddings = word_embeddings(translator, among)
     if word not in words:
         raise InputError(f"{word!r:.60} is not a single piece of the source vocabulary. Try a commoner word.")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import sentencepiece
 
 from encdec.config import END, UNKNOWN
+from encdec.errors import InputError
 from encdec.text import fold_capitals, normalise
 
 WORD_START = "▁"
@@ -14,8 +15,8 @@ END_PIECE = "</s>"
 UNKNOWN_PIECE = "<unk>"
 UNKNOWN_TEXT = "\ufffd"
 
-# SentencePiece would read a typed ▁ as a space, and cannot hold NUL or half a surrogate pair.
-_UNREADABLE = re.compile(f"[{WORD_START}\0\ud800-\udfff]")
+# SentencePiece would read a typed ▁ as a space and ▅ as its own unknown, and cannot hold NUL or half a surrogate pair.
+_UNREADABLE = re.compile(f"[{WORD_START}▅\0\ud800-\udfff]")
 # Pieces never cross punctuation, but may hold apostrophes and hyphens: "l'", "don't", "-vous".
 _PIECE_EDGE = re.compile(r"(?<=[^\w\s'\-\u0300-\u1cff])(?=\S)|(?<=\S)(?=[^\w\s'\-\u0300-\u1cff])")
 _EDGE_MARK = "\ue000"
@@ -36,6 +37,10 @@ class Tokenizer:
             _UNREADABLE.sub(" ", _prepare(text, fold_capitals)).replace(UNKNOWN_TEXT, " ") for text in texts
         ]
         characters = set("".join(lines))
+        if not characters - {" ", _EDGE_MARK}:
+            raise InputError(
+                "One side of the corpus has only characters that the tokenizer reserves, such as ▅."
+            )
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=(_PIECE_EDGE.sub(_EDGE_MARK, line) for line in lines),

@@ -66,7 +66,7 @@ def _scores(scores: dict[str, Any]) -> list[str]:
     sections = ["## Scores"]
     if sets:
         rows = [
-            [name, f"{r['sources']:,}", r["beam_size"], f"{r['bleu']:.1f}", f"{r['chrf']:.1f}"]
+            [name, f"{r['sources']:,}", r["beam_size"], _bleu(r), f"{r['chrf']:.1f}"]
             for name, r in sets.items()
         ]
         last = list(sets.values())[-1]
@@ -76,6 +76,8 @@ def _scores(scores: dict[str, Any]) -> list[str]:
             f"sacreBLEU signatures: `{last['bleu_signature']}` and `{last['chrf_signature']}`.",
         ]
     for name, result in scores.items():
+        if note := result.get("bleu_note"):
+            sections.append(f"On {_plain(name)}, go by chrF. {note}")
         if found := result.get("calibration"):
             sections.append(
                 f"Calibration on {_plain(name)}, with the reference as history: the top token's mean probability is "
@@ -92,6 +94,10 @@ def _scores(scores: dict[str, Any]) -> list[str]:
                 "model-labelled list of acceptable translations, ignoring case and punctuation."
             )
     return sections
+
+
+def _bleu(result: dict[str, Any]) -> str:
+    return "no meaning" if result.get("bleu_note") else f"{result['bleu']:.1f}"
 
 
 def _training(rounds: list[dict[str, Any]]) -> list[str]:

@@ -146,7 +146,8 @@ def _batches(state: State, mix: Mix) -> Iterator[list[Example]]:
 def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
     position = state.position
     translator = Translator(state.checkpoint, device=str(state.checkpoint.model.device))
-    loss, bleu = calibration(translator, mix.dev).loss, evaluate(translator, mix.dev, beam_size=1).bleu
+    loss, scores = calibration(translator, mix.dev).loss, evaluate(translator, mix.dev, beam_size=1)
+    shown = f"chrF {scores.chrf:.1f}" if scores.bleu_note else f"BLEU {scores.bleu:.1f}"
     position.history.append(
         {
             "step": position.step,
@@ -154,12 +155,13 @@ def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
             "tokens": position.tokens,
             "train_loss": round(train_loss, 4),
             "dev_loss": round(loss, 4),
-            "dev_bleu": round(bleu, 2),
+            "dev_chrf": round(scores.chrf, 2),
+            **({} if scores.bleu_note else {"dev_bleu": round(scores.bleu, 2)}),
         }
     )
     report(
         f"step {position.step:,}, {position.seconds / 60:.1f} min, {position.tokens / position.seconds:,.0f} tokens/s: "
-        f"train loss {train_loss:.3f}, dev loss {loss:.3f}, dev BLEU {bleu:.1f} (greedy)"
+        f"train loss {train_loss:.3f}, dev loss {loss:.3f}, dev {shown} (greedy)"
     )
 
 

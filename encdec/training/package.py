@@ -9,7 +9,7 @@ from typing import Any
 from encdec import survey
 from encdec.corpus import Pair
 from encdec.doubt import set_rule
-from encdec.evaluation import calibration, evaluate, references
+from encdec.evaluation import calibration, evaluate, headline, references
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
 from encdec.publishing.card import write_card
@@ -30,7 +30,7 @@ def package(
         (folder / name).unlink(missing_ok=True)
     translator = load(folder, device)
     scores = score_set(translator, "dev", mix.dev)
-    report(f"Dev at beam 5: BLEU {scores['bleu']:.1f}, chrF {scores['chrf']:.1f}.")
+    report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, mix.dev)
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))

@@ -92,7 +92,7 @@ def _checked_ids(tokenizer: Tokenizer, ids: Sequence[int]) -> list[int]:
 def check_vector(c: ArrayLike, size: int) -> Array:
     try:
         vector = np.array(c, dtype=np.float32)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError(f"A context vector must be {size} numbers.") from None
     if vector.shape != (size,) or not (np.abs(vector) < 1e6).all():
         raise InputError(f"A context vector must be {size} finite numbers; this has shape {vector.shape}.")

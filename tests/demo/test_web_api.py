@@ -42,6 +42,7 @@ def test_endpoints_return_what_python_does(client, tiny):
     [
         ("/translate", ["a" * 1001, 5], "1,000 characters"),
         ("/translate", ["a", 51], "1 to 50"),
+        ("/translate", ["a", 10**400], "1 to 50"),
         ("/translate", ["a", "<b>"], "&lt;b&gt;"),
         ("/score", ["a", "b" * 1001], "1,000 characters"),
         ("/embed", [" "], "empty"),

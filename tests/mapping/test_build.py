@@ -94,6 +94,6 @@ def test_map_command_writes_a_map_a_page_and_the_projectors_files(command, tiny,
     assert (built.phrases, built.method, built.categories[:3]) == (phrases, "UMAP", ["g0", "g1", "g2"])
     np.testing.assert_allclose(np.loadtxt(out / "vectors.tsv"), tiny.embed(phrases), atol=1e-3)
     metadata = (out / "metadata.tsv").read_text("utf-8").splitlines()
-    assert len(metadata) == 31 and metadata[-1].startswith("'=1+1")
+    assert len(metadata) == 31 and metadata[-1].startswith("=1+1")
     assert "</script><b>" not in (out / "map.html").read_text("utf-8")
     assert "--overwrite" in command(*run).err
