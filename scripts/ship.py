@@ -59,7 +59,7 @@ def score(translator: encdec.Translator, data: Path) -> dict[str, Any]:
             scores = score_set(translator, name, pairs) | {"casual": casual_typing(translator, pairs)}
             add_scores(BUNDLED, translator.fingerprint, name, scores)
     add_scores(BUNDLED, translator.fingerprint, EVERYDAY, everyday(translator))
-    write_card(translator)
+    write_card(translator, "mit")
     return read_scores(BUNDLED, translator.fingerprint)
 
 

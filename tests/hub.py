@@ -17,6 +17,9 @@ class Hub(ThreadingHTTPServer):
         self.repositories = {}  # name → path → content
         self.created = []
         self.creation_status = 200
+        self.refusal = "Not on this plan"
+        self.hardware = {}  # name → what an existing Space runs on
+        self.startup_reports = 0  # ZeroGPU's device service hears one from each app that has a GPU function
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -50,7 +53,9 @@ class Handler(BaseHTTPRequestHandler):
                 ]
             )
         else:
-            self.reply({"id": route[1], "sha": COMMIT, "siblings": [{"rfilename": path} for path in files]})
+            runtime = {"stage": "RUNNING", "hardware": {"requested": self.server.hardware.get(route[1])}}
+            siblings = [{"rfilename": path} for path in files]
+            self.reply({"id": route[1], "sha": COMMIT, "siblings": siblings, "runtime": runtime})
 
     do_HEAD = do_GET
 
@@ -62,7 +67,12 @@ class Handler(BaseHTTPRequestHandler):
             hub.created.append(request)
             if hub.creation_status == 200:
                 hub.repositories.setdefault(name, {})
-            self.reply({"url": f"{hub.url}/spaces/{name}"}, hub.creation_status)
+                self.reply({"url": f"{hub.url}/spaces/{name}"})
+            else:
+                self.reply({"error": hub.refusal}, hub.creation_status, Content_Type="application/json")
+        elif self.path == "/startup-report":
+            hub.startup_reports += 1
+            self.reply({})
         elif "/preupload/" in self.path:
             listed = json.loads(body)["files"]
             self.reply(

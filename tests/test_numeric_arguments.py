@@ -51,7 +51,7 @@ def calls(tiny):
                 yield (
                     call,
                     parameter.name,
-                    {p.name: usable[p.name] for p in parameters if p.default is p.empty},
+                    {p.name: usable.get(p.name, [PHRASE]) for p in parameters if p.default is p.empty},
                 )
 
 

@@ -18,6 +18,9 @@ BeamSize = Annotated[int, Option(help="Paths kept at each step, 1 to 50.")]
 LengthPenalty = Annotated[float, Option(help="Candidates rank by log p / length ** this.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
+Licence = Annotated[
+    str | None, Option("--licence", "--license", help="The model's licence for its card, such as cc-by-4.0.")
+]
 Pairs = Annotated[
     list[Path] | None, Argument(help="Files of pairs: TSV, CSV, JSON Lines, xlsx, TMX, Parquet or zip.")
 ]

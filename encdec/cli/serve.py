@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import encdec
-from encdec.cli.options import Device, Model, Overwrite, reads_files, say
+from encdec.cli.options import Device, Licence, Model, Overwrite, reads_files, say
 from encdec.config import check_integer
 from encdec.corpus import ReadOptions, read_phrases
 from encdec.errors import InputError
@@ -94,13 +94,21 @@ def space(
     out: Annotated[Path | None, Option(help="Stage the Space in this folder.")] = None,
     push: Annotated[str | None, Option(metavar="OWNER/NAME", help="Upload it to Hugging Face.")] = None,
     private: Annotated[bool, Option("--private", help="Make a new Space private.")] = False,
+    hardware: Annotated[
+        str, Option(help="zerogpu, which a free account can host, or cpu, which needs a paid plan.")
+    ] = "cpu",
+    licence: Licence = None,
     overwrite: Overwrite = False,
     model: Model = "en-fr",
 ) -> None:
     """Stage a complete Hugging Face Space for a model, and push it if asked."""
     from encdec.publishing import upload
-    from encdec.publishing.hosting import stage_space
+    from encdec.publishing.card import check_licence
+    from encdec.publishing.hosting import HARDWARE, stage_space
 
+    hardware, licence = hardware.lower(), check_licence(licence)
+    if hardware not in HARDWARE:
+        raise InputError(f"--hardware must be {' or '.join(HARDWARE)}, not {hardware!r:.40}.")
     if out is None and push is None:
         raise InputError("Give --out DIR to stage a Space, or --push OWNER/NAME to upload one.")
     if push is not None:
@@ -109,9 +117,10 @@ def space(
     with tempfile.TemporaryDirectory() as scratch:
         translator, code = encdec.load(model), Path(str(_web("standalone").__file__)).parent
         if out is not None:
-            stage_space(translator, out, code, overwrite)
-            say(f"Staged a Space in {out}. Try it with: python {out / 'app.py'}")
+            stage_space(translator, out, code, overwrite, hardware, licence)
+            first = "pip install spaces, then " if hardware == "zerogpu" else ""
+            say(f"Staged a Space in {out}. Try it with: {first}python {out / 'app.py'}")
         if push is not None:
             # Always from a folder of its own, so that nothing else in --out is published.
-            stage_space(translator, Path(scratch), code)
-            print(upload.push_space(Path(scratch), push, private))
+            stage_space(translator, Path(scratch), code, False, hardware, licence)
+            print(upload.push_space(Path(scratch), push, private, hardware))

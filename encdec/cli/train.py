@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from encdec.cli.options import Aligned, Device, Overwrite, Pairs, read_corpora, reads_files, say
+from encdec.cli.options import Aligned, Device, Licence, Overwrite, Pairs, read_corpora, reads_files, say
 from encdec.config import ModelConfig, check_integer, check_number
 from encdec.corpus import Corpus, ReadOptions
 from encdec.errors import InputError
@@ -38,6 +38,7 @@ def train(
         str | None, Option(help="A model to go on from: its sizes, vocabularies and weights.")
     ] = None,
     languages: Annotated[str | None, Option(help="Source and target codes, such as en,fr.")] = None,
+    licence: Licence = None,
     minutes: Annotated[
         float | None, Option(help="Training time of the whole run, over every sitting.")
     ] = None,
@@ -60,6 +61,7 @@ def train(
 
     from encdec.loading import find_model
     from encdec.model.devices import check_device
+    from encdec.publishing.card import check_licence
     from encdec.store import checkpoint
     from encdec.training import loop, package, start
     from encdec.training import recipe as recipes
@@ -69,6 +71,7 @@ def train(
     leads = os.environ.get("RANK", "0") == "0"
     report = say if leads else lambda message: None
     check_device(device)
+    licence = check_licence(licence)
     check_number("--save-every", save_every, 0, 10**9)
     check_integer("--round", round_number, 1, 1000)
     start.check_folder(out, resume, overwrite)
@@ -149,7 +152,7 @@ def train(
             on_step=lambda used, at: progress.update(task, completed=used, description=f"Step {at.step:,}"),
         )
     if wrote:
-        package.package(out, mix, not no_map, device, report)
+        package.package(out, mix, not no_map, device, report, licence)
         report(f"Done. See it with: encdec demo --model {out}")
 
 

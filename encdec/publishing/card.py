@@ -1,14 +1,20 @@
 """A model's card, written from the records beside it."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
+from encdec.corpus.headings import language_of_code
+from encdec.errors import InputError
 from encdec.store.disk import write_files
 from encdec.store.records import TRAINING, read_scores, training_data, training_rounds
 from encdec.translator import Translator
 
 FILE = "README.md"
+_FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n", re.DOTALL)
+_LICENCE = re.compile(r"""^license: *["']?([\w.+-]+).*\n""", re.MULTILINE)
 
 
 def language_name(code: str) -> str:
@@ -17,12 +23,56 @@ def language_name(code: str) -> str:
     return Locale("en").languages.get(code, code)
 
 
-def write_card(translator: Translator) -> None:
+def known_languages(translator: Translator) -> list[str]:
+    """The codes of source and target, or nothing if the model was not told them."""
+    codes = [code for code in map(language_of_code, translator.config.languages) if code]
+    return codes if len(codes) == 2 else []
+
+
+def check_licence(name: str | None) -> str | None:
+    if name is not None and not re.fullmatch(r"[a-z][a-z0-9.+-]{1,40}", name.lower()):
+        raise InputError(
+            f"{name!r:.60} is not a licence's identifier. Write it as the Hub does: cc-by-4.0, mit."
+        )
+    return name and name.lower()
+
+
+def licence_of(folder: Path | None) -> str | None:
+    """A model's licence is kept in its card, where its owner may also write it by hand."""
+    front = _FRONT_MATTER.match(_stored_card(folder))
+    return found[1] if front and (found := _LICENCE.search(front[1])) else None
+
+
+def front_matter(translator: Translator, licence: str | None) -> str:
+    """The lines by which the Hub lists a model or a Space under its languages and its licence."""
+    codes = list(dict.fromkeys(known_languages(translator)))
+    # Quoted, because YAML reads a bare no (Norwegian) as false.
+    return f"language: {json.dumps(codes)}\n" * bool(codes) + f"license: {licence}\n" * bool(licence)
+
+
+def licensed_card(translator: Translator, licence: str | None) -> str:
+    """The model's card under another licence, keeping whatever else its owner wrote in it."""
+    stored = _stored_card(translator.folder)
+    if not (front := _FRONT_MATTER.match(stored)):
+        return (
+            f"---\n{front_matter(translator, licence)}---\n{stored}"
+            if stored
+            else model_card(translator, licence)
+        )
+    return f"---\n{_LICENCE.sub('', front[1])}license: {licence}\n---\n{stored[front.end() :]}"
+
+
+def _stored_card(folder: Path | None) -> str:
+    return (folder / FILE).read_text("utf-8-sig", "replace") if folder and (folder / FILE).is_file() else ""
+
+
+def write_card(translator: Translator, licence: str | None = None) -> None:
+    """Without a licence, the card keeps the one it has, if any."""
     assert translator.folder is not None
-    write_files(translator.folder, {FILE: model_card(translator)})
+    write_files(translator.folder, {FILE: model_card(translator, licence or licence_of(translator.folder))})
 
 
-def model_card(translator: Translator) -> str:
+def model_card(translator: Translator, licence: str | None = None) -> str:
     config = translator.config
     rounds, scores = (
         training_rounds(translator.folder),
@@ -31,7 +81,7 @@ def model_card(translator: Translator) -> str:
     source, target = (_plain(language_name(code)) for code in config.languages)
     weights = sum(parameter.numel() for parameter in translator.model.parameters())
     sections = [
-        "---\npipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n---",
+        f"---\npipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n{front_matter(translator, licence)}---",
         f"# RNN Encoder-Decoder: {source} to {target}",
         "The network of Cho et al. (2014), arXiv 1406.1078, made for teaching and inspection: one gated layer a side "
         "and no attention. Open it with `encdec demo --model FOLDER` or `encdec.load(FOLDER)`.",

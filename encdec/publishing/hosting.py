@@ -1,34 +1,47 @@
-"""Staging a Hugging Face Space: a folder that runs the demo where encdec is not installed."""
+"""Staging a Hugging Face Space: a folder that runs the demo where encdec is not installed.
 
+Nothing in it comes from the staging machine's Python or packages, so every machine stages the same files.
+"""
+
+import json
 import shutil
-import sys
-from importlib import metadata
 from pathlib import Path
 
 from encdec.errors import InputError
-from encdec.publishing.card import language_name
+from encdec.publishing import card
 from encdec.store import phrase_map
 from encdec.store.disk import bundled, write_files
 from encdec.store.download import MODEL_FILES
 from encdec.translator import Translator
 
-# gradio is left out: the Space installs the `sdk_version` of its front matter, and huggingface_hub with it.
-REQUIREMENTS = [
-    "babel",
-    "charset-normalizer",
-    "defusedxml",
-    "numpy",
-    "openpyxl",
-    "plotly",
-    "sacrebleu",
-    "safetensors",
-    "scikit-learn",
-    "sentencepiece",
-    "umap-learn",
-]
+HARDWARE = ("cpu", "zerogpu")
+# The versions that the tests ran with. A Space installs gradio from its front matter, and with it
+# huggingface_hub, markupsafe, rich and typer; ZeroGPU adds `spaces`.
+GRADIO, TORCH = "6.34.0", "2.13.0"
+PINS = {
+    "babel": "2.19.0",
+    "charset-normalizer": "3.5.3",
+    "defusedxml": "0.7.1",
+    "joblib": "1.6.0",
+    "numpy": "2.4.6",
+    "openpyxl": "3.1.5",
+    "plotly": "7.3.0",
+    "sacrebleu": "2.6.0",
+    "safetensors": "0.8.0",
+    "scikit-learn": "1.9.1",
+    "sentencepiece": "0.2.3",
+    "threadpoolctl": "3.8.0",
+    "umap-learn": "0.6.1",
+}
+_PYTHON = {"cpu": "3.11", "zerogpu": "3.12"}
+_TORCH_LINES = {
+    "cpu": ["--extra-index-url https://download.pytorch.org/whl/cpu", f"torch=={TORCH}+cpu"],
+    "zerogpu": ["torch"],  # ZeroGPU takes only some versions, and brings one of them
+}
 _STAGED = ("app.py", "requirements.txt", "README.md", "model", "encdec", "encdec_demo")
 
-APP = '''"""The encdec demo, as a Hugging Face Space."""
+_APP = {
+    "cpu": '''"""The encdec demo, as a Hugging Face Space."""
 
 from pathlib import Path
 
@@ -37,10 +50,32 @@ from encdec_demo.app import launch
 
 if __name__ == "__main__":
     launch(encdec.load(Path(__file__).parent / "model"))
-'''
+''',
+    "zerogpu": '''"""The encdec demo, as a Hugging Face Space on ZeroGPU. It computes on the CPU."""
 
-README = """---
-title: encdec
+import os
+from pathlib import Path
+
+os.environ["NUMBA_DISABLE_CUDA"] = "1"
+
+import spaces  # before torch, which it patches
+
+import encdec
+from encdec_demo.app import launch
+
+
+@spaces.GPU
+def never_called() -> None:
+    """ZeroGPU starts only an app that has such a function. Left uncalled, it uses nobody's quota."""
+
+
+if __name__ == "__main__":
+    launch(encdec.load(Path(__file__).parent / "model"))
+''',
+}
+
+_README = """---
+title: {title}
 emoji: 🔭
 colorFrom: blue
 colorTo: pink
@@ -48,52 +83,53 @@ sdk: gradio
 sdk_version: {gradio}
 python_version: "{python}"
 app_file: app.py
-license: mit
 short_description: Watch an RNN Encoder-Decoder translate, gate by gate
----
+{about}---
 
 # encdec
 
-The RNN Encoder-Decoder of Cho et al. (2014), translating {languages}: its candidates, its gates over time, and a
+The RNN Encoder-Decoder of Cho et al. (2014){translating}: its candidates, its gates over time, and a
 map of its phrase vectors. [The model card](model/README.md) gives the data, credits and scores.
 
-To run this folder elsewhere: `pip install gradio=={gradio} -r requirements.txt`, then `python app.py`.
+To run this folder elsewhere: `pip install gradio=={gradio}{spaces} -r requirements.txt`, then `python app.py`.
 """
 
 
-def stage_space(translator: Translator, out: Path, demo_code: Path, overwrite: bool = False) -> None:
-    """Write the front matter, pinned requirements, `app.py`, both packages and the model into `out`."""
+def stage_space(
+    translator: Translator,
+    out: Path,
+    demo_code: Path,
+    overwrite: bool = False,
+    hardware: str = "cpu",
+    licence: str | None = None,
+) -> None:
+    """Write the front matter, requirements, `app.py`, both packages and the model into `out`.
+
+    The licence is the one given, or else that of the model's card, if it has one.
+    """
     folder, library = translator.folder, Path(__file__).parents[1]
     assert folder is not None
     if (folder / phrase_map.FILE).exists():
         translator.phrase_map  # noqa: B018 (refuses a stale map now, not once it is hosted)
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give a folder for --out.")
-    if any(
-        path.resolve().is_relative_to((out / name).resolve())
-        for path in (folder, library)
-        for name in _STAGED
-    ):
-        raise InputError(f"Staging in {out} would replace the model or encdec itself. Choose another --out.")
-    if not overwrite and any((out / name).exists() for name in _STAGED):
-        raise InputError(
-            f"{out} already holds files that a Space would replace. Choose another --out, or --overwrite."
-        )
+    _check_out(out, (folder, library), overwrite)
 
-    files: dict[str, bytes] = {
-        f"model/{n}": (folder / n).read_bytes() for n in MODEL_FILES if (folder / n).is_file()
+    files = {
+        f"model/{name}": (folder / name).read_bytes() for name in MODEL_FILES if (folder / name).is_file()
     }
     for name, root, patterns in (
         ("encdec", library, ["**/*.py"]),
         ("encdec/_data/assets", bundled("assets"), ["*.json"]),
-        ("encdec_demo", demo_code, ["*.py", "*/*.py", "static/*"]),
+        ("encdec_demo", demo_code, ["*.py", "*/*.py", "static/[!.]*"]),
     ):
         for path in (path for pattern in patterns for path in root.glob(pattern)):
             files[f"{name}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
+    if licence or f"model/{card.FILE}" not in files:
+        files[f"model/{card.FILE}"] = card.licensed_card(translator, licence).encode()
+    requirements = [*_TORCH_LINES[hardware], *(f"{name}=={version}" for name, version in PINS.items())]
     files |= {
-        "app.py": APP.encode(),
-        "requirements.txt": _requirements().encode(),
-        "README.md": _readme(translator),
+        "app.py": _APP[hardware].encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
+        "README.md": _readme(translator, hardware, licence or card.licence_of(folder)).encode(),
     }
     for name in _STAGED:
         if (out / name).is_dir():
@@ -102,18 +138,24 @@ def stage_space(translator: Translator, out: Path, demo_code: Path, overwrite: b
         write_files((out / name).parent, {(out / name).name: content})
 
 
-def _requirements() -> str:
-    torch = metadata.version("torch").partition("+")[0]
-    pins = [f"{name}=={metadata.version(name)}" for name in REQUIREMENTS]
-    return (
-        "\n".join(["--extra-index-url https://download.pytorch.org/whl/cpu", f"torch=={torch}+cpu", *pins])
-        + "\n"
+def _check_out(out: Path, sources: tuple[Path, ...], overwrite: bool) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give a folder for --out.")
+    if any(path.resolve().is_relative_to((out / name).resolve()) for path in sources for name in _STAGED):
+        raise InputError(f"Staging in {out} would replace the model or encdec itself. Choose another --out.")
+    if not overwrite and any((out / name).exists() for name in _STAGED):
+        raise InputError(
+            f"{out} already holds files that a Space would replace. Choose another --out, or --overwrite."
+        )
+
+
+def _readme(translator: Translator, hardware: str, licence: str | None) -> str:
+    direction = " to ".join(map(card.language_name, card.known_languages(translator)))
+    return _README.format(
+        title=json.dumps(f"encdec, {direction}" if direction else "encdec", ensure_ascii=False),
+        gradio=GRADIO,
+        python=_PYTHON[hardware],
+        about=card.front_matter(translator, licence),
+        translating=f", translating {direction}" if direction else "",
+        spaces=" spaces" if hardware == "zerogpu" else "",
     )
-
-
-def _readme(translator: Translator) -> bytes:
-    return README.format(
-        gradio=metadata.version("gradio"),
-        python=f"{sys.version_info.major}.{sys.version_info.minor}",  # the one that the pins were resolved for
-        languages=" to ".join(map(language_name, translator.config.languages)),
-    ).encode()

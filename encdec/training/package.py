@@ -23,12 +23,18 @@ MAP_PHRASES = 2000
 
 
 def package(
-    folder: Path, mix: Mix, with_map: bool = True, device: str = "cpu", report: Report = print
+    folder: Path,
+    mix: Mix,
+    with_map: bool = True,
+    device: str = "cpu",
+    report: Report = print,
+    licence: str | None = None,
 ) -> None:
     """Everything is computed from the weights as stored, which is what a visitor will meet."""
     for name in (phrase_map.FILE, survey.FILE):  # those of the weights that this run replaced
         (folder / name).unlink(missing_ok=True)
     translator = load(folder, device)
+    write_card(translator, licence)  # which each later card keeps
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, mix.dev)

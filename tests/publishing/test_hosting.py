@@ -1,15 +1,23 @@
 """Spaces, the Hub, and installing outside the checkout."""
 
+import re
 import shutil
 import site
 import subprocess
 import sys
+import tomllib
 import venv
 from contextlib import closing
+from functools import partial
 
 import pytest
+import yaml
 from gradio_client import Client
+from huggingface_hub import HfApi
+from packaging.requirements import Requirement
 
+from encdec import InputError
+from encdec.publishing.upload import push_space
 from scripts.browser import server
 
 from ..conftest import FORMAT_1, ROOT
@@ -36,17 +44,85 @@ def served_translation(command, folder):
         return client.predict("Tom sees Mary.", api_name="/translate")["text"]
 
 
-@pytest.mark.parametrize("model", ["en-fr", FORMAT_1], ids=["bundled", "own"])
-def test_a_staged_space_runs_where_encdec_is_not_installed(command, bare_python, tmp_path, model):
+def front_matter(path):
+    return yaml.safe_load(path.read_text("utf-8").split("---\n")[1])
+
+
+def test_a_staged_space_runs_where_encdec_is_not_installed(command, bare_python, tmp_path, tiny):
     space = tmp_path / "space"
-    assert command("space", "--out", space, "--model", model).status == 0
-    expected = command("translate", "Tom sees Mary.", "--model", model).out.strip()
-    assert served_translation([bare_python, "app.py"], space) == expected
-    readme, requirements = (space / "README.md").read_text("utf-8"), (space / "requirements.txt").read_text()
-    assert readme.startswith("---\n") and "sdk: gradio" in readme and 'python_version: "3.' in readme
+    assert command("space", "--out", space, "--model", FORMAT_1).status == 0
+    assert served_translation([bare_python, "app.py"], space) == tiny.translate("Tom sees Mary.").text
+    about, requirements = front_matter(space / "README.md"), (space / "requirements.txt").read_text()
+    assert (about["sdk"], about["python_version"]) == ("gradio", "3.11") and len(
+        about["short_description"]
+    ) <= 60
     assert "+cpu" in requirements and "gradio" not in requirements
     assert not (space / "model" / "state").exists()
     assert "--overwrite" in command("space", "--out", space).err
+
+
+def test_the_free_space_runs_under_zerogpu(command, bare_python, tmp_path, shipped, hub, monkeypatch):
+    """With these variables the real `spaces` package patches torch and Gradio, as it does on the service."""
+    space = tmp_path / "space"
+    assert command("space", "--out", space, "--hardware", "zerogpu").status == 0
+    monkeypatch.setenv("SPACES_ZERO_GPU", "true")
+    monkeypatch.setenv("SPACES_ZERO_DEVICE_API_URL", hub.url)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    # It reads three names that torch's CPU build lacks.
+    run = "import runpy, torch; torch.version.cuda = '12.8'; torch._C._cuda_init = None; "
+    run += "torch.cuda._is_in_bad_fork = bool; runpy.run_path('app.py', run_name='__main__')"
+    assert served_translation([bare_python, "-c", run], space) == shipped.translate("Tom sees Mary.").text
+    assert hub.startup_reports == 1
+    about, requirements = front_matter(space / "README.md"), (space / "requirements.txt").read_text().split()
+    assert (about["python_version"], about["license"], about["language"]) == ("3.12", "mit", ["en", "fr"])
+    assert requirements[0] == "torch" and not re.search("gradio|spaces|hugging", " ".join(requirements))
+
+
+def test_a_space_takes_its_versions_from_the_project_and_not_from_this_machine(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "0.0.1+local")
+    assert command("space", "--out", tmp_path, "--model", FORMAT_1).status == 0
+    pinned = dict(re.findall(r"(.+)==([\d.]+)", (tmp_path / "requirements.txt").read_text()))
+    pinned["gradio"] = front_matter(tmp_path / "README.md")["sdk_version"]
+    assert (
+        dict(re.findall(r"(.+)==([\d.]+)", (ROOT / "constraints.txt").read_text())).items() <= pinned.items()
+    )
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    for need in map(Requirement, project["dependencies"]):
+        if need.name not in ("huggingface-hub", "markupsafe", "rich", "typer"):  # Gradio brings these
+            assert pinned[need.name] in need.specifier
+
+
+def test_an_own_model_has_its_languages_and_a_licence_only_if_given(command, toy_file, tmp_path):
+    model, space = tmp_path / "model", tmp_path / "space"
+    train = [
+        "train",
+        toy_file,
+        "--out",
+        model,
+        "--preset",
+        "tiny",
+        "--max-steps",
+        1,
+        "--no-map",
+        "--overwrite",
+    ]
+
+    def staged(*flags):
+        assert command("space", "--out", space, "--model", model, "--overwrite", *flags).status == 0
+        cards = [front_matter(path) for path in (space / "README.md", space / "model" / "README.md")]
+        (found,) = {(card.get("license"), *card.get("language", ())) for card in cards}
+        return found
+
+    assert command(*train, "--languages", "no,de").status == 0
+    assert staged() == (None, "no", "de")
+    assert "Norwegian to German" in front_matter(space / "README.md")["title"]
+    assert staged("--license", "CC0-1.0") == ("cc0-1.0", "no", "de")
+    assert "identifier" in command(*train, "--licence", "mine: all").err
+    assert command(*train, "--licence", "apache-2.0").status == 0
+    assert command("evaluate", toy_file, "--model", model, "--save-as", "again").status == 0
+    assert staged() == ("apache-2.0",)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -77,7 +153,7 @@ def test_push_uploads_a_whole_space_and_removes_an_older_map(hub):
     hub.repositories["me/demo"] = {"model/old_map.safetensors": b"stale"}
     status, out, _ = hub.run("space", "--push", "me/demo", "--model", FORMAT_1, token="test-token")
     assert (status, out.strip()) == (0, f"{hub.url}/spaces/me/demo")
-    assert (hub.created[0]["type"], hub.created[0]["sdk"]) == ("space", "gradio")
+    assert [hub.created[0].get(key) for key in ("type", "sdk", "hardware")] == ["space", "gradio", None]
     files = hub.repositories["me/demo"]
     assert files["model/model.safetensors"] == (FORMAT_1 / "model.safetensors").read_bytes()
     assert {"app.py", "encdec_demo/static/chart.js"} <= set(
@@ -85,12 +161,37 @@ def test_push_uploads_a_whole_space_and_removes_an_older_map(hub):
     ) and "model/old_map.safetensors" not in files
 
 
-def test_push_explains_a_missing_token_and_a_402(hub):
+def test_push_asks_for_zerogpu_and_will_not_break_a_space_of_the_other_kind(hub):
+    push = ["space", "--push", "me/demo", "--model", FORMAT_1]
+    assert hub.run(*push, "--hardware", "zerogpu", token="test-token")[0] == 0
+    assert hub.created[0]["hardware"] == "zero-a10g"
+    hub.hardware["me/demo"] = "zero-a10g"
+    status, _, err = hub.run(*push, token="test-token")
+    assert status == 1 and "--hardware zerogpu" in err
+    assert b"import spaces" in hub.repositories["me/demo"]["app.py"]
+
+
+def test_push_explains_a_missing_token(hub):
     status, _, err = hub.run("space", "--push", "me/demo", "--model", FORMAT_1)
     assert status == 1 and "hf auth login" in err and not hub.created
-    hub.creation_status = 402
-    status, _, err = hub.run("space", "--push", "me/demo", "--model", FORMAT_1, token="test-token")
-    assert status == 1 and "paid plan" in err
+
+
+@pytest.mark.parametrize(
+    ("hardware", "status", "advice"),
+    [
+        ("cpu", 402, "paid plan.*--hardware zerogpu"),
+        ("cpu", 403, "paid plan.*--hardware zerogpu.*write access to me"),
+        ("zerogpu", 403, "two ZeroGPU Spaces.*30 days.*--hardware cpu"),
+        ("zerogpu", 401, "hf auth login"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_the_other_choice(hub, tmp_path, monkeypatch, hardware, status, advice):
+    hub.creation_status = status
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr("huggingface_hub.get_token", lambda: "test-token")
+    monkeypatch.setattr("huggingface_hub.HfApi", partial(HfApi, endpoint=hub.url, token="test-token"))
+    with pytest.raises(InputError, match=f"answered {status}: Not on this plan.*{advice}"):
+        push_space(tmp_path, "me/demo", hardware=hardware)
 
 
 def test_a_model_loads_from_the_hub(hub):
