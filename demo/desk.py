@@ -3,15 +3,20 @@
 import base64
 import re
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from encdec import InputError
+from encdec import InputError, Translation
+from encdec.config import MAX_BEAM_SIZE, check_integer
 
-from .engine import Engine
+from .engine import Engine, Search
 from .session import Session
+from .workers import MOST_QUICK, Job, Workers
 
 MOST_CHANGES = 200
+ACTION_EFFORT = 200
 
 
 def _typed(message: Any, key: str, kind: type) -> Any:
@@ -22,18 +27,41 @@ def _typed(message: Any, key: str, kind: type) -> Any:
 
 class Desk:
     def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+        self.engine, self.workers = engine, Workers(engine.prepare)
 
-    def view(self, message: Any) -> dict[str, Any]:
-        return self._session(message).draw() | {"number": _typed(message, "number", int)}
+    def view(self, message: Any, page: str) -> dict[str, Any] | None:
+        """The page as it stands after the message's changes. None if that page has since sent a later one."""
+        session, number = self._session(message), _typed(message, "number", int)
+        drawn = self.workers.run(Job(session.draw, session.effort, session.search, page, number))
+        return drawn and drawn | {"number": number}
 
-    def errand(self, message: Any) -> dict[str, Any]:
-        """A download or an action. Neither draws anything, so a later view cannot replace it."""
+    def errand(self, message: Any, page: str) -> dict[str, Any]:
+        """A download or an action. Neither draws anything, so no later message replaces it."""
+        session = self._session(message)
+        effort = session.effort + (MOST_QUICK if _typed(message, "download", str) else ACTION_EFFORT)
         try:
-            reply = self._run(self._session(message), message)
+            reply = self.workers.run(Job(partial(self._run, session, message), effort))
         except InputError as error:
             reply = {"fault": str(error)}
         return reply | {"number": _typed(message, "number", int)}
+
+    def translate(self, text: str, beam_size: int) -> Translation:
+        search = Search(text, check_integer("The beam size", beam_size, 1, MAX_BEAM_SIZE))
+        effort = len(self.engine.translator.read(text).ids) * max(beam_size / 5, 1)
+        if effort > MOST_QUICK:
+            return self.workers.run(Job(partial(self.engine.translator.translate, text, beam_size), effort))
+        return self.workers.run(Job(partial(self.engine.search, *search), effort, search)).translation
+
+    def compute(self, work: Callable[..., Any], *phrases: str) -> Any:
+        """`work(*phrases)`, in its turn."""
+        return self.workers.run(Job(partial(work, *phrases), sum(map(self.engine.length, phrases))))
+
+    def warm_up(self, examples: bool) -> None:
+        """Draw the opening page, and the examples, before anyone asks. The first packs the weights too."""
+        opening = self.workers.submit(Job(Session(self.engine).draw, 0))
+        for example in self.engine.examples["examples"] if examples else ():
+            job = Job(Session(self.engine, example["settings"]).draw, 10 * ACTION_EFFORT)
+            opening.add_done_callback(partial(lambda job, _: self.workers.submit(job), job))
 
     def _session(self, message: Any) -> Session:
         session = Session(self.engine, _typed(message, "settings", dict))

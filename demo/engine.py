@@ -1,10 +1,13 @@
 """What every visitor shares: the model, what is stored beside it, and a few recent results."""
 
 import json
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from encdec import PhraseMap, Translator
+from encdec import InputError, PhraseMap, SearchTree, Translator
 from encdec.mapping.projection import Pca
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
@@ -15,6 +18,14 @@ from .files import Files
 from .lists import Lists
 
 LONGEST_OUTPUT = 256  # tokens
+MOST_SEARCHES = 64  # kept, so that changing view does not search again
+
+
+class Search(NamedTuple):
+    text: str
+    beam_size: int = 5
+    length_penalty: float = 1.0
+    prefix: tuple[int, ...] = ()
 
 
 class Engine:
@@ -22,9 +33,51 @@ class Engine:
         self.translator, self._map = translator, phrase_map
         self.files, self.lists = Files(), Lists()
         self.languages = [language_name(code) for code in translator.config.languages]
-        # Just enough that changing tab does not search again.
-        self.search = lru_cache(maxsize=16)(translator.search_tree)
         self.trace = lru_cache(maxsize=8)(translator.trace)
+        self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view
+        self._trees: OrderedDict[Search, SearchTree] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def length(self, phrase: str) -> int:
+        """In tokens; 0 for what is not a phrase."""
+        try:
+            return len(self.translator.read(phrase).ids)
+        except InputError:
+            return 0
+
+    def search(
+        self, text: str, beam_size: int = 5, length_penalty: float = 1.0, prefix: tuple[int, ...] = ()
+    ) -> SearchTree:
+        wanted = Search(text, beam_size, length_penalty, prefix)
+        limit = LONGEST_OUTPUT if 2 * self.length(text) + 10 > LONGEST_OUTPUT else None
+        tree = self._trees.get(wanted) or self.translator.search_tree(
+            text, beam_size, length_penalty, max_length=limit, prefix=prefix
+        )
+        self._keep(wanted, tree)
+        return tree
+
+    def prepare(self, searches: Sequence[Search]) -> None:
+        """If the first is not ready, make it in one batch with those that have its settings. All must be short."""
+        first = searches[0]
+        if first in self._trees or first.prefix:
+            return
+        alike = [s for s in dict.fromkeys(searches) if s[1:] == first[1:] and s not in self._trees]
+        if len(batch := [search for search in alike if self.length(search.text)]) > 1:
+            trees = self.translator.search_trees(
+                [s.text for s in batch], first.beam_size, first.length_penalty
+            )
+            for search, tree in zip(batch, trees, strict=True):
+                self._keep(search, tree)
+
+    def _keep(self, search: Search, tree: SearchTree) -> None:
+        with self._lock:
+            self._trees[search] = tree
+            self._trees.move_to_end(search)
+            passing = [
+                old for old in self._trees if old.text not in self.example_texts or old != Search(old.text)
+            ]
+            for old in passing[:-MOST_SEARCHES]:
+                del self._trees[old]
 
     @property
     def phrase_map(self) -> PhraseMap:
@@ -46,3 +99,8 @@ class Engine:
         if not found and tuple(self.translator.config.languages) == ("en", "fr"):
             found = json.loads((bundled("assets") / EXAMPLES).read_bytes())
         return {"defaults": {}, "examples": []} | found
+
+    @cached_property
+    def example_texts(self) -> set[str]:
+        given = [self.examples["defaults"], *(example["settings"] for example in self.examples["examples"])]
+        return {settings["text"] for settings in given if "text" in settings}

@@ -27,6 +27,7 @@ class Files:
         self._secret = secrets.token_bytes(16)
         self._sizes: OrderedDict[Path, int] = OrderedDict()
         self._lock = threading.Lock()
+        self.removed = 0  # while this stays the same, every address given out still works
 
     def publish(self, name: str, make: Callable[[], bytes], key: str | None = None) -> str:
         """The address of a file. Equal keys promise equal content, so it is made only once."""
@@ -47,4 +48,5 @@ class Files:
                 len(self._sizes) > 1 and sum(self._sizes.values()) > MOST_BYTES
             ):
                 shutil.rmtree(self._sizes.popitem(last=False)[0].parent, ignore_errors=True)
+                self.removed += 1
         return address(path)

@@ -5,7 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encdec.plot.pieces import percent
+from encdec.doubt import doubt
+from encdec.plot.pieces import continues, percent, piece
 
 from .engine import Engine
 from .markup import button, div, fold, join, notice, plain_tokens, sets, span, tag
@@ -13,6 +14,8 @@ from .scene import Scene, Tab, View
 from .settings import Setting
 
 CHIPS_SHOWN = 8
+UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
+MOST_CUT = 12  # words, and pieces of one
 
 
 def shell(engine: Engine, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> Markup:
@@ -36,7 +39,11 @@ def shell(engine: Engine, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
     )
     source = div(
         "source",
-        tag("label", engine.languages[0], css="side", **{"for": "ed-source"}),
+        div(
+            "sides",
+            tag("label", engine.languages[0], css="side", **{"for": "ed-source"}),
+            span("note", id="ed-pieces"),
+        ),
         div("entry", box, tag("button", "Translate", css="primary", id="ed-translate")),
     )
     buttons = (
@@ -90,6 +97,8 @@ def answer(scene: Scene) -> Markup:
     result = scene.tree.translation
     best = result.hypotheses[0]
     notices = [notice(warning) for warning in result.warnings]
+    if not scene["prefix"] and (unsure := doubt(scene.translator, result)):
+        notices.insert(0, notice(unsure))
     if not best.finished:
         notices.append(notice("The network did not stop by itself: this was cut off at the length limit."))
     if scene["prefix"]:
@@ -111,6 +120,19 @@ def answer(scene: Scene) -> Markup:
     )
 
 
+def pieces(scene: Scene) -> Markup:
+    """The source's words that the vocabulary does not hold whole, as they were cut."""
+    words: list[list[str]] = []
+    for token in () if scene.fault else scene.tree.translation.source_tokens:
+        if words and continues(token) and token[0].isalnum() and words[-1][-1][-1].isalnum():
+            words[-1].append(token)
+        else:
+            words.append([token])
+    cut = list(dict.fromkeys(tuple(word) for word in words if word[1:]))
+    shown = (span("cut", *(span("", piece(token)) for token in word[:MOST_CUT])) for word in cut[:MOST_CUT])
+    return join(["read in pieces: ", Markup(" ").join(shown), " …" if cut[MOST_CUT:] else ""] if cut else [])
+
+
 def _lesson(scene: Scene, search: Sequence[Setting]) -> Markup:
     """An example's lesson, for as long as the page shows exactly what it speaks of."""
     usual = {setting.key: setting.default for setting in search} | {"prefix": (), "candidate": 0}
@@ -121,15 +143,22 @@ def _lesson(scene: Scene, search: Sequence[Setting]) -> Markup:
     )
 
 
-def _downloads(scene: Scene) -> Markup:
+def _downloads(menu: Mapping[str, list[Markup]]) -> Markup:
     groups = (
         div("saves", span("", heading), span("", *buttons), role="group", aria_label=heading)
-        for heading, buttons in scene.menu.items()
+        for heading, buttons in menu.items()
     )
-    return fold("Download", div("sheet", *groups), css="menu") if scene.menu else Markup()
+    return fold("Download", div("sheet", *groups), css="menu") if menu else Markup()
 
 
-def around(scene: Scene, tab: Tab, view: View, body: Markup, search: Sequence[Setting]) -> Markup:
+def around(
+    scene: Scene,
+    tab: Tab,
+    view: View,
+    body: Markup,
+    menu: Mapping[str, list[Markup]],
+    search: Sequence[Setting],
+) -> Markup:
     """A view's body, between its tab's bar and its folded options. The parts keep their places, even when empty."""
     pills = (
         button(other.label, sets(tab=other.key), css="", aria_pressed=str(other is view).lower())
@@ -139,7 +168,7 @@ def around(scene: Scene, tab: Tab, view: View, body: Markup, search: Sequence[Se
         "navigation",
         div("pills", *pills) if tab.views[1:] else "",
         tag("h2", view.lead, css="lead"),
-        _downloads(scene),
+        _downloads(menu),
     )
     options = div("fields", *(scene.control(setting.key) for setting in (*view.options, *search)))
     unusual = "".join(
@@ -150,7 +179,11 @@ def around(scene: Scene, tab: Tab, view: View, body: Markup, search: Sequence[Se
     return join(
         [
             bar,
-            div("stack", _lesson(scene, search)),
+            div(
+                "stack",
+                _lesson(scene, search),
+                notice(UNFORCED) if scene["prefix"] and view.ignores_prefix else "",
+            ),
             div("fields inputs", *(scene.control(setting.key) for setting in view.inputs)),
             div("stack body", body, data_view=view.key),
             fold(f"Options{unusual}", options, css="options"),

@@ -20,14 +20,21 @@ from .settings import Setting
 
 class Scene:
     def __init__(self, engine: Engine, settings: Mapping[str, Any], known: Mapping[str, Setting]) -> None:
-        self.engine, self.translator, self.settings, self._known = engine, engine.translator, settings, known
+        self.engine, self.translator, self._settings, self._known = engine, engine.translator, settings, known
+        self.read: dict[str, Any] = {}  # the settings that the drawing has depended on
         self.widgets: dict[str, Any] = {}  # what the browser's scripts draw, by name
         self.downloads: dict[str, Callable[[], bytes]] = {}
         self.menu: dict[str, list[Markup]] = {}  # the Download menu's buttons, under their headings
         self.poll = False  # set by a view that wants to be drawn again shortly
 
     def __getitem__(self, key: str) -> Any:
-        return self.settings[key]
+        self.read[key] = self._settings[key]
+        return self.read[key]
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        self.read |= self._settings
+        return self._settings
 
     @property
     def search_settings(self) -> tuple[int, float]:
@@ -118,6 +125,7 @@ class View:
     hidden: Sequence[Setting] = ()  # set by clicks and links, or by controls that `draw` places itself
     actions: Mapping[str, Action] = field(default_factory=dict)
     slow: bool = False  # it takes several searches
+    ignores_prefix: bool = False  # it searches for itself, so the page says that a forced start is not used
     most_tokens: int = 120  # in any one phrase that it reads
 
     @property

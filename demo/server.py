@@ -8,13 +8,15 @@ from typing import Any
 
 import gradio as gr
 
-from encdec import InputError, Translator
+from encdec import InputError
 
 from . import frame
 from .desk import Desk
 from .session import Session
 from .tabs import TABS
 
+# Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
+AT_ONCE = {"view": 200, "errand": 32, "api": 4}
 # A message goes as text, because Gradio takes any object with a "path" for a file.
 _LINE = """
 const line = encdec.connect('NAME', (message) => trigger('click', { message: JSON.stringify(message) }));
@@ -22,11 +24,12 @@ watch('value', () => line.receive(props.value));
 """
 
 
-def add_line(name: str, reply: Callable[[Any], Any]) -> None:
+def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
     """The one way that a request travels: a queued event from an unseen component, whose value is the reply."""
 
-    def answer(event: gr.EventData) -> Any:
-        return json.dumps(reply(json.loads(event.message)), separators=(",", ":"))
+    def answer(event: gr.EventData, request: gr.Request) -> Any:
+        replied = reply(json.loads(event.message), request.session_hash or "")
+        return gr.skip() if replied is None else json.dumps(replied, separators=(",", ":"))
 
     line = gr.HTML(html_template="", js_on_load=_LINE.replace("NAME", name), elem_classes="ed-line")
     line.click(
@@ -35,15 +38,15 @@ def add_line(name: str, reply: Callable[[Any], Any]) -> None:
         api_visibility="private",
         show_progress="hidden",
         trigger_mode="multiple",
-        concurrency_limit=2,
+        concurrency_limit=at_once,
     ).failure(None, js=f"() => encdec.failed('{name}')", api_visibility="private")
 
 
 def add_page(desk: Desk) -> None:
     shell = frame.shell(desk.engine, TABS, Session(desk.engine).defaults)
     gr.HTML(str(shell), js_on_load="encdec.start(element.querySelector('#ed-page'))", apply_default_css=False)
-    add_line("view", desk.view)
-    add_line("errand", desk.errand)
+    add_line("view", desk.view, AT_ONCE["view"])
+    add_line("errand", desk.errand, AT_ONCE["errand"])
 
 
 @contextmanager
@@ -54,21 +57,23 @@ def _refusals() -> Iterator[None]:
         raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from None
 
 
-def add_api(translator: Translator) -> None:
+def add_api(desk: Desk) -> None:
+    translator = desk.engine.translator
+
     def translate(text: str, beam_size: int = 5) -> dict[str, Any]:
         """Translate a phrase: the best `text`, and the beam's `hypotheses` with their probabilities."""
         with _refusals():
-            return translator.translate(text, beam_size).to_dict()
+            return desk.translate(text, beam_size).to_dict()
 
     def score(source: str, target: str) -> float:
         """log p(target | source)."""
         with _refusals():
-            return translator.score(source, target)
+            return desk.compute(translator.score, source, target)
 
     def embed(text: str) -> list[float]:
         """The phrase's context vector c."""
         with _refusals():
-            return translator.embed([text])[0].tolist()
+            return desk.compute(lambda text: translator.embed([text]), text)[0].tolist()
 
     for endpoint in (translate, score, embed):
-        gr.api(endpoint, api_name=endpoint.__name__, concurrency_id="api", concurrency_limit=2)
+        gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=AT_ONCE["api"])

@@ -14,12 +14,13 @@ from markupsafe import Markup
 from encdec import InputError
 
 from . import frame, settings
-from .engine import LONGEST_OUTPUT, Engine
+from .engine import LONGEST_OUTPUT, Engine, Search
 from .markup import note, notice
 from .scene import Scene, View
 from .tabs import TAB_OF, VIEWS
 
 LONGEST_LINK_VALUE = 2000
+SLOW_SEARCHES = 8  # what a slow view is taken to cost
 SEARCH = [
     settings.slider("beam", "Beam width", 5, 1, 12, 1, "How many partial translations survive each step."),
     settings.slider(
@@ -50,6 +51,18 @@ class Session:
     def view(self) -> View:
         return VIEWS[self.settings["tab"]]
 
+    @property
+    def search(self) -> Search:
+        return Search(*(self.settings[key] for key in ("text", "beam", "penalty", "prefix")))
+
+    @property
+    def effort(self) -> float:
+        """An estimate of the work of drawing, as workers.py counts it."""
+        if self._kept():
+            return 0
+        tokens = max(self._longest(), len(self.settings["prefix"]))
+        return tokens * max(self.settings["beam"] / 5, 1) * (SLOW_SEARCHES if self.view.slow else 1)
+
     def change(self, changes: Mapping[str, Any]) -> "Session":
         """A value that is refused leaves its setting as it was, and a fault."""
         self.faults += [f"{fault} Nothing was changed." for fault in self._apply(changes)]
@@ -60,12 +73,13 @@ class Session:
 
     def draw(self) -> dict[str, Any]:
         """All that the browser needs to show the page as it now stands."""
-        scene, view = self.scene(), self.view
-        body = self._body(scene)
+        (scene, body), view = self._drawn(), self.view
+        frame_scene = self.scene()
         linked, unlinked = self._link()
         return {
-            "answer": frame.answer(scene),
-            "html": frame.around(scene, TAB_OF[view.key], view, body, SEARCH),
+            "answer": frame.answer(frame_scene),
+            "pieces": frame.pieces(frame_scene),
+            "html": frame.around(frame_scene, TAB_OF[view.key], view, body, scene.menu, SEARCH),
             "widgets": scene.widgets,
             "poll": scene.poll,
             "faults": list(dict.fromkeys(self.faults)),
@@ -101,8 +115,37 @@ class Session:
         self.settings = self.settings | {key: self.defaults[key] for key in outdated} | checked
         return faults
 
+    def _longest(self) -> int:
+        """The most tokens in any one phrase that the open view reads."""
+        boxes = [self.settings[setting.key] for setting in self.view.settings if setting.phrase]
+        lines = {line for box in boxes for line in box.splitlines()[:200]}
+        return max(map(self.engine.length, [self.settings["text"], *lines]))
+
+    def _kept(self) -> tuple[Scene, Markup] | None:
+        """The open view as it was drawn for an example, if nothing that it depended on differs."""
+        scene, body, removed = self.engine.drawn.get(
+            (self.settings["text"], self.view.key), (None, None, None)
+        )
+        same = scene and removed == self.engine.files.removed and scene.read.items() <= self.settings.items()
+        return (scene, body) if same else None
+
+    def _drawn(self) -> tuple[Scene, Markup]:
+        if kept := self._kept():
+            return kept
+        scene, text = self.scene(), self.settings["text"]
+        body = self._body(scene)
+        if text in self.engine.example_texts and not any(SETTINGS[key].private for key in scene.read):
+            self.engine.drawn[text, self.view.key] = scene, body, self.engine.files.removed
+        return scene, body
+
     def _body(self, scene: Scene) -> Markup:
         try:
+            if (longest := self._longest()) > self.view.most_tokens:
+                scene.read |= self.settings
+                raise InputError(
+                    f"This view takes phrases of up to {self.view.most_tokens} tokens, and one here has "
+                    f"{longest}. Shorten it."
+                )
             return self.view.draw(scene)
         except InputError as error:
             scene.widgets, scene.downloads, scene.menu = {}, {}, {}

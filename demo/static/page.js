@@ -108,7 +108,7 @@
       if (!("text" in panel.edits()) && box.value !== settings.text) box.value = settings.text;
       selectTab(settings.tab);
       if (answer.faults.length) tell(answer.faults);
-      await panel.draw({ parts: { "ed-answer": answer.answer, "ed-view": answer.html }, widgets: answer.widgets });
+      await panel.draw({ parts: { "ed-answer": answer.answer, "ed-pieces": answer.pieces, "ed-view": answer.html }, widgets: answer.widgets });
       if (mine !== turn) return;
       restoreDrafts();
       markDraft();

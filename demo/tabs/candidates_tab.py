@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from encdec import Hypothesis, InputError, Node
 from encdec.candidates import Verdict, count_samples, rank_translations
+from encdec.config import MAX_OUTPUT_TOKENS
 from encdec.export import Table
 from encdec.plot.pieces import label, number, percent
 from encdec.plot.tree_charts import MOST_STEPS, PRUNED_SHOWN, search_tree
@@ -189,6 +190,7 @@ TAB = Tab(
             "Ranked list",
             "The translations the search found: hover over a word for its rivals, and choose a row to see its gates.",
             ranked_list,
+            most_tokens=MAX_OUTPUT_TOKENS,
         ),
         View(
             "tree",

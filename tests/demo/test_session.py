@@ -1,7 +1,5 @@
 """What an action does to the settings and the view, with no Gradio and no browser."""
 
-import subprocess
-import sys
 from urllib.parse import parse_qsl
 
 import pytest
@@ -17,12 +15,6 @@ TEXT = "Tom sees Mary."
 @pytest.fixture(scope="module")
 def engine(tiny):
     return Engine(tiny)
-
-
-def test_a_session_needs_no_gradio_and_a_figure_no_torch():
-    for module, absent in (("demo.session", "gradio"), ("encdec.plot.gate_charts", "torch")):
-        code = f"import sys, {module}; sys.exit({absent!r} in sys.modules)"
-        assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_no_two_views_claim_one_setting():

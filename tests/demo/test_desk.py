@@ -1,0 +1,128 @@
+"""Many visitors at once: whose work is done, in what order, and how much of it."""
+
+import base64
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import encdec
+from demo.desk import Desk
+from demo.engine import LONGEST_OUTPUT, Engine
+from demo.session import Session
+from demo.tabs import VIEWS
+from demo.workers import MOST_QUICK, Job, Workers
+
+from .. import toy
+from ..conftest import FORMAT_1
+
+SLOW = MOST_QUICK + 1
+
+
+@pytest.fixture
+def desk():
+    return Desk(Engine(encdec.load(FORMAT_1)))
+
+
+@pytest.fixture
+def hold():
+    """Keeps a worker busy until the event that it returns is set."""
+    release = threading.Event()
+
+    def held(workers, effort):
+        started = threading.Event()
+        workers.submit(Job(lambda: (started.set(), release.wait()), effort))
+        started.wait()
+        return release
+
+    yield held
+    release.set()
+
+
+def counted(monkeypatch, owner, name):
+    calls, original = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given, **named: calls.append(given) or original(*given, **named))
+    return calls
+
+
+def test_a_slow_job_does_not_hold_up_a_quick_one(hold):
+    workers = Workers(print)
+    hold(workers, SLOW)
+    behind = workers.submit(Job(list, SLOW))
+    assert workers.submit(Job(lambda: "quick", 1)).result(60) == "quick" and not behind.done()
+
+
+def test_a_light_job_passes_a_heavy_one_but_not_for_ever(hold):
+    workers, order = Workers(print), []
+    release = hold(workers, SLOW)
+    jobs = {"heavy": (1000, 100), "light": (SLOW, 101), "much later": (SLOW, 200)}
+    results = [
+        workers.submit(Job(lambda name=name: order.append(name), effort, arrived=at))
+        for name, (effort, at) in jobs.items()
+    ]
+    release.set()
+    results[-1].result(60)
+    assert order == ["light", "heavy", "much later"]
+
+
+def test_work_that_its_page_has_replaced_is_never_done(hold):
+    workers, done = Workers(print), []
+    release = hold(workers, SLOW)
+    first, last, overtaken, others = (
+        workers.submit(Job(lambda name=(page, number): done.append(name), SLOW, page=page, number=number))
+        for page, number in (("a", 1), ("a", 3), ("a", 2), ("b", 1))
+    )
+    release.set()
+    others.result(60)
+    assert done == [("a", 3), ("b", 1)] and first.cancelled() and overtaken.cancelled() and last.done()
+
+
+def test_phrases_that_wait_together_are_one_batch_with_the_unbatched_answers(desk, hold, tiny, monkeypatch):
+    texts = [source for source, _ in toy.pairs()[5::41]][:8]
+    batches = counted(monkeypatch, desk.engine.translator, "search_trees")
+    submitted = threading.Semaphore(0)
+    release, submit = hold(desk.workers, 0), desk.workers.submit
+    monkeypatch.setattr(desk.workers, "submit", lambda job: (submit(job), submitted.release())[0])
+    everyone = [{"text": text, "tab": "candidates"} for text in [*texts, " "]]
+    with ThreadPoolExecutor(len(everyone)) as pool:
+        answers = [pool.submit(desk.view, {"settings": s, "number": 1}, s["text"]) for s in everyone]
+        for _ in everyone:
+            submitted.acquire()
+        release.set()
+    assert [sorted(batch[0]) for batch in batches] == [sorted(texts)]
+    for settings, answer in zip(everyone, answers, strict=True):
+        alone = Session(Engine(tiny), settings).draw()
+        assert (answer.result()["answer"], answer.result()["html"]) == (alone["answer"], alone["html"])
+
+
+def test_an_example_is_drawn_once_unless_a_setting_that_it_uses_differs(desk, monkeypatch):
+    samples = counted(monkeypatch, desk.engine.translator, "sample")
+    first = Session(desk.engine, {"tab": "samples"}).draw()
+    again = Session(desk.engine, {"tab": "samples", "order": "index"})
+    assert (again.effort, again.draw()["html"], len(samples)) == (0, first["html"], 1)
+    assert again.change({"seed": 1}).draw()["html"] != first["html"] and len(samples) == 2
+
+
+@pytest.mark.parametrize("view", ["gates", "tree", "occlusion", "samples", "intervene"])
+def test_a_long_phrase_goes_to_the_slow_worker_and_a_longer_one_is_refused(desk, view):
+    session = Session(desk.engine, {"tab": view, "text": "Tom " * 60})
+    assert session.effort > MOST_QUICK
+    drawn = session.change({"text": "a b " * 240}).draw()
+    assert f"up to {VIEWS[view].most_tokens} tokens" in drawn["html"] and "translation" in drawn["answer"]
+
+
+def test_a_translation_that_does_not_stop_is_cut_off(desk):
+    found = desk.engine.search("a b " * 240, 12, 2.0, prefix=(5,) * (LONGEST_OUTPUT - 10))
+    assert max(node.step for node in found.nodes) <= LONGEST_OUTPUT
+
+
+@pytest.mark.parametrize("message", [None, [], {"settings": 3, "changes": [1, None], "number": "x"}])
+def test_a_malformed_message_gets_the_opening_page_or_a_refusal(desk, message):
+    assert desk.view(message, "page")["settings"] == Session(desk.engine).settings
+    assert "another view" in desk.errand(message, "page")["fault"]
+
+
+def test_an_uploads_name_is_not_a_path(desk):
+    file = {"name": "../../mine.txt", "content": base64.b64encode(b"Tom\nMary\n").decode()}
+    reply = desk.errand({"settings": {"tab": "your-phrases"}, "action": "add", "file": file}, "page")
+    assert "fault" not in reply and reply["set"]
