@@ -1,0 +1,106 @@
+"""Adding a concept's direction to c, and measuring how often the translation follows."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from encdec.config import check_number
+from encdec.errors import InputError
+from encdec.results import Array, Translation
+from encdec.store.concept_file import Concept, Trial
+from encdec.text import check_phrase, searchable
+from encdec.translator import Translator
+
+MOST_TURN = 10
+STRENGTHS = (1.0, 1.25, 1.5, 1.75, 2.0, 2.5)
+STEM = 4  # letters by which two forms of a word are taken for one
+
+Dials = Mapping[str | Concept, float] | Mapping[str, float] | Mapping[Concept, float]
+Pairs = Sequence[tuple[str, str]]  # a sentence without the concept, and the same with it
+
+
+def edit(translator: Translator, c: ArrayLike, dials: Dials) -> Array:
+    """c, or each row of it, plus amount × strength × direction for every dial."""
+    if not isinstance(dials, Mapping):
+        raise InputError('Give the dials as a dictionary of amounts, such as {"negation": 1.0}.')
+    edited = np.array(c, dtype=np.float32)
+    if edited.shape[-1:] != (size := translator.config.hidden_size,):
+        raise InputError(f"Expected {size} numbers for each vector, as `embed` gives.")
+    for key, amount in dials.items():
+        concept = _concept(translator, key)
+        turn = check_number(f"The amount of {concept.name}", amount, -MOST_TURN, MOST_TURN)
+        edited += turn * concept.strength * concept.direction
+    return edited
+
+
+def steer(
+    translator: Translator, source: str, dials: Dials, beam_size: int = 5, length_penalty: float = 1.0
+) -> Translation:
+    """Translate from an edited c. The phrase itself is read unchanged."""
+    c = edit(translator, translator.embed([check_phrase(source)]), dials)
+    return translator.decode_batch(c, beam_size, length_penalty, sources=[source])[0]
+
+
+def _concept(translator: Translator, key: object) -> Concept:
+    if isinstance(key, Concept):
+        if key.fingerprint != translator.fingerprint or len(key.direction) != translator.config.hidden_size:
+            raise InputError(f"The concept {key.name!r} was found with other weights. Find it with these.")
+        return key
+    if isinstance(key, str) and key in translator.concepts:
+        return translator.concepts[key]
+    has = f"has {', '.join(translator.concepts)}" if translator.concepts else "comes with none"
+    raise InputError(f"There is no concept {key!r:.40}. This model {has}; `find_concept` makes another.")
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Whether a dial worked: the translation gained the concept and lost no content word."""
+
+    shows: str  # a regular expression that a lower-cased translation with the concept matches
+    function_words: Collection[str] = ()  # these may come and go
+
+    def __call__(self, plain: str, wanted: str, steered: str) -> bool:
+        """`wanted` translates the sentence written with the concept; its content words may stand for `plain`'s."""
+        before, after = ({m[0] for m in re.finditer(self.shows, text.lower())} for text in (plain, steered))
+        kept = self._stems(steered)
+        return bool(after - before) and (self._stems(plain) <= kept or self._stems(wanted) <= kept)
+
+    def _stems(self, text: str) -> set[str]:
+        words = re.findall(r"\w+", text.lower())
+        return {searchable(word)[:STEM] for word in words if word not in self.function_words}
+
+
+def tune_dial(
+    translator: Translator, concept: Concept, pairs: Pairs, judge: Judge, strengths: Sequence[float] = STRENGTHS
+) -> Concept:
+    """The concept with the strength at which its dial works most often; of equals, the middle one."""
+    tried = _trials(translator, [replace(concept, strength=s) for s in strengths], pairs, judge)
+    worked = np.array([sum(trial.worked for trial in trials) for trials in tried])
+    best = np.flatnonzero(worked == worked.max())
+    return replace(concept, strength=float(strengths[best[len(best) // 2]]), trials=())
+
+
+def rate_dial(translator: Translator, concept: Concept, pairs: Pairs, judge: Judge) -> Concept:
+    """The concept with its `trials` and `rate` on these sentences, which must be new to it."""
+    used = {*concept.with_phrases, *concept.without_phrases}
+    if seen := [phrase for pair in pairs for phrase in pair if phrase in used]:
+        raise InputError(f"{seen[0]!r:.60} helped to find the concept. Rate it on other sentences.")
+    return replace(concept, trials=_trials(translator, [concept], pairs, judge)[0])
+
+
+def _trials(
+    translator: Translator, concepts: Sequence[Concept], pairs: Pairs, judge: Judge
+) -> list[tuple[Trial, ...]]:
+    if not pairs or any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+        raise InputError("Give pairs of sentences: one without the concept, and the same with it.")
+    sources, written = zip(*pairs, strict=True)
+    plain, wanted = ([r.text for r in translator.translate_batch(side)] for side in (sources, written))
+    c, tried = translator.embed(sources), []
+    for concept in concepts:
+        steered = translator.decode_batch(edit(translator, c, {concept: 1.0}), sources=sources)
+        rows = zip(sources, plain, wanted, (result.text for result in steered), strict=True)
+        tried.append(tuple(Trial(source, p, s, judge(p, w, s)) for source, p, w, s in rows))
+    return tried
