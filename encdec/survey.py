@@ -46,7 +46,7 @@ class Mover(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class UnitSurvey:
     phrases: list[str]
-    tokens: list[list[list[str]]]  # side, phrase, step
+    tokens: list[list[list[str]]]  # side, phrase, step; empty for a phrase that moves no unit most
     scales: Array  # (trained or control, side, half-life or mean r, H)
     mover_places: NDArray[np.int32]  # (side, MOVERS, H, phrase or step)
     mover_changes: Array  # (side, MOVERS, H)
@@ -83,6 +83,17 @@ def untrained(translator: Translator) -> EncoderDecoder:
     return build(translator.config).initialise(seed=0).to(translator.model.device).eval()
 
 
+@torch.inference_mode()
+def last_states(model: EncoderDecoder, sources: Sequence[Sequence[int]]) -> tuple[Array, Array]:
+    """The encoder's state after each source's last token, and the c made from it. Both are (N, H)."""
+    states = []
+    for start in range(0, len(sources), _BATCH):
+        source = Batch.of(sources[start : start + _BATCH], model.device)
+        states.append(torch.cat([step.hidden for step in model.encoder.steps(source)])[source.last])
+    h = torch.cat(states)
+    return h.cpu().numpy(), model.encoder.summarise(h).cpu().numpy()
+
+
 def survey_units(translator: Translator, translations: Sequence[Translation]) -> UnitSurvey:
     """Replay each phrase with its best translation. Pass the results of `translate_batch`."""
     if not translator.config.gated:
@@ -94,11 +105,13 @@ def survey_units(translator: Translator, translations: Sequence[Translation]) ->
     trained, control = (
         _tally(model, sources, targets) for model in (translator.model, untrained(translator))
     )
+    tokens = [r.source_tokens for r in translations], [r.hypotheses[0].tokens for r in translations]
+    movers = [set(tally.places[..., 0].flat) for tally in trained]
     return UnitSurvey(
         phrases=[result.source for result in translations],
         tokens=[
-            [list(result.source_tokens) for result in translations],
-            [list(result.hypotheses[0].tokens) for result in translations],
+            [list(pieces) if i in wanted else [] for i, pieces in enumerate(side)]
+            for side, wanted in zip(tokens, movers, strict=True)
         ],
         scales=np.array(
             [[tally.scales() for tally in model] for model in (trained, control)], dtype=np.float32

@@ -12,6 +12,7 @@ _FINAL_PUNCTUATION = re.compile(r"[\s.!?…。！？]+$")
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han: with no spaces to go by, each character is a word
 _LETTER = rf"(?:[^\W{UNSPACED}]|[\u0300-\u0dff])"
 WORD = rf"\d+(?:[.,]\d+)+|{_LETTER}+(?:['-]{_LETTER}+)*|[{UNSPACED}]"
+_ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_WORD = re.compile(r"\W+")
 
 
@@ -52,6 +53,12 @@ def casual(text: str) -> str:
 
 def word_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in re.finditer(WORD, text)]
+
+
+def searchable(text: str) -> str:
+    """Without case or accents, so that "ete" is found in "Été"."""
+    letters = unicodedata.normalize("NFKD", normalise(text).casefold().replace("œ", "oe").replace("æ", "ae"))
+    return unicodedata.normalize("NFC", _ACCENT.sub("", letters))
 
 
 def match_key(text: str) -> str:

@@ -59,6 +59,25 @@ def order_units(side: Activations, by: Order = "time scale") -> NDArray[np.intp]
     raise InputError(f"Units are ordered by 'time scale', 'variance' or 'index', not {by!r:.40}.")
 
 
+class LastStates:
+    """The encoder's last state, worked back from c = tanh(V h), so that a map need not store both.
+
+    V all but loses a few directions, and a ridge keeps them from blowing up the rounding of a stored c.
+    """
+
+    def __init__(self, translator: Translator) -> None:
+        weights = translator.model.named_weights()
+        V, self._bias = (weights[name].cpu().numpy() for name in ("V", "b_V"))
+        V = V.astype(np.float64)
+        self._inverse = np.linalg.solve(V.T @ V + 1e-5 * np.eye(len(V)), V.T).astype(np.float32)
+
+    def __call__(self, vectors: ArrayLike, unit: int) -> Array:
+        """One encoder unit's value at the end of each phrase, (N,), from their vectors c."""
+        row = self._inverse[check_integer("The unit", unit, 0, len(self._inverse) - 1)]
+        summed = np.arctanh(np.clip(np.asarray(vectors, dtype=np.float32), -0.9997, 0.9997))
+        return np.clip(summed @ row - self._bias @ row, -1, 1)
+
+
 def inspect_unit(translator: Translator, trace: Trace, side: Side, step: int, unit: int) -> UnitStep:
     """One unit at one step, both from 0, of a trace without intervention: its values, and the sums behind them."""
     if side not in ("encoder", "decoder"):

@@ -1,8 +1,10 @@
 """From many dimensions to two. umap is imported only when a fit starts, since that can take a minute."""
 
+import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +16,8 @@ from encdec.store.phrase_map import unit_length
 FEWEST_FOR_UMAP = 10
 MOST_FOR_EXACT_NEIGHBOURS = 60_000  # beyond this, UMAP's approximate search is worth its compile time
 STAGES = ("Finding neighbours", "Loading UMAP", "Laying out the points")
+GRID = 40
+EVENNESS = 0.75  # 0 would leave a layout as it is, and 1 give every strip of it equally many points
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,32 @@ def exact_neighbours(vectors: ArrayLike, k: int) -> tuple[NDArray[np.intp], Arra
     return np.concatenate(indices), np.concatenate(distances)
 
 
+def spread(points: Array) -> Array:
+    """Turn a layout to lie level, then narrow its empty strips and widen its crowded ones, keeping their order.
+
+    UMAP flings a few islands far out, which leaves the rest a fifth of the frame. Those gaps mean nothing.
+    """
+    centred = points - points.mean(axis=0)
+    axes = []
+    for values in (centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]).T:
+        counts, edges = np.histogram(values, GRID)
+        widths = np.cumsum([0, *(counts + 1) ** EVENNESS])
+        axes.append(np.interp(values, edges, widths / widths[-1] * np.ptp(values)))
+    return np.stack(axes, axis=1).astype(np.float32)
+
+
+def filled(points: ArrayLike) -> float:
+    """The share of a 40×40 grid over the points' bounding box that holds any."""
+    return float((np.histogram2d(*np.asarray(points).T, GRID)[0] > 0).mean())
+
+
+def compiled_cache() -> Path:
+    """Where UMAP's compiled code is kept: with the Hugging Face cache, which hosts keep between runs."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    return Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(HF_ASSETS_CACHE, "encdec", "numba"))))
+
+
 def project(
     vectors: ArrayLike,
     settings: UmapSettings | None = None,
@@ -94,6 +124,7 @@ def project(
     k = min(settings.neighbours, len(distinct) - 1)
     known = exact_neighbours(distinct, k) if len(distinct) <= MOST_FOR_EXACT_NEIGHBOURS else (None, None)
     report(STAGES[1])
+    compiled_cache()  # numba reads the variable as it is imported
     with warnings.catch_warnings(action="ignore"):
         import umap
 
@@ -106,4 +137,4 @@ def project(
             precomputed_knn=(*known, None),
             force_approximation_algorithm=True,  # or a small set would have its neighbours found again
         )
-        return reducer.fit_transform(distinct).astype(np.float32)[place], "UMAP"
+        return spread(reducer.fit_transform(distinct))[place], "UMAP"

@@ -7,6 +7,8 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
@@ -14,7 +16,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.mapping.projection import UmapSettings, project
+from encdec.mapping.projection import STAGES, UmapSettings, project
 from encdec.results import Array
 
 TIME_LIMIT = 20 * 60
@@ -58,44 +60,54 @@ class Fit:
     def _supervise(self, vectors: np.ndarray, folder: Path) -> Literal["done", "cancelled", "failed"]:
         self.stage = "Starting"
         np.save(folder / "vectors.npy", vectors)
-        (folder / "stage").touch()
         # One thread, so that the other cores keep answering. The path finds encdec where it is not installed.
         environment = os.environ | dict.fromkeys(
             ["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"
         )
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        # Not multiprocessing, whose worker would run the caller's script again, and with it `launch`.
         command = [sys.executable, "-P", "-m", __name__, str(folder), json.dumps(asdict(self.settings))]
-        deadline = time.monotonic() + TIME_LIMIT
         with (
             (folder / "log").open("w") as log,
             subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=environment
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log, env=environment
             ) as worker,
         ):
-            while worker.poll() is None:
-                if self._cancelled.wait(0.1):
-                    worker.kill()
-                    return "cancelled"
-                if time.monotonic() > deadline:
-                    worker.kill()
-                    self.stage = f"It took more than {TIME_LIMIT // 60} minutes."
-                    return "failed"
-                self.stage = (folder / "stage").read_text() or self.stage
+            listener = threading.Thread(target=self._listen, args=(worker.stdout,), daemon=True)
+            listener.start()
+            deadline = time.monotonic() + TIME_LIMIT
+            while worker.poll() is None and time.monotonic() < deadline and not self._cancelled.wait(0.1):
+                pass
+            unfinished = worker.poll() is None
+            worker.kill()
+            listener.join()
+        if unfinished and self._cancelled.is_set():
+            return "cancelled"
         if worker.returncode:
-            self.stage = ["The worker was stopped.", *(folder / "log").read_text().splitlines()][-1]
+            said = ["The worker was stopped.", *(folder / "log").read_text(errors="replace").splitlines()]
+            self.stage = f"It took more than {TIME_LIMIT // 60} minutes." if unfinished else said[-1]
             return "failed"
         with np.load(folder / "result.npz") as result:
             self.points, self.method = result["points"], str(result["method"])
         return "done"
 
+    def _listen(self, lines: Iterable[bytes]) -> None:
+        for line in lines:
+            if (stage := line.decode(errors="replace").strip()) in STAGES:
+                self.stage = stage
+
 
 def _work(folder: Path, settings: UmapSettings) -> None:
-    def exit_with_parent() -> None:
-        os.read(0, 1)
-        os._exit(1)
-
     def report(stage: str) -> None:
-        (folder / "stage").write_text(stage)
+        os.write(sys.stdout.fileno(), f"{stage}\n".encode())
+
+    # By writing, because on Windows a thread that waits to read holds up the loading of scipy's libraries.
+    def exit_with_parent() -> None:
+        with suppress(OSError):
+            while True:
+                report("")
+                time.sleep(1)
+        os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
     if hasattr(os, "nice"):

@@ -20,7 +20,7 @@ T = TypeVar("T")
 def save(path: Path, fields: dict[str, Any]) -> None:
     """Fields that are not arrays go into one JSON document, stored as the bytes of `texts`."""
     arrays = {name: np.ascontiguousarray(x) for name, x in fields.items() if isinstance(x, np.ndarray)}
-    texts = json.dumps({name: x for name, x in fields.items() if name not in arrays})
+    texts = json.dumps({name: x for name, x in fields.items() if name not in arrays}, separators=(",", ":"))
     arrays["texts"] = np.frombuffer(texts.encode(), dtype=np.uint8)
     write_files(
         path.parent, {path.name: safetensors.numpy.save(arrays, {"format_version": str(FORMAT_VERSION)})}
@@ -28,24 +28,26 @@ def save(path: Path, fields: dict[str, Any]) -> None:
 
 
 def load(build: Callable[..., T], path: Path, what: str, fingerprint: str | None, model: Path | str) -> T:
+    """A file that `encdec map` writes."""
     places = f"--model {shlex.quote(str(model))} --out {shlex.quote(str(path.parent))}"
     if not path.is_file():
         raise InputError(f"{path.parent} has no {what}. Build one with: encdec map PHRASES {places}")
+    found = read(build, path, f"Rebuild it with: encdec map PHRASES {places} --overwrite")
+    if fingerprint not in (None, vars(found)["fingerprint"]):
+        raise InputError(
+            f"{path} was made for other weights. Rebuild it with: encdec map {places} --overwrite"
+        )
+    return found
+
+
+def read(build: Callable[..., T], path: Path, remedy: str = "Restore it or delete it.") -> T:
     try:
         with safetensors.safe_open(path, "np") as file:
             version = int(file.metadata()["format_version"])
             if version == FORMAT_VERSION:
                 fields = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
                 texts = json.loads(fields.pop("texts").tobytes())
-                found = build(**fields, **texts)
+                return build(**fields, **texts)
     except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{path} is damaged. Rebuild it with: encdec map PHRASES {places} --overwrite"
-        ) from error
-    if version != FORMAT_VERSION:
-        raise InputError(f"{path} has format version {version}, from a newer release. Upgrade encdec.")
-    if fingerprint not in (None, texts["fingerprint"]):
-        raise InputError(
-            f"{path} was made for other weights. Rebuild it with: encdec map {places} --overwrite"
-        )
-    return found
+        raise InputError(f"{path} is damaged. {remedy}") from error
+    raise InputError(f"{path} has format version {version}, from a newer release. Upgrade encdec.")

@@ -13,6 +13,8 @@ MODEL_FILES = [
     "target.model",
     "phrase_map.safetensors",
     "units.safetensors",
+    "concepts.safetensors",
+    "presets.json",
     "training.json",
     "doubt.json",
     "evaluation.json",

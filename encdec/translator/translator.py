@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -25,11 +26,15 @@ from encdec.model.rows import read_rows
 from encdec.model.seam import State
 from encdec.results import Array, Encoded, Hypothesis, SearchTree, Trace, Translation
 from encdec.store.checkpoint import Checkpoint
+from encdec.store.concept_file import Concept, load_concepts
 from encdec.store.phrase_map import PhraseMap
 from encdec.text import check_phrase
 from encdec.translator import intake, tracing
 from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
+
+if TYPE_CHECKING:
+    from encdec.concepts import Dials
 
 ROWS = 400  # paths decoded at once
 TOKENS = 3000  # source tokens held at once, by a network that looks back at them
@@ -56,6 +61,11 @@ class Translator:
         if self.folder is None:
             raise InputError("This model was not loaded from a folder, so it has no phrase map.")
         return PhraseMap.load(self.folder, self.fingerprint, self.folder)
+
+    @cached_property
+    def concepts(self) -> dict[str, Concept]:
+        """Those that come with the model, by name. `encdec.concepts.find_concept` makes others."""
+        return load_concepts(self.folder, self.fingerprint)
 
     def weights(self) -> dict[str, Array]:
         """Copies of the weights under the paper's names. The embeddings are e(x), with any scale applied."""
@@ -161,6 +171,12 @@ class Translator:
         return [
             tree.translation for tree in self._search(read, beam_size, length_penalty, max_length, vectors=c)
         ]
+
+    def steer(self, source: str, dials: "Dials", beam_size: int = 5, length_penalty: float = 1.0) -> Translation:
+        """Translate from c plus concepts: {"negation": 1.0}. 1 is a concept's tuned strength; −1 takes it away."""
+        from encdec.concepts import steer
+
+        return steer(self, source, dials, beam_size, length_penalty)
 
     def sample(
         self, source: str, n: int = 50, seed: int = 0, *, prefix: str | Sequence[int] = ""
