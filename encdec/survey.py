@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -15,8 +16,8 @@ from encdec.config import NO_GATES, SIDES, Side, check_integer
 from encdec.errors import InputError
 from encdec.model.architectures import build
 from encdec.model.batch import Batch
-from encdec.model.cho import EncoderDecoder, Step
-from encdec.results import Array, Translation
+from encdec.model.cho import Encoder, EncoderDecoder, Step
+from encdec.results import Array, Encoded, Translation
 from encdec.store import arrayfile
 from encdec.translator import Translator
 from encdec.units import half_life, log_retention
@@ -83,15 +84,20 @@ def untrained(translator: Translator) -> EncoderDecoder:
     return build(translator.config).initialise(seed=0).to(translator.model.device).eval()
 
 
+_CONTROLS: WeakKeyDictionary[Translator, Encoder] = WeakKeyDictionary()  # making one takes a second or two
+
+
 @torch.inference_mode()
-def last_states(model: EncoderDecoder, sources: Sequence[Sequence[int]]) -> tuple[Array, Array]:
-    """The encoder's state after each source's last token, and the c made from it. Both are (N, H)."""
-    states = []
+def encode_untrained(translator: Translator, phrases: Sequence[str]) -> Encoded:
+    """As `translator.encode`, by the encoder of the untrained control."""
+    if translator not in _CONTROLS:
+        _CONTROLS[translator] = untrained(translator).encoder
+    encoder, sources, states = _CONTROLS[translator], [translator.read(p).ids for p in phrases], []
     for start in range(0, len(sources), _BATCH):
-        source = Batch.of(sources[start : start + _BATCH], model.device)
-        states.append(torch.cat([step.hidden for step in model.encoder.steps(source)])[source.last])
+        source = Batch.of(sources[start : start + _BATCH], translator.model.device)
+        states.append(encoder.states(source)[source.last])
     h = torch.cat(states)
-    return h.cpu().numpy(), model.encoder.summarise(h).cpu().numpy()
+    return Encoded(h.cpu().numpy(), encoder.summarise(h).cpu().numpy())
 
 
 def survey_units(translator: Translator, translations: Sequence[Translation]) -> UnitSurvey:

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from encdec.errors import InputError
-from encdec.model.cho import EncoderDecoder
 from encdec.results import Array
 from encdec.store.concept_file import Concept
-from encdec.survey import last_states, untrained
+from encdec.survey import encode_untrained
 from encdec.text import check_phrase, normalise
 from encdec.translator import Translator
 
@@ -30,13 +29,8 @@ def find_concept(
     with_phrases: Iterable[str],
     without_phrases: Iterable[str],
     name: str = "your concept",
-    *,
-    control: EncoderDecoder | None = None,
 ) -> Concept:
-    """Lists that differ in nothing else, line for line, give the cleanest direction.
-
-    `control` is `survey.untrained(translator)`, for a caller that finds many and makes it once.
-    """
+    """Lists that differ in nothing else, line for line, give the cleanest direction."""
     have, lack = _distinct(translator, with_phrases, "with"), _distinct(translator, without_phrases, "without")
     if both := [phrase for ids, phrase in have.items() if ids in lack]:
         raise InputError(f"The network reads {both[0]!r:.60} in both lists. Take it out of one.")
@@ -44,8 +38,8 @@ def find_concept(
     # A fold is the same stretch of each list, so that a phrase and its twin are held out together.
     count = min(FOLDS, len(have), len(lack))
     folds = np.concatenate([np.arange(len(side)) * count // len(side) for side in (have, lack)])
-    h, c = last_states(translator.model, [*have, *lack])
-    control_h, control_c = last_states(control or untrained(translator), [*have, *lack])
+    phrases = [*have.values(), *lack.values()]
+    (h, c), (control_h, control_c) = translator.encode(phrases), encode_untrained(translator, phrases)
 
     random, shuffled = np.random.default_rng(0), []
     for _ in range(SHUFFLES):

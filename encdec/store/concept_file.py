@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from encdec.display import Shown, Summary
 from encdec.errors import InputError
 from encdec.results import Array
 from encdec.store import arrayfile
@@ -27,26 +28,26 @@ class Trial(NamedTuple):
     worked: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Concept:
+@dataclass(frozen=True, eq=False, repr=False)
+class Concept(Shown):
     """What tells two lists of phrases apart. Every AUC is on phrases held out of the fit; 0.5 is chance."""
 
     name: str
-    with_phrases: tuple[str, ...] = field(repr=False)
-    without_phrases: tuple[str, ...] = field(repr=False)
-    direction: Array = field(repr=False)  # (H,) mean c with the concept, minus mean c without
+    with_phrases: tuple[str, ...]
+    without_phrases: tuple[str, ...]
+    direction: Array  # (H,) mean c with the concept, minus mean c without
     strength: float  # a dial at 1 adds this many times the direction
-    probe: Array = field(repr=False)  # (H,) weights of a logistic regression on c
-    probe_bias: float = field(repr=False)
+    probe: Array  # (H,) weights of a logistic regression on c
+    probe_bias: float
     units: tuple[int, ...]  # encoder units whose last state tells it best, best first
-    unit_signs: tuple[int, ...] = field(repr=False)  # 1 where the unit is higher with the concept, else −1
+    unit_signs: tuple[int, ...]  # 1 where the unit is higher with the concept, else −1
     auc: float  # the probe's
     untrained_auc: float  # the same probe's on an untrained network
     shuffled_auc: float  # the same probe's on shuffled labels
     unit_auc: float  # the best single unit's
     untrained_unit_auc: float
-    fingerprint: str = field(repr=False)  # of the weights
-    trials: tuple[Trial, ...] = field(default=(), repr=False)
+    fingerprint: str  # of the weights
+    trials: tuple[Trial, ...] = ()
 
     @property
     def rate(self) -> float | None:
@@ -74,6 +75,14 @@ class Concept:
         if vectors.dtype.kind not in "fiu" or vectors.shape[-1:] != self.probe.shape:
             raise InputError(f"Expected {len(self.probe)} numbers for each vector, as `embed` gives.")
         return 0.5 + 0.5 * np.tanh((vectors.astype(np.float32) @ self.probe + self.probe_bias) / 2)
+
+    def _summary(self) -> Summary:
+        rows = [
+            ["Probe on c", f"{self.auc:.2f}", f"{self.untrained_auc:.2f}", f"{self.shuffled_auc:.2f}"],
+            [f"Best unit ({self.units[0]})", f"{self.unit_auc:.2f}", f"{self.untrained_unit_auc:.2f}", ""],
+        ]
+        rated = [f"Its dial worked on {self.rate:.0%} of {len(self.trials)} new sentences."] if self.trials else []
+        return Summary(self.name, ["Held-out AUC", "Trained", "Untrained", "Shuffled"], rows, [self.verdict, *rated])
 
 
 def save_concepts(folder: Path | str, concepts: Iterable[Concept]) -> None:

@@ -1,0 +1,109 @@
+"""Remake the bundled model's map, survey, concepts and presets, and their tables in the docs.
+
+scripts.ship calls `remake`. Alone: python -m scripts.bundle_map
+"""
+
+from contextlib import suppress
+
+import numpy as np
+from babel import Locale
+from sklearn.manifold import trustworthiness
+
+import encdec
+from encdec import InputError, PhraseMap, Translator
+from encdec.concepts import Concept, Judge, find_concept, rate_dial, save_concepts, tune_dial
+from encdec.mapping import build_map, collection, word_embeddings
+from encdec.mapping.presets import Preset, measure_preset, save_presets
+from encdec.mapping.projection import filled
+from encdec.store.checkpoint import Checkpoint
+from encdec.survey import encode_untrained, untrained
+
+from .concept_lists import FUNCTION_WORDS, RECIPES, pairs
+from .tables import markdown, write_block
+
+FILLED, TRUSTWORTHINESS = 0.4, 0.88
+NEGATED, WORKED = 0.85, 0.6  # targets: for negation, and for at least three more
+
+
+def judge(name: str) -> Judge:
+    return Judge(RECIPES[name].shows, FUNCTION_WORDS)
+
+
+def measure_concepts(translator: Translator) -> list[Concept]:
+    concepts = []
+    for name in RECIPES:
+        without, with_ = zip(*pairs(name, "find"), strict=True)
+        concept = find_concept(translator, with_, without, name)
+        concept = tune_dial(translator, concept, pairs(name, "tune"), judge(name))
+        concepts.append(rate_dial(translator, concept, pairs(name, "rate"), judge(name)))
+    return concepts
+
+
+def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
+    """The kinds of word and phrase that the paper's figures zoom in on."""
+    control = Translator(Checkpoint(untrained(translator), translator.source_tokenizer, translator.target_tokenizer))
+    words = fixed.words, *(word_embeddings(model, fixed.words)[1] for model in (translator, control))
+    phrases = fixed.phrases, fixed.vectors, encode_untrained(translator, fixed.phrases).context
+    english = Locale("en")
+    places = {*english.territories.values(), *english.languages.values()}
+
+    def family(category: str) -> set[str]:
+        return {phrase for phrase, other in zip(fixed.phrases, fixed.categories, strict=True) if other == category}
+
+    questions = {phrase for phrase in collection(["free"]).phrases if phrase.endswith("?")}
+    return [
+        measure_preset("places", "Fig. 4: place words", "words", places, *words),
+        measure_preset("durations", "Fig. 5: durations", "phrases", family("durations"), *phrases),
+        measure_preset("countries", "Fig. 5: countries", "phrases", family("countries"), *phrases),
+        measure_preset("syntax", "Fig. 5: questions", "phrases", questions, *phrases),
+    ]
+
+
+def _met(value: float, target: float) -> str:
+    return "met" if value >= target else "missed"
+
+
+def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset]) -> None:
+    header = ["Concept", "Probe", "Untrained", "Shuffled", "Best unit", "Untrained", "Strength", "Dial works"]
+    rows = []
+    for k in concepts:
+        scores = (k.auc, k.untrained_auc, k.shuffled_auc, k.unit_auc, k.untrained_unit_auc)
+        rows.append([k.name, *(f"{auc:.2f}" for auc in scores), f"{k.strength:g}", f"{k.rate:.0%}"])
+    rates = {k.name: k.rate or 0 for k in concepts}
+    negation, others = rates.pop("negation"), sum(rate >= WORKED for rate in rates.values())
+    write_block(
+        "concepts",
+        f"{markdown([header, *rows])}\n\nThe target for negation is {NEGATED:.0%}: {_met(negation, NEGATED)}. "
+        f"That for the others is three at {WORKED:.0%}, which {others} reach: {_met(others, 3)}.",
+    )
+    rows = [
+        [p.label, f"{len(p.members)} {p.on}", *(f"{x:.0%}" for x in (p.purity, p.untrained_purity, p.chance))]
+        for p in presets
+    ]
+    write_block("presets", markdown([["Preset", "Members", "Purity", "Untrained", "Chance"], *rows]))
+    share = filled(fixed.points)
+    trust = trustworthiness(fixed.vectors.astype(np.float32), fixed.points, n_neighbors=10, metric="cosine")
+    write_block(
+        "layout",
+        f"The bundled map fills {share:.0%} of the grid (target {FILLED:.0%}: {_met(share, FILLED)}), with a "
+        f"trustworthiness of {trust:.3f} (target {TRUSTWORTHINESS}: {_met(trust, TRUSTWORTHINESS)}).",
+    )
+
+
+def remake(translator: Translator) -> None:
+    """The map and survey are kept if they are these weights' and the collection's, since history keeps each version."""
+    assert translator.folder is not None
+    fixed = None
+    with suppress(InputError):
+        fixed = PhraseMap.load(translator.folder, translator.fingerprint)
+    if fixed is None or fixed.phrases != collection().phrases:
+        fixed = build_map(translator, collection(), translator.folder, report=print)
+    print("Finding, tuning and rating the concepts")
+    concepts, presets = measure_concepts(translator), measure_presets(translator, fixed)
+    save_concepts(translator.folder, concepts)
+    save_presets(translator.folder, fixed, presets)
+    write_tables(fixed, concepts, presets)
+
+
+if __name__ == "__main__":
+    remake(encdec.load())
