@@ -126,7 +126,7 @@ RECIPES = {
     "past": Recipe(
         _mood("past"),
         rf"\b(?:{_AUXILIARY})(?:-[\w-]+)? (?:pas |bien |beaucoup )?\w+(?:ée?s?|i[est]?|ue?s?|ert)\b"
-        r"|\b\w*[^r\W](?:ais|ait|aient|ions|iez)\b|\b\w+èrent\b|\b(?:cou|ouv|répa|préfé|ado)r(?:ais|ait|aient)\b",
+        r"|\b\w*[^r\W](?:ais|ait|aient|ions|iez)\b|\b\w+èrent\b|\bfu(?:s|t|rent)\b|\b(?:cou|ouv|répa|préfé|ado)r(?:ais|ait|aient)\b",
     ),
     "future": Recipe(
         _mood("will"),
