@@ -10,7 +10,7 @@ from scripts.tables import markdown, write_block
 
 from .report import hardware
 
-TIMED = ["decoding", "page", "growth", "load", "training", "map_growth"]
+TIMED = ["decoding", "page", "growth", "load", "training", "map_growth", "panning"]
 NAMES = [*TIMED, "placement", "purity", "paraphrases"]
 
 

@@ -1,9 +1,10 @@
-"""A map of 50,000 phrases beside one of 5,000: building it, then using it in Chromium."""
+"""A map of 10,000 phrases beside one of 1,000: building it, then using it in Chromium."""
 
 import multiprocessing
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from scripts.browser import Visitor, chromium, server
 
 from .inputs import sources
 from .memory import resident
+from .panning import frame_times
 from .report import Rows, seconds
 
 
@@ -31,32 +33,27 @@ def _use(folder: Path) -> list[float]:
     command = [sys.executable, "-m", "encdec", "demo", "--map", str(folder)]
     with server(command, stdout=subprocess.DEVNULL) as (url, _), chromium() as browser:
         visitor = Visitor(browser, url).open(tab="map")
-        mouse, chart = visitor.page.mouse, visitor.chart("map")
         searching = seconds(partial(visitor.type, "kitchen", "Search"))
-        clicking = seconds(partial(visitor.click_point, "map", *built.points[lone])) - 0.6  # less the hover
+        visitor.press("Clear")
+        place, start = visitor.pixel("map", *built.points[lone]), time.perf_counter()
+        with visitor.redrawn():
+            visitor.page.mouse.click(*place)
+        clicking = time.perf_counter() - start
         assert visitor.panel.locator("aside h3").inner_text() == built.phrases[lone]
-        before, (x, y) = (
-            chart.evaluate("(p) => p.layout.xaxis.range"),
-            visitor.pixel("map", *built.points.mean(0)),
-        )
-        mouse.move(x, y)
-        mouse.down()
-        panning = seconds(partial(mouse.move, x + 100, y, steps=10)) / 10
-        mouse.up()
-        assert chart.evaluate("(p) => p.layout.xaxis.range") != before
+        panning = float(np.median(frame_times(visitor, "map"))) / 1000
     return [searching, clicking, panning]
 
 
 def measure(data: Path) -> Rows:
-    phrases, columns = sources(data, 50_000, "tatoeba.train.tsv.gz"), []
+    phrases, columns = sources(data, 10_000, "tatoeba.train.tsv.gz"), []
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for count in (5000, 50_000):
+        for count in (1000, 10_000):
             with tempfile.TemporaryDirectory() as folder:
-                time, memory = pool.apply(_build, (phrases[:count], Path(folder)))
-                columns.append([time, memory / 1e9, *_use(Path(folder))])
-    names = ["Build, s", "Peak memory, GB", "Search, s", "Click, s", "One move of a pan, s"]
+                building, memory = pool.apply(_build, (phrases[:count], Path(folder)))
+                columns.append([building, memory / 1e9, *_use(Path(folder))])
+    names = ["Build, s", "Peak memory, GB", "Search, s", "Click, s", "One frame of a pan, s"]
     return [
-        ["", "5,000 phrases", "50,000", "Ratio"],
+        ["", "1,000 phrases", "10,000", "Ratio"],
         *(
             [name, f"{a:.3g}", f"{b:.3g}", f"{b / a:.1f}×"]
             for name, a, b in zip(names, *columns, strict=True)

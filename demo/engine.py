@@ -8,14 +8,17 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from encdec import InputError, PhraseMap, SearchTree, Translator
+from encdec.concepts import Concept
+from encdec.mapping.presets import Preset, load_presets
 from encdec.mapping.projection import Pca
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
 from encdec.survey import UnitSurvey
+from encdec.units import LastStates
 
 from .files import Files
-from .lists import Lists
+from .lists import MOST_UPLOADED, Held, Lists, Upload
 
 LONGEST_OUTPUT = 256  # tokens
 MOST_SEARCHES = 64  # kept, so that changing view does not search again
@@ -32,6 +35,8 @@ class Engine:
     def __init__(self, translator: Translator, phrase_map: PhraseMap | None = None) -> None:
         self.translator, self._map = translator, phrase_map
         self.files, self.lists = Files(), Lists()
+        self.uploads = Held[Upload](lambda upload: len(upload.content), MOST_UPLOADED)
+        self.own_concepts = Held[Concept]()
         self.languages = [language_name(code) for code in translator.config.languages]
         self.trace = lru_cache(maxsize=8)(translator.trace)
         self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view
@@ -86,6 +91,14 @@ class Engine:
     @cached_property
     def pca(self) -> Pca:
         return Pca.fit(self.phrase_map.vectors)
+
+    @cached_property
+    def presets(self) -> dict[str, Preset]:
+        return load_presets(self.translator.folder, self.phrase_map)
+
+    @cached_property
+    def last_states(self) -> LastStates:
+        return LastStates(self.translator)
 
     @cached_property
     def survey(self) -> UnitSurvey:

@@ -1,24 +1,62 @@
-"""Visitors' own phrases, held in memory up to a fixed total."""
+"""What visitors bring and make, held in memory up to fixed totals, under keys that cannot be guessed."""
 
 import secrets
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from encdec import InputError
 from encdec.mapping import Labelled
-from encdec.mapping.projection import Pca, UmapSettings
+from encdec.mapping.projection import UmapSettings
 from encdec.mapping.worker import Fit
 from encdec.results import Array
 
 MAX_PHRASES = 5000
 MAX_BYTES = 2_000_000
+MAX_TOKENS = 100_000
 MOST_HELD = 40_000  # phrases over all visitors: 80 MB at full size
-MOST_LISTS = 200
+MOST_UPLOADED = 40_000_000  # bytes over all visitors
+MOST_ITEMS = 200  # of each kind
 MOST_FITS = 4  # running or waiting
+
+T = TypeVar("T")
+
+
+class Held(Generic[T]):
+    """The least recently used make room, once there are too many or their sizes add up to more than `most`."""
+
+    def __init__(self, size: Callable[[T], int] = lambda item: 0, most: int = 0) -> None:
+        self._items: OrderedDict[str, T] = OrderedDict()
+        self._size, self._most, self._lock = size, most, threading.RLock()
+
+    def add(self, item: T) -> str:
+        with self._lock:
+            self._items[key := secrets.token_hex(16)] = item
+            while len(self._items) > MOST_ITEMS or sum(map(self._size, self._items.values())) > self._most:
+                self.drop(next(iter(self._items)))
+        return key
+
+    def get(self, key: str) -> T | None:
+        with self._lock:
+            if key in self._items:
+                self._items.move_to_end(key)
+            return self._items.get(key)
+
+    def drop(self, key: str) -> None:
+        with self._lock:
+            self._items.pop(key, None)
+
+
+class Upload(NamedTuple):
+    """A file or pasted text as it came, kept so that it can be read another way."""
+
+    name: str  # empty if it was pasted
+    content: bytes
 
 
 @dataclass(eq=False)
@@ -26,49 +64,39 @@ class OwnList:
     listed: Labelled
     summary: str
     vectors: NDArray[np.float16]
-    pca: Pca
+    by_pca: Array
     placed: Array | None  # on the fixed map, if the model has one
-    fit: Fit | None = None
-    key: str = field(default_factory=secrets.token_hex)
+    fit: Fit | None = None  # the latest, however it ended
+    earlier: Fit | None = None  # the last one to finish before that
+    clouds: dict[str, Any] = field(default_factory=dict)  # as drawn, by layout
+
+    @property
+    def finished(self) -> Fit | None:
+        return self.fit if self.fit and self.fit.status == "done" else self.earlier
+
+    @property
+    def fitting(self) -> bool:
+        return bool(self.fit and self.fit.status == "running")
 
     def cancel(self) -> None:
         if self.fit:
             self.fit.cancel()
 
 
-class Lists:
+class Lists(Held[OwnList]):
     def __init__(self) -> None:
-        self._held: OrderedDict[str, OwnList] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def add(self, own: OwnList) -> None:
-        dropped = []
-        with self._lock:
-            self._held[own.key] = own
-            while (
-                len(self._held) > MOST_LISTS or sum(len(o.vectors) for o in self._held.values()) > MOST_HELD
-            ):
-                dropped.append(self._held.popitem(last=False)[1])
-        for old in dropped:
-            old.cancel()
-
-    def get(self, key: str) -> OwnList | None:
-        with self._lock:
-            if key in self._held:
-                self._held.move_to_end(key)
-            return self._held.get(key)
+        super().__init__(lambda own: len(own.vectors), MOST_HELD)
 
     def drop(self, key: str) -> None:
-        with self._lock:
-            own = self._held.pop(key, None)
-        if own:
+        if own := self.get(key):
+            super().drop(key)
             own.cancel()
 
     def start_fit(self, own: OwnList, settings: UmapSettings) -> None:
-        own.cancel()
         with self._lock:
-            if sum(bool(o.fit and o.fit.status == "running") for o in self._held.values()) >= MOST_FITS:
+            if sum(other.fitting for other in self._items.values() if other is not own) >= MOST_FITS:
                 raise InputError(
                     f"{MOST_FITS} UMAP fits are already running or waiting. Try again in a few minutes."
                 )
-            own.fit = Fit(own.vectors, settings)
+            own.cancel()
+            own.earlier, own.fit = own.finished, Fit(own.vectors, settings)

@@ -3,13 +3,14 @@
 import html
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import Hypothesis
 from encdec.plot.chart import Chart
+from encdec.plot.map_charts import MOST_GROUPS, Cloud
 from encdec.plot.pieces import continues, percent, piece
 
 Content = Markup | str
@@ -60,6 +61,15 @@ def form(action: str, label: str, submit: str, upload: str = "", placeholder: st
     file = tag("button", upload, css="action", type="button", data_upload=action) if upload else ""
     go = button(submit, json.dumps({"action": action}), css="primary")
     return div("card entry form", tag("label", span("label", label), box, css="field"), div("row", go, file))
+
+
+def select(key: str, label: str, options: Mapping[str, str], chosen: str) -> Markup:
+    """A menu for a setting whose choices depend on what is shown. `options` maps each value to its caption."""
+    entries = (
+        Markup('<option value="{}"{}>{}</option>').format(value, " selected" * (value == chosen), caption)
+        for value, caption in options.items()
+    )
+    return tag("label", span("label", label), tag("select", *entries, data_key=key), css="field")
 
 
 def card(title: Content, *children: Content) -> Markup:
@@ -137,6 +147,21 @@ def shading_key() -> Markup:
     return span("key", "Token probability 0", span("ramp"), "1")
 
 
+def map_legend(cloud: Cloud, picked: str = "") -> Markup:
+    """A map's categories. A click on an entry dims all other points."""
+    entries = []
+    for place, style in enumerate(cloud.styles):
+        name, swatch = style["name"], span(f"swatch {style['shape']}", style=f"background:{style['colour']}")
+        if place == MOST_GROUPS:
+            entries.append(span("", swatch, f"{name} categories, not told apart"))
+        elif name:
+            send, pressed = sets(category="" if name == picked else name), str(name == picked).lower()
+            entries.append(
+                button(join([swatch, name]), send, css="", aria_pressed=pressed, data_focus=f"legend {place}")
+            )
+    return div("map-legend", *entries, role="group", aria_label="Categories") if entries else Markup()
+
+
 def chart_frame(chart: Chart, tools: bool) -> Markup:
     meta = chart.figure["layout"].get("meta", {})
     modes = {"pan": "Pan", "lasso": "Lasso"} if "select" in meta else {}
@@ -148,7 +173,7 @@ def chart_frame(chart: Chart, tools: bool) -> Markup:
         "chart",
         data_widget="map" if meta.get("map") else "chart",
         data_name=chart.name,
-        role="img",
+        role="group" if meta.get("map") else "img",
         aria_label=chart.title,
     )
     caption = tag("figcaption", tag("h3", chart.title), span("tools", *buttons) if tools else "")

@@ -19,7 +19,6 @@ from .markup import note, notice
 from .scene import Scene, View
 from .tabs import TAB_OF, VIEWS
 
-LONGEST_LINK_VALUE = 2000
 SLOW_SEARCHES = 8  # what a slow view is taken to cost
 SEARCH = [
     settings.slider("beam", "Beam width", 5, 1, 12, 1, "How many partial translations survive each step."),
@@ -160,5 +159,5 @@ class Session:
             for key, value in self.settings.items()
             if value != self.defaults[key] and not SETTINGS[key].private
         }
-        long = {key: value for key, value in written.items() if len(value) > LONGEST_LINK_VALUE}
+        long = {key: value for key, value in written.items() if len(value) > settings.LONGEST_LINK_VALUE}
         return {key: value for key, value in written.items() if key not in long}, long

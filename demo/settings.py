@@ -13,6 +13,7 @@ from encdec.config import check_integer, check_number
 
 from .markup import span, tag
 
+LONGEST_LINK_VALUE = 2000
 LONGEST_TEXT = 12_000  # kept per setting: far past any limit, so what is cut short is still refused
 
 

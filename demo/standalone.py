@@ -6,17 +6,18 @@ from encdec import PhraseMap
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart
 
-from .assets import PLOTLY, scripts, styles
-from .markup import chart_frame
+from .assets import scripts, styles
+from .markup import chart_frame, div, map_legend
+
+MAP_SCRIPTS = ["map.js", "map_labels.js", "map_paint.js"]
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Phrase map</title>
 <style>{css} body {{ margin: 16px auto; padding: 0 12px; max-width: 1300px; background: var(--ed-page); }}</style>
 <body><div class="panel"><p class="lead">{lead}</p>
-<input type="search" placeholder="Search phrases, labels and translations" aria-label="Search"></div>
-<div class="panel" id="map"></div>
-<script>{plotly}</script>
+<div class="map-bar"><input type="text" placeholder="Search phrases and translations" aria-label="Search">
+<span class="note" role="status"></span></div><div class="stack" id="map"></div></div>
 <script>{code}</script>
 <script>encdec.standalone({value});</script>
 </body></html>
@@ -24,22 +25,16 @@ _PAGE = """<!doctype html>
 
 
 def map_page(phrase_map: PhraseMap) -> str:
-    cloud = maps.cloud(phrase_map.phrases, phrase_map.points, phrase_map.categories, phrase_map.translations)
-    return cloud_page(cloud, phrase_map.method)
+    return cloud_page(maps.phrase_cloud(phrase_map), phrase_map.method)
 
 
 def cloud_page(cloud: maps.Cloud, method: str) -> str:
-    chart = Chart(
-        "map",
-        f"{len(cloud.names):,} phrases, by {method}",
-        maps.map_figure(cloud, [cloud.trace()], "map"),
-        {},
-    )
-    value = {"html": str(chart_frame(chart, tools=True)), "widgets": {"map": chart.figure}}
+    chart = Chart("map", f"{len(cloud.names):,} phrases, by {method}", maps.map_figure(cloud, height=560), {})
+    body = div("map-card", chart_frame(chart, tools=True), map_legend(cloud))
     return _PAGE.format(
-        css=styles([]),
+        css=styles(["map.css"]),
         lead="Each dot is a phrase's vector c. Neighbours are usually alike, but map distance is not distance in c.",
-        plotly=PLOTLY.read_text(encoding="utf-8"),
-        code=scripts(["labels.js", "chart.js", "standalone.js"]),
-        value=json.dumps(value).replace("<", "\\u003c"),  # so that no phrase can close the script
+        code=scripts([*MAP_SCRIPTS, "standalone.js"]),
+        # Escaped so that no phrase can close the script.
+        value=json.dumps({"html": str(body), "figure": chart.figure}).replace("<", "\\u003c"),
     )

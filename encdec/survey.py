@@ -49,7 +49,7 @@ class UnitSurvey:
     phrases: list[str]
     tokens: list[list[list[str]]]  # side, phrase, step; empty for a phrase that moves no unit most
     scales: Array  # (trained or control, side, half-life or mean r, H)
-    mover_places: NDArray[np.int32]  # (side, MOVERS, H, phrase or step)
+    mover_places: NDArray[np.integer]  # (side, MOVERS, H, phrase or step)
     mover_changes: Array  # (side, MOVERS, H)
     fingerprint: str
 
@@ -122,7 +122,9 @@ def survey_units(translator: Translator, translations: Sequence[Translation]) ->
         scales=np.array(
             [[tally.scales() for tally in model] for model in (trained, control)], dtype=np.float32
         ),
-        mover_places=np.array([tally.places for tally in trained], dtype=np.int32),
+        mover_places=np.array(
+            [tally.places for tally in trained], dtype=np.int16 if len(sources) < 2**15 else np.int32
+        ),
         mover_changes=np.array([tally.changes for tally in trained], dtype=np.float32),
         fingerprint=translator.fingerprint,
     )

@@ -142,7 +142,20 @@ class Visitor:
             [trace, key],
         )
 
+    def on_map(self, name: str, expression: str) -> Any:
+        """The value of an expression over what a map shows, once it is at rest. See `shown` in map.js."""
+        drawn = self.chart(name).element_handle()
+        self.page.wait_for_function("(map) => map.shown && !map.shown.moving", arg=drawn)
+        return drawn.evaluate(f"({{ shown: {{ view, cloud, marks, labels, lit, lasso }} }}) => {expression}")
+
     def pixel(self, chart: str, x: float, y: float, axis: str = "yaxis") -> tuple[float, float]:
+        if self.chart(chart).get_attribute("data-widget") == "map":
+            self.chart(chart).evaluate(
+                "(map) => map.scrollIntoView({ block: 'nearest', behavior: 'instant' })"
+            )
+            box = self.chart(chart).evaluate("(map) => map.getBoundingClientRect().toJSON()")
+            across, down = self.on_map(chart, f"[view.x({x}), view.y({y})]")
+            return box["x"] + across, box["y"] + down
         left, top = self.chart(chart).evaluate(
             """(plot, [x, y, axis]) => {
               const { xaxis, [axis]: yaxis } = plot._fullLayout;

@@ -41,14 +41,18 @@ def measure_concepts(translator: Translator) -> list[Concept]:
 
 def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
     """The kinds of word and phrase that the paper's figures zoom in on."""
-    control = Translator(Checkpoint(untrained(translator), translator.source_tokenizer, translator.target_tokenizer))
+    control = Translator(
+        Checkpoint(untrained(translator), translator.source_tokenizer, translator.target_tokenizer)
+    )
     words = fixed.words, *(word_embeddings(model, fixed.words)[1] for model in (translator, control))
     phrases = fixed.phrases, fixed.vectors, encode_untrained(translator, fixed.phrases).context
     english = Locale("en")
     places = {*english.territories.values(), *english.languages.values()}
 
     def family(category: str) -> set[str]:
-        return {phrase for phrase, other in zip(fixed.phrases, fixed.categories, strict=True) if other == category}
+        return {
+            phrase for phrase, other in zip(fixed.phrases, fixed.categories, strict=True) if other == category
+        }
 
     questions = {phrase for phrase in collection(["free"]).phrases if phrase.endswith("?")}
     return [
@@ -64,11 +68,24 @@ def _met(value: float, target: float) -> str:
 
 
 def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset]) -> None:
-    header = ["Concept", "Probe", "Untrained", "Shuffled", "Best unit", "Untrained", "Strength", "Dial works"]
+    header = [
+        "Concept",
+        "Probe",
+        "Untrained",
+        "Shuffled",
+        "Best unit",
+        "Untrained",
+        "Strength",
+        "Gained",
+        "Works",
+    ]
     rows = []
     for k in concepts:
         scores = (k.auc, k.untrained_auc, k.shuffled_auc, k.unit_auc, k.untrained_unit_auc)
-        rows.append([k.name, *(f"{auc:.2f}" for auc in scores), f"{k.strength:g}", f"{k.rate:.0%}"])
+        gained = np.mean([judge(k.name).gained(trial.plain, trial.steered) for trial in k.trials])
+        rows.append(
+            [k.name, *(f"{auc:.2f}" for auc in scores), f"{k.strength:g}", f"{gained:.0%}", f"{k.rate:.0%}"]
+        )
     rates = {k.name: k.rate or 0 for k in concepts}
     negation, others = rates.pop("negation"), sum(rate >= WORKED for rate in rates.values())
     write_block(

@@ -75,7 +75,9 @@ class Sentence:
             return "", _PAST.get(verb, stem.removesuffix("e") + "ed")
         if not third:
             return "", verb
-        return "", "has" if verb == "have" else stem + ("es" if stem.endswith(("i", "o", "sh", "ch")) else "s")
+        return "", "has" if verb == "have" else stem + (
+            "es" if stem.endswith(("i", "o", "sh", "ch")) else "s"
+        )
 
 
 Pair = tuple[Sentence, Sentence]  # without, with
@@ -126,11 +128,13 @@ RECIPES = {
     "past": Recipe(
         _mood("past"),
         rf"\b(?:{_AUXILIARY})(?:-[\w-]+)? (?:pas |bien |beaucoup )?\w+(?:ée?s?|i[est]?|ue?s?|ert)\b"
-        r"|\b\w*[^r\W](?:ais|ait|aient|ions|iez)\b|\b\w+èrent\b|\bfu(?:s|t|rent)\b|\b(?:cou|ouv|répa|préfé|ado)r(?:ais|ait|aient)\b",
+        r"|\b\w*[^r\W](?:ais|ait|aient|ions|iez)\b|\b\w+èrent\b|\bfu(?:s|t|rent)\b"
+        r"|\b(?:cou|ouv|répa|préfé|ado)r(?:ais|ait|aient)\b",
     ),
     "future": Recipe(
         _mood("will"),
-        r"\b\w+r(?:ai|as|a|ons|ez|ont)\b|\b(?:vais|vas|va|allons|allez|vont)(?:-[\w-]+)? (?:pas )?\w+(?:er|ir|re)\b",
+        r"\b\w+r(?:ai|as|a|ons|ez|ont)\b"
+        r"|\b(?:vais|vas|va|allons|allez|vont)(?:-[\w-]+)? (?:pas )?\w+(?:er|ir|re)\b",
     ),
     "first person": Recipe(
         _subject(("he", "I"), ("she", "I"), ("you", "I"), ("they", "we")), r"\bje\b|\bj'|\bnous\b"
@@ -147,8 +151,8 @@ RECIPES = {
 
 # What is left when these are taken from a French sentence are its content words.
 FUNCTION_WORDS = """je j tu il elle on nous vous ils elles me m te t se s lui leur leurs y en ce c cet cette ces ça cela
-    le la l les un une des du de d au aux à mon ma mes ton ta tes son sa ses notre nos votre vos et que qu ne n pas ci là
-    dans sur pour par avec suis es est sommes êtes sont ai as a avons avez ont train""".split()  # noqa: SIM905
+    le la l les un une des du de d au aux à mon ma mes ton ta tes son sa ses notre nos votre vos et que qu ne n pas ci
+    là dans sur pour par avec suis es est sommes êtes sont ai as a avons avez ont train""".split()  # noqa: SIM905
 
 
 def pairs(concept: str, use: str) -> list[tuple[str, str]]:

@@ -19,14 +19,14 @@ import encdec
 from encdec.corpus import read_pairs
 from encdec.doubt import set_rule
 from encdec.evaluation import casual_typing
-from encdec.mapping import build_map, collection
 from encdec.publishing.card import write_card
-from encdec.store import checkpoint, phrase_map
+from encdec.store import checkpoint
 from encdec.store.records import TRAINING, add_scores, read_scores, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 from encdec.text import match_key
 from encdec.training.package import score_set
 
+from . import bundle_map
 from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"
@@ -92,8 +92,7 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     translator = encdec.load(BUNDLED)
     scores = score(translator, Path(data))
     write_block("doubt", set_rule(translator, read_pairs(Path(data) / "wide.dev.tsv").pairs).describe())
-    if not (BUNDLED / phrase_map.FILE).exists() or translator.phrase_map.phrases != collection().phrases:
-        build_map(translator, collection(), BUNDLED, report=print)
+    bundle_map.remake(translator)
     write_figures(scores)
     for step in (
         ["scripts.screenshots"],

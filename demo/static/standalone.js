@@ -1,15 +1,27 @@
-// The map as a file of its own: the same panel, with search done in the browser.
-encdec.standalone = function (value) {
+// The map as a file of its own: the same panel, with the search and the legend answered in the browser.
+encdec.standalone = function ({ html, figure }) {
   document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
-  const panel = encdec.panel(document.getElementById("map"), () => {});
-  const cloud = value.widgets.map.data[0];
-  const plain = (hover) => new DOMParser().parseFromString(hover, "text/html").body.textContent;
-  let texts;
-  document.querySelector("input").addEventListener("input", ({ target }) => {
-    texts ||= plain(cloud.hovertext.join("\n").replaceAll("<br>", " ")).toLowerCase().split("\n");
-    const query = target.value.trim().toLowerCase();
-    cloud.selectedpoints = query ? texts.flatMap((text, i) => (text.includes(query) ? [i] : [])) : null;
-    panel.draw(value);
+  const { names, details, groups, group } = figure.cloud;
+  const searchable = (text) =>
+    text.toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae").replace(/[’‘ʼ]/g, "'").normalize("NFKD").replace(/[\u0300-\u036f]/g, "").trim();
+  const texts = names.map((name, i) => searchable(`${name}\n${details[i]}`));
+  const [box, root] = [document.querySelector("input"), document.getElementById("map")];
+  let category = "";
+
+  const draw = () => {
+    const query = searchable(box.value);
+    const found = texts.flatMap((text, i) => (text.includes(query) && (!category || groups[group[i]] === category) ? [i] : []));
+    const bits = new Uint8Array(Math.ceil(texts.length / 8));
+    for (const i of found) bits[i >> 3] |= 128 >> (i & 7);
+    const lit = query || category ? btoa(Array.from(bits, (byte) => String.fromCharCode(byte)).join("")) : null;
+    document.querySelector("[role=status]").textContent = lit ? `${found.length.toLocaleString("en")} found` : "";
+    panel.draw({ html, widgets: { map: { ...figure, lit } } });
+    for (const entry of root.querySelectorAll(".map-legend button")) entry.ariaPressed = entry.textContent === category;
+  };
+  const panel = encdec.panel(root, ({ set }) => {
+    category = set.category === category ? "" : set.category;
+    draw();
   });
-  panel.draw(value);
+  box.addEventListener("input", draw);
+  draw();
 };

@@ -13,6 +13,7 @@ from encdec.units import Terms, UnitStep, inspect_unit, order_units
 from .. import settings
 from ..markup import button, card, div, join, note, notice, plain_tokens, sets, span, table, tag
 from ..scene import Scene, Tab, View
+from . import named_units
 
 ORDERS = {
     "time scale": "Units that keep the most on this phrase are at the top.",
@@ -22,6 +23,10 @@ ORDERS = {
 
 
 def over_time(scene: Scene) -> Markup:
+    return join([div("stack", named_units.draw(scene)), _heatmaps(scene)])
+
+
+def _heatmaps(scene: Scene) -> Markup:
     trace, names = scene.trace, ["update", "reset"] + ["hidden", "candidate"] * (scene["show"] == "states")
     size = scene.translator.config.hidden_size
     side, unit = scene["side"], scene["unit"]
@@ -200,6 +205,7 @@ TAB = Tab(
                 settings.choice("rows", "Height", {"compact": "Compact", "tall": "A row for every unit"}),
             ],
             hidden=[
+                *named_units.SETTINGS,
                 settings.choice("side", "", {side: side for side in SIDES}),
                 settings.whole("step", 0, 0, 10**4, outdated_by=("text",)),
                 settings.whole("unit", -1, -1, 10**6),

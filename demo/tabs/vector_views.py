@@ -7,7 +7,7 @@ from encdec import InputError
 from encdec.experiments import analogy, walk
 from encdec.export import Table
 from encdec.plot import map_charts as maps
-from encdec.plot.chart import Chart, shorten
+from encdec.plot.chart import Chart
 from encdec.plot.pieces import percent
 from encdec.results import Array
 from encdec.translator import check_phrase
@@ -24,21 +24,11 @@ def _on_map(scene: Scene, name: str, title: str, vectors: Array, captions: list[
         points = scene.engine.phrase_map.locate_all(vectors)
     except InputError as error:
         return card("", note(str(error)))
-    trail = maps.trail(points, captions, name) | ({} if joined else {"mode": "markers"})
+    marks = [maps.trail(points, captions, name, joined), maps.star(points[-1], "The result")]
     order = [len(points) - 1, *range(len(points) - 1)]
     distinct = {captions[i]: i for i in reversed(order)}
-    labels = [
-        maps.label(shorten(captions[i], 34), points[i], yours=True, beside=True)
-        for i in order
-        if i in distinct.values()
-    ]
-    drawn = maps.map_figure(
-        mapped.fixed_cloud(scene.engine),
-        [trail, maps.star(points[-1])],
-        name,
-        labels,
-        **mapped.backdrop(scene),
-    )
+    labels = [maps.label(captions[i], points[i], "yours") for i in order if i in distinct.values()]
+    drawn = mapped.over_fixed(scene, marks, name, labels, faded=True)
     return scene.show(
         Chart(name, title, drawn, {"label": captions, "x": points[:, 0], "y": points[:, 1]}), tools=True
     )
@@ -123,6 +113,7 @@ WALK = View(
     "Walk",
     "Step along the line from your phrase's vector to another's, and read what the decoder writes at each stop.",
     walking,
+    slow=True,
     inputs=[settings.text("towards", "Walk from your phrase to")],
     options=[settings.slider("stops", "Stops", 9, 3, 21, 1)],
 )
@@ -131,5 +122,6 @@ ANALOGY = View(
     "Analogy",
     "Take your phrase's vector, subtract one phrase and add another, then decode the result.",
     analogies,
+    slow=True,
     inputs=[settings.text("minus", "Your phrase, minus"), settings.text("plus", "plus")],
 )

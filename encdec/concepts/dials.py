@@ -64,9 +64,12 @@ class Judge:
 
     def __call__(self, plain: str, wanted: str, steered: str) -> bool:
         """`wanted` translates the sentence written with the concept; its content words may stand for `plain`'s."""
-        before, after = ({m[0] for m in re.finditer(self.shows, text.lower())} for text in (plain, steered))
         kept = self._stems(steered)
-        return bool(after - before) and (self._stems(plain) <= kept or self._stems(wanted) <= kept)
+        return self.gained(plain, steered) and (self._stems(plain) <= kept or self._stems(wanted) <= kept)
+
+    def gained(self, plain: str, steered: str) -> bool:
+        before, after = ({m[0] for m in re.finditer(self.shows, text.lower())} for text in (plain, steered))
+        return bool(after - before)
 
     def _stems(self, text: str) -> set[str]:
         words = re.findall(r"\w+", text.lower())
@@ -74,7 +77,11 @@ class Judge:
 
 
 def tune_dial(
-    translator: Translator, concept: Concept, pairs: Pairs, judge: Judge, strengths: Sequence[float] = STRENGTHS
+    translator: Translator,
+    concept: Concept,
+    pairs: Pairs,
+    judge: Judge,
+    strengths: Sequence[float] = STRENGTHS,
 ) -> Concept:
     """The concept with the strength at which its dial works most often; of equals, the middle one."""
     tried = _trials(translator, [replace(concept, strength=s) for s in strengths], pairs, judge)

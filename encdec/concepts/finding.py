@@ -31,7 +31,10 @@ def find_concept(
     name: str = "your concept",
 ) -> Concept:
     """Lists that differ in nothing else, line for line, give the cleanest direction."""
-    have, lack = _distinct(translator, with_phrases, "with"), _distinct(translator, without_phrases, "without")
+    have, lack = (
+        _distinct(translator, with_phrases, "with"),
+        _distinct(translator, without_phrases, "without"),
+    )
     if both := [phrase for ids, phrase in have.items() if ids in lack]:
         raise InputError(f"The network reads {both[0]!r:.60} in both lists. Take it out of one.")
     labels = np.arange(len(have) + len(lack)) < len(have)

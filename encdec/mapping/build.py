@@ -21,7 +21,7 @@ from encdec.translator import Translator
 
 UNLABELLED = "unlabelled"
 MAX_LABEL = 60
-MOST_SURVEYED = 6000
+MOST_SURVEYED = 4000
 WORD_DIRECTIONS = 50  # the rest of an embedding is mostly its random start, which would blur the word map
 Report = Callable[[str], None]
 

@@ -32,7 +32,9 @@ class Preset:
     @property
     def verdict(self) -> str:
         if self.untrained_purity >= self.purity - AS_GOOD:
-            return "An untrained network gathers them as well, so the words that they share are enough."
+            return (
+                "An untrained network gathers them at least as well, so the words that they share are enough."
+            )
         if self.untrained_purity <= self.chance + AS_GOOD:
             return "An untrained network does not gather them: this was learned from translation."
         return "Shared words gather them in part, and training adds to it."
@@ -59,7 +61,11 @@ def measure_preset(
 ) -> Preset:
     """Of the `wanted` phrases or words, those among `names`, which the rows of both arrays stand for."""
     members = [i for i, name in enumerate(names) if name in wanted]
-    scores = purity(vectors, members), purity(untrained_vectors, members), (len(members) - 1) / (len(names) - 1)
+    scores = (
+        purity(vectors, members),
+        purity(untrained_vectors, members),
+        (len(members) - 1) / (len(names) - 1),
+    )
     return Preset(key, label, on, [names[i] for i in members], *scores)
 
 

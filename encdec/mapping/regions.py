@@ -32,7 +32,9 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
     from scipy.cluster.vq import kmeans2
 
     read = np.random.default_rng(0).permutation(len(phrases))[:MOST_READ]
-    scaled = (points[read] / np.maximum(np.ptp(points, axis=0), 1e-9) * [2, 1]).astype(float)  # as on a screen
+    scaled = (points[read] / np.maximum(np.ptp(points, axis=0), 1e-9) * [2, 1]).astype(
+        float
+    )  # as on a screen
     runs = {i: _runs(phrases[i]) for i in read.tolist()}
     everywhere = Counter(run for found in runs.values() for run in found)
     by_category = len(set(categories)) > 1
@@ -45,7 +47,9 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
         for k in np.argsort(-np.bincount(cluster), kind="stable"):
             if len(members := read[cluster == k].tolist()) < 4:
                 continue
-            x, y = points[members[np.linalg.norm(scaled[cluster == k] - centres[k], axis=1).argmin()]].tolist()
+            x, y = points[
+                members[np.linalg.norm(scaled[cluster == k] - centres[k], axis=1).argmin()]
+            ].tolist()
             name, size = Counter(categories[i] if by_category else "" for i in members).most_common(1)[0]
             is_category = by_category and zoom == 1 and size >= CATEGORY_SHARE * len(members)
             if not is_category or any(region.name == name for region in regions):

@@ -4,9 +4,9 @@ Figures are plain dictionaries in Plotly's schema, since building `graph_objects
 Colours are CSS variables, which the page resolves for its theme. Two uses of `meta` are read by chart.js:
 
 - a trace's `meta.click` names the settings that a click sets. "$index", "$x", "$row" and "$custom" stand for the point.
-- the layout's `meta` may hold `min_width` and `tokens` (along the top); and for a map `labels` (drawn where they
-  fit), `name_points`, `select` (the setting that a lasso sets), `base` (the address of traces fetched once)
-  and `base_style`.
+- the layout's `meta` may hold `min_width` and `tokens` (along the top).
+
+The page's maps have a form of their own: see map_charts.py.
 """
 
 import base64

@@ -1,22 +1,58 @@
-"""Maps: a cloud of points, and what is laid over it."""
+"""Maps: a cloud of points, how they look, and the marks laid over them.
 
+The page draws `map_figure` on a canvas (static/map.js), and a notebook gets the same cloud from `phrase_map`.
+"""
+
+import base64
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.plot.chart import INK, PAPER, YOURS, Json, colour_bar, figure, shorten, text, typed
+from encdec.errors import InputError
+from encdec.mapping.lookup import Lookup
+from encdec.mapping.regions import Region, find_regions
+from encdec.plot.chart import INK, PAPER, YOURS, Chart, Json, colour_bar, figure, shorten, text, typed
 from encdec.results import Array
+from encdec.store.concept_file import Concept
+from encdec.store.phrase_map import PhraseMap
+from encdec.text import word_spans
 
-# Paul Tol's and Okabe and Ito's hues, less the magenta that marks the visitor's phrase. No palette tells
-# dozens of categories apart, so the clusters are also labelled.
-PALETTE = [
-    "#4477aa", "#e69f00", "#009e73", "#cc6677", "#56b4e9", "#999933", "#8c6bd1",
-    "#d55e00", "#44aa99", "#a6761d", "#6a8fe8", "#66a61e", "#8d99a6",
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+# Paul Tol's and Okabe and Ito's hues, less the magenta that marks the visitor's phrase. Shapes multiply them.
+HUES = [
+    "#4477aa", "#e69f00", "#009e73", "#cc6677", "#56b4e9",
+    "#999933", "#8c6bd1", "#d55e00", "#96704f", "#7f8c99",
 ]  # fmt: skip
-MOST_GROUPS = 60  # labelled on the map
+SHAPES = ["circle", "triangle-up", "square", "cross", "diamond", "triangle-down"]
+MOST_GROUPS = len(HUES) * len(SHAPES)
+FAINT = "var(--ed-faint)"
+SEQUENTIAL = ("#6a51a3", "#3b7fb8", "#1fa187", "#73c056", "#e0b000")  # viridis, within what both themes show
+LEVELS = 24  # of a shade
+HEIGHT = 430
+
+LabelKind = Literal["strong", "yours", "chosen"]
+
+
+class Shade(NamedTuple):
+    """A number for each point, shown along a ramp of colours."""
+
+    title: str
+    values: Array
+    low: float
+    high: float
+    ramp: Sequence[str] = SEQUENTIAL
+
+    @property
+    def ends(self) -> list[str]:
+        beyond = "+" if self.values.max() > self.high else ""
+        return [f"{self.low:.3g}".replace("-", "−"), f"{self.high:.3g}{beyond}"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,122 +61,267 @@ class Cloud:
     points: Array
     groups: Sequence[str]
     details: Sequence[str]  # a second line of hover text
+    vectors: np.ndarray | None = None  # c, if the points are phrases
+    confidence: Array | None = None
 
     @cached_property
-    def colours(self) -> dict[str, str]:
-        return {group: PALETTE[i % len(PALETTE)] for i, group in enumerate(dict.fromkeys(self.groups))}
+    def sizes(self) -> dict[str, int]:
+        """Of the groups, largest first."""
+        return dict(Counter(self.groups).most_common())
 
     @cached_property
-    def group_labels(self) -> list[Json]:
-        """Each group's name where its points are densest, the largest groups first."""
-        members: dict[str, list[int]] = {}
-        for i, group in enumerate(self.groups):
-            members.setdefault(group, []).append(i)
-        labels = []
-        for group in (
-            sorted(members, key=lambda group: -len(members[group]))[:MOST_GROUPS] if len(members) > 1 else []
-        ):
-            points = self.points[members[group][:: len(members[group]) // 300 + 1]]
-            apart = np.sort(np.linalg.norm(points[:, None] - points, axis=-1), axis=1)
-            labels.append(label(shorten(group, 28), points[apart[:, len(points) // 4].argmin()]))
-        return labels
+    def styles(self) -> list[Json]:
+        """A look of its own for each group. If they run out, the smallest groups are one grey "other"."""
+        styles = [
+            {"name": group, "colour": HUES[i % len(HUES)], "shape": SHAPES[i // len(HUES)]}
+            for i, group in enumerate(list(self.sizes)[:MOST_GROUPS])
+        ]
+        rest = {"name": f"{len(self.sizes) - MOST_GROUPS:,} smaller", "colour": FAINT, "shape": "circle"}
+        return styles + [rest] * (len(self.sizes) > MOST_GROUPS)
 
-    def trace(self, click: str = "", shade: tuple[str, ArrayLike] | None = None) -> Json:
-        """Coloured by group, or by `shade`: a title and a value for each point."""
-        size = 4.5 if len(self.names) > 1000 else 7 if len(self.names) > 50 else 11
-        marker: Json = {"size": size, "opacity": 0.8}
-        if shade:
-            title = {"text": shade[0], "side": "right"}
-            marker |= {
-                "color": typed(shade[1]),
-                "colorscale": "Viridis",
-                "colorbar": colour_bar(title=title, len=0.6),
-            }
-        else:
-            marker["color"] = [self.colours[group] for group in self.groups]
-        lines = zip(self.names, self.details, self.groups, strict=True)
-        return dots(self.points, marker) | {
-            "name": "cloud",
-            "hovertext": [_hover(*parts) for parts in lines],
-            "hoverinfo": "text",
-            "unselected": {"marker": {"opacity": 0.12}},
-            "meta": {"selectable": True} | ({"click": {click: "$index"}} if click else {}),
-        }
+    @cached_property
+    def group(self) -> list[int]:
+        """Each point's, as a place in `sizes`."""
+        places = {group: i for i, group in enumerate(self.sizes)}
+        return [places[group] for group in self.groups]
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return [] if self.vectors is None else find_regions(self.names, self.points, self.groups)
+
+    @cached_property
+    def find(self) -> Lookup:
+        return Lookup(self.names, self.details)
+
+    @cached_property
+    def frame(self) -> list[float]:
+        return box(self.points, 0.025 if len(self.names) > 200 else 0.12)
+
+    def packed(self) -> Json:
+        """All that never changes, which a browser fetches once."""
+        x, y = (typed(values)["bdata"] for values in self.points.T)
+        regions = [
+            label(_region_name(r), r.centre)
+            | {"kind": "category" if r.is_category else "words", "zoom": r.zoom}
+            for r in self.regions
+        ]
+        texts = {"names": list(self.names), "details": list(self.details), "groups": list(self.sizes)}
+        return texts | {"x": x, "y": y, "group": self.group, "styles": self.styles, "regions": regions}
 
 
 def cloud(
-    names: Sequence[str], points: Array, groups: Sequence[str] = (), details: Sequence[str] = ()
+    names: Sequence[str],
+    points: Array,
+    groups: Sequence[str] = (),
+    details: Sequence[str] = (),
+    vectors: np.ndarray | None = None,
+    confidence: Array | None = None,
 ) -> Cloud:
-    return Cloud(names, points, groups or [""] * len(names), details or [""] * len(names))
+    return Cloud(
+        names, points, groups or [""] * len(names), details or [""] * len(names), vectors, confidence
+    )
+
+
+def phrase_cloud(fixed: PhraseMap, points: Array | None = None) -> Cloud:
+    points = fixed.points if points is None else points
+    return cloud(fixed.phrases, points, fixed.categories, fixed.translations, fixed.vectors, fixed.confidence)
+
+
+def _region_name(region: Region) -> str:
+    return shorten(region.name, 28) if region.is_category else f"“{shorten(region.name, 28)}”"
+
+
+def by_length(phrases: Sequence[str]) -> Shade:
+    words = np.array([len(word_spans(phrase)) for phrase in phrases], dtype=np.float32)
+    return Shade("Words", words, words.min(), max(np.quantile(words, 0.99, method="higher"), words.min() + 1))
+
+
+def by_confidence(confidence: Array) -> Shade:
+    return Shade("Mean token probability (geometric)", confidence, 0, 1)
+
+
+def by_concept(concept: Concept, vectors: ArrayLike) -> Shade:
+    title = f"The probe's probability of {shorten(concept.name, 30)}"
+    return Shade(title, concept.read(vectors), 0, 1, (FAINT, "var(--ed-positive)"))
+
+
+def by_unit(unit: int, values: Array) -> Shade:
+    ramp = ("var(--ed-negative)", FAINT, "var(--ed-positive)")
+    return Shade(f"Encoder unit {unit} after the last token", values, -1, 1, ramp)
+
+
+def box(points: Array, margin: float) -> list[float]:
+    """Left, right, bottom and top, with a margin that is a share of the size."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = np.where(high - low > 1e-6, margin * (high - low), 1.0)
+    return np.stack([low - room, high + room], axis=1).ravel().tolist()
+
+
+def label(words: str, point: ArrayLike, kind: LabelKind = "chosen") -> Json:
+    x, y = np.asarray(point).tolist()
+    return {"text": shorten(words, 40), "x": x, "y": y, "kind": kind}
+
+
+def _mark(kind: str, name: str, points: ArrayLike, colour: str, size: float) -> Json:
+    places = np.asarray(points).reshape(-1, 2).tolist()
+    return {"kind": kind, "name": name, "points": places, "colour": colour, "size": size}
+
+
+def dots(points: ArrayLike, name: str) -> Json:
+    return _mark("dots", name, points, YOURS, 4.5)
+
+
+def rings(points: ArrayLike, name: str, colour: str = INK, size: float = 4.5) -> Json:
+    return _mark("rings", name, points, colour, size)
+
+
+def spokes(centre: Array, ends: Array, colour: str) -> list[Json]:
+    """Lines from a point to its neighbours, wherever the map has put them."""
+    return [_mark("spokes", "spokes", [centre, *ends], colour, 0), rings(ends, "neighbours", colour)]
+
+
+def chosen(point: Array, neighbours: Array, name: str) -> list[Json]:
+    """A point that was picked. Like the star, it is pointed to from the edge when it is out of sight."""
+    return [*spokes(point, neighbours, INK), rings(point, "chosen", size=8) | {"cue": shorten(name, 24)}]
+
+
+def trail(points: Array, names: Sequence[str], name: str = "path", joined: bool = True) -> Json:
+    return _mark("trail" if joined else "dots", name, points, YOURS, 3.5) | {"names": list(names)}
+
+
+def star(point: Array, cue: str = "Your phrase") -> Json:
+    return _mark("star", "yours", point, YOURS, 10) | {"cue": f"★ {cue}", "glides": True}
+
+
+def map_figure(
+    drawn: Cloud,
+    marks: Sequence[Json] = (),
+    revision: str = "map",
+    labels: Sequence[Json] = (),
+    *,
+    address: str = "",
+    shade: Shade | None = None,
+    lit: Sequence[int] | None = None,
+    focus: Array | None = None,
+    select: str = "",
+    height: int = HEIGHT,
+    **options: object,
+) -> Json:
+    """Zoom is kept while `revision` stays the same, and goes to the points in `focus` when they change.
+
+    `address` is where `drawn.packed()` is served; without one the figure holds it. All points but the `lit` are
+    dimmed. A lasso sets the setting `select`. Of the options, `click` is the setting that a point's index goes
+    to, `under` the address of a cloud to draw in grey beneath, `frame` the box to show, `faded` dims every
+    point, and `naming` labels points at any zoom: "in order", or "where free" of other points.
+    """
+    spec: Json = {
+        "layout": {"height": height, "meta": {"map": True} | ({"select": select} if select else {})},
+        "cloud": address or drawn.packed(),
+        "frame": drawn.frame,
+        "revision": revision,
+        "marks": list(marks),
+        "labels": list(labels),
+    }
+    if shade:
+        share = np.clip((shade.values - shade.low) / (shade.high - shade.low), 0, 1)
+        levels = _encoded((share * (LEVELS - 1)).round().astype(np.uint8))
+        spec["shade"] = {
+            "title": shade.title,
+            "ends": shade.ends,
+            "ramp": shade.ramp,
+            "count": LEVELS,
+            "levels": levels,
+        }
+    if lit is not None:
+        spec["lit"] = _encoded(np.packbits(np.isin(np.arange(len(drawn.names)), lit)))
+    if focus is not None:
+        spec["focus"] = box(focus, 0.3)
+    return spec | options
+
+
+def _encoded(values: np.ndarray) -> str:
+    return base64.b64encode(values.tobytes()).decode()
+
+
+def phrase_map(
+    fixed: PhraseMap, colour: str | Concept | ArrayLike = "category", star: ArrayLike | None = None
+) -> "Figure":
+    """Coloured by "category", "length", "confidence", a concept, or a number for each phrase.
+
+    `star` is a vector c, or several, to mark where it belongs.
+    """
+    if not isinstance(fixed, PhraseMap):
+        raise InputError(f"Expected a phrase map, such as `t.phrase_map`, not {type(fixed).__name__}.")
+    starred = None if star is None else fixed.locate_all(np.atleast_2d(star))
+    title = f"{len(fixed):,} phrases, by {fixed.method}"
+    return _plotly_chart(phrase_cloud(fixed), title, _shade(fixed, colour), starred).to_plotly()
+
+
+def _shade(fixed: PhraseMap, colour: str | Concept | ArrayLike) -> Shade | None:
+    if isinstance(colour, Concept):
+        return by_concept(colour, fixed.vectors)
+    if isinstance(colour, str) and colour in ("category", "length", "confidence"):
+        return {"length": by_length(fixed.phrases), "confidence": by_confidence(fixed.confidence)}.get(colour)
+    values = np.asarray(colour)
+    if values.dtype.kind not in "biuf" or values.shape != (len(fixed),):
+        raise InputError(
+            'Colour by "category", "length", "confidence", a concept, or one number for each phrase.'
+        )
+    values = values.astype(np.float32)
+    return Shade("", values, np.nanmin(values), np.nanmax(values))
+
+
+def _plotly_chart(drawn: Cloud, title: str, shade: Shade | None, starred: Array | None) -> Chart:
+    """The cloud in Plotly's schema, with a legend or a colour bar, and names on its largest regions."""
+
+    def trace(rows: Sequence[int], marker: Json, name: str = "") -> Json:
+        hover = [_hover(drawn.names[i], drawn.details[i], drawn.groups[i]) for i in rows]
+        x, y = map(typed, drawn.points[rows].T)
+        size = {"size": 5 if len(drawn.names) > 1000 else 9, "opacity": 0.85}
+        style = {"type": "scattergl", "mode": "markers", "hoverinfo": "text", "showlegend": bool(name)}
+        return style | {"x": x, "y": y, "marker": size | marker, "hovertext": hover, "name": text(name)}
+
+    if shade:
+        scale = [[i / (len(shade.ramp) - 1), colour] for i, colour in enumerate(shade.ramp)]
+        bar = colour_bar(title={"text": text(shade.title), "side": "right"})
+        colours = {"color": typed(shade.values), "cmin": float(shade.low), "cmax": float(shade.high)}
+        traces = [trace(list(range(len(drawn.names))), colours | {"colorscale": scale, "colorbar": bar})]
+    else:
+        looks = np.minimum(drawn.group, MOST_GROUPS)
+        traces = [
+            trace(
+                np.flatnonzero(looks == i).tolist(), {"color": s["colour"], "symbol": s["shape"]}, s["name"]
+            )
+            for i, s in enumerate(drawn.styles)
+        ]
+    if starred is not None:
+        marker = {"size": 18, "symbol": "star", "color": YOURS, "line": {"color": PAPER, "width": 1}}
+        x, y = starred.reshape(-1, 2).T.tolist()
+        traces.append(
+            {"type": "scattergl", "mode": "markers", "x": x, "y": y, "marker": marker, "name": "yours"}
+        )
+    names = [
+        {
+            "text": text(r.name),
+            "x": r.centre[0],
+            "y": float(drawn.points[r.members, 1].max()),
+            "showarrow": False,
+        }
+        | {"yanchor": "bottom", "bgcolor": "var(--ed-veil)"}
+        for r in drawn.regions
+        if r.is_category
+    ]
+    hidden = {"visible": False}
+    layout = {
+        "xaxis": hidden,
+        "yaxis": hidden,
+        "annotations": names,
+        "dragmode": "pan",
+        "showlegend": not shade,
+    }
+    return Chart("map", title, figure(traces, 560, legend={"itemsizing": "constant"}, **layout), {})
 
 
 def _hover(name: str, detail: str, group: str) -> str:
     lines = [("<b>{}</b>", name), ("{}", detail), ("<i>{}</i>", group)]
     return "<br>".join(style.format(text(shorten(line, 70))) for style, line in lines if line)
-
-
-def label(words: str, point: Array, **style: bool) -> Json:
-    return {"text": words, "x": float(point[0]), "y": float(point[1]), **style}
-
-
-def dots(points: ArrayLike, marker: Json) -> Json:
-    """Everything on a map is WebGL, which would cover any SVG trace."""
-    x, y = np.asarray(points).reshape(-1, 2).T
-    place = {"x": typed(x), "y": typed(y)} if len(x) > 100 else {"x": x.tolist(), "y": y.tolist()}
-    overlay = {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 1}}}
-    return {"type": "scattergl", "mode": "markers", "marker": marker} | place | overlay
-
-
-def rings(points: ArrayLike, name: str, colour: str = INK, size: int = 9) -> Json:
-    return dots(points, {"size": size, "symbol": "circle-open", "color": colour, "line": {"width": 1.5}}) | {
-        "name": name
-    }
-
-
-def spokes(centre: Array, ends: Array, colour: str) -> list[Json]:
-    """Lines from a point to its neighbours, wherever the map has put them."""
-    x, y = ([value for end in ends.tolist() for value in (float(centre[i]), end[i], None)] for i in (0, 1))
-    lines = {"type": "scattergl", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip", "opacity": 0.55}
-    return [lines | {"line": {"color": colour, "width": 1}}, rings(ends, "neighbours", colour)]
-
-
-def trail(points: Array, names: Sequence[str], name: str = "path") -> Json:
-    return dots(points, {"size": 8, "color": YOURS, "line": {"color": PAPER, "width": 1}}) | {
-        "name": name,
-        "mode": "lines+markers",
-        "line": {"color": YOURS, "width": 1.5, "dash": "dot"},
-        "hovertext": [text(shorten(step, 70)) for step in names],
-        "hoverinfo": "text",
-    }
-
-
-def star(point: Array) -> Json:
-    return dots(
-        point, {"size": 19, "symbol": "star", "color": YOURS, "line": {"color": PAPER, "width": 1}}
-    ) | {"name": "yours"}
-
-
-def map_figure(
-    under: Cloud,
-    traces: list[Json],
-    revision: str,
-    labels: Sequence[Json] = (),
-    also: Array | None = None,
-    **meta: object,
-) -> Json:
-    """Zoom is kept while `revision` stays the same. The frame holds the cloud, and the points in `also`."""
-    points = under.points if also is None else np.vstack([under.points, also])
-    low, high = points.min(axis=0), points.max(axis=0)
-    margin = np.where(high - low > 1e-6, 0.06 * (high - low), 1.0)
-    x, y = (
-        {"visible": False, "range": [float(low[i] - margin[i]), float(high[i] + margin[i])]} for i in (0, 1)
-    )
-    return figure(
-        traces,
-        470,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        xaxis=x,
-        yaxis=y,
-        uirevision=revision,
-        meta={"labels": [*labels, *under.group_labels], **meta},
-    )

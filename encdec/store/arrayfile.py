@@ -20,8 +20,9 @@ T = TypeVar("T")
 def save(path: Path, fields: dict[str, Any]) -> None:
     """Fields that are not arrays go into one JSON document, stored as the bytes of `texts`."""
     arrays = {name: np.ascontiguousarray(x) for name, x in fields.items() if isinstance(x, np.ndarray)}
-    texts = json.dumps({name: x for name, x in fields.items() if name not in arrays}, separators=(",", ":"))
-    arrays["texts"] = np.frombuffer(texts.encode(), dtype=np.uint8)
+    others = {name: x for name, x in fields.items() if name not in arrays}
+    texts = json.dumps(others, separators=(",", ":"), ensure_ascii=False)
+    arrays["texts"] = np.frombuffer(texts.encode(errors="surrogatepass"), dtype=np.uint8)
     write_files(
         path.parent, {path.name: safetensors.numpy.save(arrays, {"format_version": str(FORMAT_VERSION)})}
     )

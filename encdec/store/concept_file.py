@@ -81,8 +81,14 @@ class Concept(Shown):
             ["Probe on c", f"{self.auc:.2f}", f"{self.untrained_auc:.2f}", f"{self.shuffled_auc:.2f}"],
             [f"Best unit ({self.units[0]})", f"{self.unit_auc:.2f}", f"{self.untrained_unit_auc:.2f}", ""],
         ]
-        rated = [f"Its dial worked on {self.rate:.0%} of {len(self.trials)} new sentences."] if self.trials else []
-        return Summary(self.name, ["Held-out AUC", "Trained", "Untrained", "Shuffled"], rows, [self.verdict, *rated])
+        rated = (
+            [f"Its dial worked on {self.rate:.0%} of {len(self.trials)} new sentences."]
+            if self.trials
+            else []
+        )
+        return Summary(
+            self.name, ["Held-out AUC", "Trained", "Untrained", "Shuffled"], rows, [self.verdict, *rated]
+        )
 
 
 def save_concepts(folder: Path | str, concepts: Iterable[Concept]) -> None:
@@ -102,7 +108,9 @@ def load_concepts(folder: Path | None, fingerprint: str) -> dict[str, Concept]:
         for fields in concepts:
             fields["trials"] = [Trial(*trial) for trial in fields["trials"]]
             fields |= {name: tuple(x) for name, x in fields.items() if isinstance(x, list)}
-        return [Concept(direction=d, probe=p, **k) for d, p, k in zip(direction, probe, concepts, strict=True)]
+        return [
+            Concept(direction=d, probe=p, **k) for d, p, k in zip(direction, probe, concepts, strict=True)
+        ]
 
     if folder is None or not (folder / FILE).exists():
         return {}

@@ -172,7 +172,9 @@ class Translator:
             tree.translation for tree in self._search(read, beam_size, length_penalty, max_length, vectors=c)
         ]
 
-    def steer(self, source: str, dials: "Dials", beam_size: int = 5, length_penalty: float = 1.0) -> Translation:
+    def steer(
+        self, source: str, dials: "Dials", beam_size: int = 5, length_penalty: float = 1.0
+    ) -> Translation:
         """Translate from c plus concepts: {"negation": 1.0}. 1 is a concept's tuned strength; −1 takes it away."""
         from encdec.concepts import steer
 

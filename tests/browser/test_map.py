@@ -1,7 +1,7 @@
-"""The Phrase map tab, with real mouse events."""
+"""The Phrase map tab, with real mouse, touch and key events."""
 
 import csv
-import gzip
+import xml.etree.ElementTree as ElementTree
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -11,21 +11,13 @@ from demo.app import launch
 from demo.tabs import VIEWS
 from encdec import experiments
 from encdec.mapping import nearest_words
+from scripts.browser import PHONE
 
 from .. import toy
-
-X_RANGE = "(plot) => plot._fullLayout.xaxis.range"
 
 
 def loneliest(points):
     return int(KDTree(points).query(points, 2)[0][:, 1].argmax())
-
-
-def upload(visitor, path):
-    with visitor.redrawn():
-        with visitor.page.expect_file_chooser() as chooser:
-            visitor.page.get_by_role("button", name="Upload a file").click()
-        chooser.value.set_files(path)
 
 
 def paste(visitor, text):
@@ -33,62 +25,115 @@ def paste(visitor, text):
     visitor.press("Map these phrases")
 
 
-def test_a_click_shows_a_phrase_and_another_sends_it_to_the_input(visit, shipped):
+def zoom_in(visitor, name, point):
+    visitor.page.mouse.move(*visitor.pixel(name, *point))
+    visitor.page.mouse.wheel(0, -700)
+    visitor.page.wait_for_function("document.querySelector('.map').shown.view.zoom > 3")
+
+
+def test_a_click_shows_a_phrase_and_a_lasso_lists_what_it_encloses(visit, shipped):
     visitor, fixed = visit(tab="map"), shipped.phrase_map
-    chosen = loneliest(fixed.points)
-    visitor.click_point("map", *fixed.points[chosen])
+    box = visitor.chart("map").bounding_box()
+    assert box["y"] + box["height"] * 0.8 < 800
+    points, chosen = fixed.points, loneliest(fixed.points)
+    visitor.click_point("map", *points[chosen])
     assert visitor.panel.locator("aside h3").inner_text() == fixed.phrases[chosen]
     near = [n.index for n in fixed.nearest(fixed.vectors[chosen], 11)[1:]]
-    np.testing.assert_allclose(visitor.drawn("map", "neighbours", "x"), fixed.points[near, 0])
+    rings = visitor.on_map("map", "marks.findLast((mark) => mark.name === 'neighbours').points")
+    np.testing.assert_allclose(rings, points[near])
     visitor.press("Use as input")
     assert visitor.translation == fixed.translations[chosen]
 
-
-def test_a_lasso_lists_what_it_encloses(visit, shipped):
-    visitor, points = visit(tab="map"), shipped.phrase_map.points
-    centre, reach = points[100], 0.06 * np.ptp(points, axis=0)
-    corners = [visitor.pixel("map", *centre + reach * s) for s in ([-1, -1], [1, -1], [1, 1], [-1, 1])]
+    centre, reach = np.median(points, axis=0), 0.06 * np.ptp(points, axis=0)
     visitor.panel.get_by_role("button", name="Lasso").click()
-    visitor.pixel("map", *centre)  # scrolls back to where the corners were measured
+    corners = [visitor.pixel("map", *centre + reach * s) for s in ([-1, -1], [1, -1], [1, 1], [-1, 1])]
     visitor.page.mouse.move(*corners[0])
     with visitor.redrawn():
         visitor.page.mouse.down()
         for corner in [*corners[1:], corners[0]]:
-            visitor.page.mouse.move(*corner, steps=4)
-            visitor.page.wait_for_timeout(120)
+            visitor.page.mouse.move(*corner, steps=2)
         visitor.page.mouse.up()
     with visitor.download("selection.csv").open(encoding="utf-8-sig", newline="") as file:
         listed = {row["phrase"] for row in csv.DictReader(file)}
-    apart, phrases = np.abs((points - centre) / reach).max(axis=1), np.array(shipped.phrase_map.phrases)
-    assert set(phrases[apart < 0.8]) <= listed <= set(phrases[apart < 1.2])
+    apart, phrases = np.abs((points - centre) / reach).max(axis=1), np.array(fixed.phrases)
+    assert set(phrases[apart < 0.9]) <= listed <= set(phrases[apart < 1.1])
     assert f"{len(listed):,} selected" in visitor.panel.inner_text()
+    visitor.press("Clear")
+    assert not visitor.on_map("map", "lasso || lit")
 
 
-def test_search_and_colours_keep_the_zoom_and_never_resend_the_map(visit, shipped):
+def test_zoom_is_kept_brings_labels_that_cover_no_point_and_points_to_a_lost_star(visit, shipped):
     visitor, fixed = visit(tab="map"), shipped.phrase_map
-    whole = visitor.chart("map").evaluate(X_RANGE)
-    visitor.page.mouse.move(*visitor.pixel("map", *fixed.points[0]))
-    visitor.page.mouse.wheel(0, -300)
-    visitor.page.wait_for_timeout(1000)
-    zoomed = visitor.chart("map").evaluate(X_RANGE)
-    assert np.ptp(zoomed) < np.ptp(whole)
+
+    def regions():
+        labels = visitor.on_map("map", "labels.filter(({ kind }) => ['category', 'words'].includes(kind))")
+        x, y = np.array(
+            visitor.on_map("map", "cloud.all.map((i) => [view.x(cloud.x[i]), view.y(cloud.y[i])])")
+        ).T
+        for left, top, right, bottom in (label["box"] for label in labels):
+            assert not ((x > left + 2) & (x < right - 2) & (y > top + 3) & (y < bottom - 3)).any()
+        return {label["text"] for label in labels}
+
+    far = regions()
+    zoom_in(visitor, "map", np.median(fixed.points, axis=0))
+    assert len(far) >= 8 and len(regions() - far) >= 3
+    zoom, edge = visitor.on_map("map", "view.zoom"), int(fixed.points[:, 0].argmax())
     visitor.type("monday", "Search")
-    found = sum(
-        "monday" in f"{p} {t}".lower() for p, t in zip(fixed.phrases, fixed.translations, strict=True)
-    )
-    assert f"{found} found" in visitor.panel.inner_text() and found
-    visitor.type("Where is my hat?")
+    with visitor.redrawn():
+        visitor.panel.get_by_label("Colour by").select_option("concept:negation")
+    visitor.type(fixed.phrases[edge])
+    assert visitor.on_map("map", "view.zoom") == zoom
     assert sum(url.endswith("points.json") for url in visitor.requests) == 1
-    visitor.press("Confidence", "radio")
-    assert visitor.chart("map").evaluate(X_RANGE) == zoomed
-    assert len(visitor.drawn("map", "path", "x")) == 4
+    cue = visitor.panel.locator(".map-cue")
+    cue.click()
+    cue.wait_for(state="hidden")
+    assert visitor.on_map("map", "view.holds(...marks.at(-1).points[0])")
     assert len(visitor.download("metadata.tsv").read_text("utf-8").splitlines()) == len(fixed) + 1
+    assert "probability of negation" in "".join(
+        ElementTree.parse(visitor.download("map", "svg")).getroot().itertext()
+    )
+    assert visitor.download("map", "png").read_bytes().startswith(b"\x89PNG")
+    visitor.chart("map").locator("canvas").press("0")
+    visitor.page.wait_for_function("document.querySelector('.map').shown.view.zoom === 1")
 
 
-def test_words_walk_and_analogy(visit, shipped):
+def test_two_fingers_zoom_and_a_tap_chooses(visit, shipped):
+    visitor, fixed = visit(tab="map", size=PHONE, touch=True), shipped.phrase_map
+    assert visitor.chart("map").bounding_box()["y"] < 700
+    chosen = loneliest(fixed.points)
+    with visitor.redrawn():
+        visitor.page.touchscreen.tap(*visitor.pixel("map", *fixed.points[chosen]))
+    assert visitor.panel.locator("aside h3").inner_text() == fixed.phrases[chosen]
+    x, y = visitor.pixel("map", *np.median(fixed.points, axis=0))
+    touch = visitor.page.context.new_cdp_session(visitor.page)
+    for kind, gap in (("touchStart", 20), ("touchMove", 40), ("touchMove", 60), ("touchEnd", 0)):
+        fingers = [{"x": x, "y": y + side * gap, "id": side + 1} for side in (-1, 1) if gap]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    visitor.page.wait_for_function("Math.abs(document.querySelector('.map').shown.view.zoom - 3) < 0.1")
+
+
+def test_dragging_a_dial_rewrites_the_translation_before_it_is_let_go(visit, shipped):
+    text = "I like this house."
+    visitor = visit(tab="concepts", text=text)
+    dial, mouse = visitor.panel.get_by_label("negation dial"), visitor.page.mouse
+    box = dial.bounding_box()
+    mouse.move(box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
+    mouse.down()
+    mouse.move(box["x"] + box["width"] * 0.73, y, steps=4)
+    amount = float(dial.input_value())
+    visitor.panel.get_by_text(f"+ {amount:g} × negation").wait_for()
+    assert visitor.panel.locator(".outcome").inner_text() == shipped.steer(text, {"negation": amount}).text
+    assert amount > 0.7 and visitor.translation == shipped.translate(text).text
+    with visitor.redrawn():
+        mouse.up()
+    visitor.press("Reset the dials")
+    assert (dial.input_value(), visitor.panel.locator(".outcome").inner_text()) == ("0", visitor.translation)
+
+
+def test_words_walk_and_analogy_which_takes_what_is_typed(visit, shipped):
     visitor = visit(tab="words", text="I am here.")
     visitor.type("three", "Find a word")
-    assert visitor.panel.locator("aside .link").all_inner_texts() == [
+    assert visitor.panel.locator("aside > .table .link").all_inner_texts() == [
         n.phrase for n in nearest_words(shipped, "three", among=shipped.phrase_map.words)
     ]
     visitor.press("Walk")
@@ -98,56 +143,62 @@ def test_words_walk_and_analogy(visit, shipped):
         s.translation.text for s in stops
     ]
     visitor.press("Analogy")
-    visitor.type("I am tired.", "Your phrase, minus")
+    visitor.box.fill("I am at home.")
+    visitor.panel.get_by_label("Your phrase, minus").fill("I am tired.")
     visitor.type("We are tired.", "plus")
-    decoded = experiments.analogy(shipped, "I am here.", "I am tired.", "We are tired.").translation.text
+    decoded = experiments.analogy(shipped, "I am at home.", "I am tired.", "We are tired.").translation.text
     assert visitor.panel.locator(".outcome").inner_text() == decoded
 
 
-def test_an_upload_is_placed_at_once_and_its_text_stays_text(visit, shipped, tmp_path):
+def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shipped, tmp_path):
     phrases, path = ["=1+1", "<i>café</i>", "two weeks ago"], tmp_path / "<u>mine.csv"
     path.write_text("phrase;label\n" + "".join(f"{p};<s>x\n" for p in phrases), encoding="cp1252")
     visitor = visit(tab="your-phrases")
-    upload(visitor, path)
+    with visitor.redrawn():
+        with visitor.page.expect_file_chooser() as chooser:
+            visitor.page.get_by_role("button", name="Upload a file").click()
+        chooser.value.set_files(path)
+    visitor.page.reload()
     placed = shipped.phrase_map.locate_all(shipped.embed(phrases))
-    np.testing.assert_allclose(visitor.drawn("your-phrases", "cloud", "x"), placed[:, 0], atol=1e-3)
+    np.testing.assert_allclose(visitor.on_map("your-phrases", "[...cloud.x]"), placed[:, 0], atol=1e-3)
     assert visitor.panel.locator("u, s, td i").count() == 0
     assert {"<i>café</i>", "<s>x"} <= set(visitor.panel.inner_text().split())
     assert "'=1+1" in visitor.download("your-phrases.csv").read_text("utf-8")
+    visitor.panel.get_by_text("See its first rows").click()
+    with visitor.redrawn():
+        visitor.panel.get_by_label("The first row").select_option("no")
+    with visitor.redrawn():
+        visitor.panel.get_by_role("combobox", name="Phrases").select_option("1")
+    visitor.press("Map it this way")
+    assert visitor.on_map("your-phrases", "cloud.names") == ["phrase", *phrases]
 
 
-def test_lists_past_the_limits_are_refused_and_the_last_one_is_kept(visit, tmp_path):
-    visitor = visit(tab="your-phrases", layout="own")
-    paste(visitor, "hello\nhello\nhello")
-    assert "1 of yours" in visitor.panel.inner_text()
-    (tmp_path / "bomb.txt.gz").write_bytes(gzip.compress(b"a phrase\n" * 400_000))
-    (tmp_path / "many.txt").write_text("".join(f"phrase {i}\n" for i in range(5001)))
-    for name, said in (("bomb.txt.gz", "2,000,000 bytes, unpacked"), ("many.txt", "5,000")):
-        upload(visitor, tmp_path / name)
-        assert said in visitor.page.locator(".error").inner_text()
-        assert "1 of yours" in visitor.panel.inner_text()
-
-
-def test_a_fit_shows_pca_meanwhile_can_be_cancelled_and_holds_nobody_up(visit, shipped):
+def test_a_fit_shows_pca_meanwhile_keeps_errors_on_screen_and_holds_nobody_up(visit, shipped):
     visitor = visit(tab="your-phrases")
     paste(visitor, "\n".join(shipped.phrase_map.phrases[::100]))
     visitor.press("Fit UMAP")
     assert "by PCA" in visitor.panel.inner_text()
-    visitor.press("Cancel")
-    visitor.panel.get_by_text("The fit was cancelled.").wait_for()
-    visitor.press("Fit UMAP again")
+    paste(visitor, " ")
+    visitor.page.locator(".error").wait_for()
     assert visit(text="Thank you.").translation == shipped.translate("Thank you.").text
-    visitor.panel.get_by_text("by UMAP (15 neighbours").first.wait_for(timeout=600_000)
+    visitor.panel.get_by_role("heading", name="by UMAP (15 neighbours").wait_for(timeout=600_000)
+    assert visitor.page.locator(".error").is_visible()
 
 
-def test_the_standalone_page_draws_and_searches_without_a_server(visit, shipped, browser, tmp_path):
-    saved = visit(tab="map").download("map.html").rename(tmp_path / "map.html")
+def test_the_standalone_page_has_a_legend_and_searches_without_a_server(visit, shipped, browser, tmp_path):
+    fixed, saved = shipped.phrase_map, visit(tab="map").download("map.html").rename(tmp_path / "map.html")
     page = browser.new_page(offline=True)
     page.goto(saved.as_uri())
-    page.get_by_label("Search").fill("monday")
-    page.wait_for_function("document.querySelector('.chart').data?.[0].selectedpoints?.length")
-    found = page.evaluate("document.querySelector('.chart').data[0].selectedpoints")
-    assert {i for i, p in enumerate(shipped.phrase_map.phrases) if "Monday" in p} <= set(found)
+    legend = page.get_by_role("group", name="Categories").get_by_role("button")
+    assert sorted(legend.all_inner_texts()) == sorted(set(fixed.categories))
+    legend.get_by_text("dates").click()
+    page.get_by_label("Search").fill("fevrier")
+    wanted = [
+        int(c == "dates" and "février" in t.lower())
+        for c, t in zip(fixed.categories, fixed.translations, strict=True)
+    ]
+    page.wait_for_function("(lit) => `${document.querySelector('.map').shown?.lit}` === `${lit}`", arg=wanted)
+    assert page.get_by_role("status").inner_text() == f"{sum(wanted)} found" and any(wanted)
     page.close()
 
 

@@ -39,7 +39,11 @@ def test_no_turn_changes_nothing(shipped, dials):
 
 @pytest.mark.parametrize(
     ("dials", "said"),
-    [({"sarcasm": 1}, "has negation, question"), ({"past": float("nan")}, "amount of past"), ("past", "dictionary")],
+    [
+        ({"sarcasm": 1}, "has negation, question"),
+        ({"past": float("nan")}, "amount of past"),
+        ("past", "dictionary"),
+    ],
 )
 def test_bad_dials_are_refused_with_the_cause(shipped, dials, said):
     with pytest.raises(InputError, match=said):

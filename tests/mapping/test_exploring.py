@@ -39,8 +39,12 @@ def test_spreading_brings_in_a_far_island_and_keeps_it_apart():
 
 def test_regions_are_named_by_what_lies_there_and_a_mixed_one_is_not_named():
     random = np.random.default_rng(0)
-    names = [f"{start} w{i}x{start[:2]}" for start in ("the red car", "the long walk", "the") for i in range(100)]
-    points = (np.repeat([[0, 0], [9, 0], [0, 9]], 100, axis=0) + random.normal(size=(300, 2)) * 0.3).astype("f4")
+    names = [
+        f"{start} w{i}x{start[:2]}" for start in ("the red car", "the long walk", "the") for i in range(100)
+    ]
+    points = (np.repeat([[0, 0], [9, 0], [0, 9]], 100, axis=0) + random.normal(size=(300, 2)) * 0.3).astype(
+        "f4"
+    )
     regions = find_regions(names, points, ["cars"] * 100 + ["a", "b"] * 100)
     found = {(region.name, region.is_category, region.members[0] // 100) for region in regions}
     assert found == {("cars", True, 0), ("the red car", False, 0), ("the long walk", False, 1)}
@@ -49,7 +53,15 @@ def test_regions_are_named_by_what_lies_there_and_a_mixed_one_is_not_named():
 
 @pytest.mark.parametrize(
     ("query", "rows"),
-    [("ete", [1, 0]), ("ÉTÉ ", [1, 0]), ("work", [2, 1, 0]), ("soeur", [2]), ("l’e", [1]), ("(", []), (" ", [])],
+    [
+        ("ete", [1, 0]),
+        ("ÉTÉ ", [1, 0]),
+        ("work", [2, 1, 0]),
+        ("soeur", [2]),
+        ("l’e", [1]),
+        ("(", []),
+        (" ", []),
+    ],
 )
 def test_lookup_ignores_case_and_accents_and_puts_whole_words_first(query, rows):
     find = Lookup(["homework", "working", "at work"], ["Je déteste", "l'été", "ma sœur"])

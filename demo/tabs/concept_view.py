@@ -1,0 +1,248 @@
+"""The Concepts view: the visitor's phrase read against each concept, and dials that edit its c."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from encdec import InputError, Translation
+from encdec.concepts import Concept, edit, find_concept
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import Chart, shorten
+from encdec.plot.pieces import number, percent
+from encdec.results import Array
+from encdec.text import normalise
+
+from .. import settings
+from ..engine import Engine
+from ..markup import bar, button, card, div, figures, fold, join, note, notice, sets, span, table, tag
+from ..scene import Scene, View
+from . import colouring, mapped
+
+MOST_DIALS = 16
+REACH = 2
+MOST_TOKENS, LONGEST_PHRASE = 3000, 120  # of a visitor's two lists, and of one phrase in them
+STOPS = 5  # on the way from c to its edit
+DIALS = [f"dial_{place}" for place in range(1, MOST_DIALS + 1)]
+OWN_DIAL = "dial_yours"
+
+
+def _dials(scene: Scene) -> dict[str, tuple[str, Concept]]:
+    """For each concept's key, its dial's setting and itself."""
+    concepts = colouring.concepts_of(scene)
+    own = concepts.pop(colouring.OWN, None)
+    dials = {key: (dial, concept) for dial, (key, concept) in zip(DIALS, concepts.items(), strict=False)}
+    return ({colouring.OWN: (OWN_DIAL, own)} if own else {}) | dials
+
+
+@lru_cache(maxsize=256)
+def _vector(engine: Engine, text: str) -> Array:
+    return engine.translator.embed([text])[0]
+
+
+def _find(scene: Scene, _: object) -> dict[str, Any]:
+    lists = [[line for line in scene[key].splitlines() if normalise(line)] for key in ("with", "without")]
+    lengths = [len(scene.translator.source_tokenizer.encode(line)) for lines in lists for line in lines]
+    if sum(lengths) > MOST_TOKENS or max(len(scene["with"]), len(scene["without"])) >= settings.LONGEST_TEXT:
+        raise InputError(
+            f"The page takes {MOST_TOKENS:,} tokens in the two lists, about 150 short phrases each."
+        )
+    if max(lengths, default=0) > LONGEST_PHRASE:
+        raise InputError(
+            f"One line is over {LONGEST_PHRASE} tokens long. Put each phrase on a line of its own."
+        )
+    name = shorten(normalise(scene["concept_name"]), 30) or "your concept"
+    key = scene.engine.own_concepts.add(find_concept(scene.translator, lists[0], lists[1], name))
+    scene.engine.own_concepts.drop(scene["own_concept"])
+    return {"own_concept": key, "concept": colouring.OWN, OWN_DIAL: 0}
+
+
+def _maker(scene: Scene, alone: bool) -> Markup:
+    def box(key: str, label: str, example: str) -> Markup:
+        area = tag("textarea", "\n" + scene[key], rows=5, data_key=key, placeholder=example, dir="auto")
+        return tag("label", span("label", label), area, css="field")
+
+    name = tag(
+        "input", type="text", data_key="concept_name", value=scene["concept_name"], placeholder="wanting"
+    )
+    lost = scene["own_concept"] and colouring.OWN not in colouring.concepts_of(scene)
+    return card(
+        "Make a concept of your own",
+        note("This model comes with no concepts, but any two lists make one.") if alone else "",
+        notice("The server has let go of your concept. Find it again.") if lost else "",
+        div(
+            "pair",
+            box("with", "Phrases with it, one per line", "I want to sleep.\nShe wants to read a book."),
+            box("without", "Phrases without it", "I sleep.\nShe reads a book."),
+        ),
+        div(
+            "entry",
+            tag("label", span("label", "Its name"), name, css="field"),
+            button("Find the concept", json.dumps({"action": "find"}), css="primary"),
+        ),
+        note(
+            "Ten or more each work best, differing in nothing else, line for line. A link does not carry them."
+        ),
+    )
+
+
+def _outcome(scene: Scene, turned: dict[Concept, float], result: Translation) -> Markup:
+    terms = (f" {'−' if amount < 0 else '+'} {abs(amount):g} × {k.name}" for k, amount in turned.items())
+    best, language = result.hypotheses[0], scene.translator.config.languages[1]
+    what = join(
+        [span("side", "An edit of c"), span("note", " c", *terms)]
+        if turned
+        else [span("side", "c, unedited")]
+    )
+    said = "Your words were read unchanged: " if turned else "Drag a dial to edit it. "
+    return div(
+        "card edited",
+        div("sides", span("", what), span("note", f"{said}probability {percent(best.log_prob)}")),
+        tag(
+            "p",
+            best.text,
+            "" if best.finished else span("flag", "cut off"),
+            css="large outcome",
+            lang=language,
+        ),
+        aria_live="polite",
+    )
+
+
+def _dial(
+    scene: Scene, key: str, setting: str, concept: Concept, c: Array, edited: Array, shown: bool
+) -> Markup:
+    before, after = float(concept.read(c)), float(concept.read(edited))
+    reach = {"min": -REACH, "max": REACH, "step": 0.1, "value": f"{scene[setting]:g}"}
+    track = tag(
+        "input", type="range", data_key=setting, data_live=True, aria_label=f"{concept.name} dial", **reach
+    )
+    moved = f"→{after:.0%}" if abs(after - before) >= 0.05 else ""
+    return div(
+        "dial",
+        button(concept.name, sets(concept=key), css="link", aria_pressed=str(shown).lower()),
+        span("reading", f"{before:.0%}", span("yours", moved), bar(after)),
+        span("slider", track, span("value", f"{scene[setting]:g}".replace("-", "−"), aria_hidden="true")),
+        span("number", "–" if concept.rate is None else f"{concept.rate:.0%}"),
+    )
+
+
+def _picture(scene: Scene, concept: Concept, c: Array, edited: Array, text: str) -> Markup:
+    try:
+        fixed, cloud = scene.engine.phrase_map, mapped.fixed_cloud(scene.engine)
+    except InputError as error:
+        return card("", note(str(error)))
+    shares = np.linspace(0, 1, STOPS if (edited != c).any() else 1)
+    points = fixed.locate_all(c + shares[:, None] * (edited - c))
+    stops = [f"{share:.0%} of the edit" for share in shares]
+    marks = [maps.trail(points, stops), maps.star(points[-1], "Edited c" if stops[1:] else "Your phrase")]
+    labels = [maps.label(text, points[-1], "strong")] + [maps.label("unedited", points[0], "yours")] * bool(
+        stops[1:]
+    )
+    shade = colouring.shade_by(scene.engine, cloud, concept)
+    assert shade is not None
+    drawn = mapped.over_fixed(scene, marks, "concepts", labels, shade=shade, height=350)
+    numbers = {"share of the edit": shares, "x": points[:, 0], "y": points[:, 1]}
+    chart = Chart("concepts", f"The map, coloured by {concept.name}", drawn, numbers, scene["text"])
+    return div("map-card", scene.show(chart, tools=True), colouring.ramp(shade))
+
+
+def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
+    scores = figures(
+        (number(concept.auc), "a linear probe on c"),
+        (number(concept.untrained_auc), "untrained network"),
+        (number(concept.shuffled_auc), "shuffled labels"),
+        (number(concept.unit_auc), f"best unit alone ({number(concept.untrained_unit_auc)} untrained)"),
+    )
+    units = (button(str(unit), sets(tab="gates", named=unit), css="chip") for unit in concept.units[:5])
+    sizes = f"{len(concept.with_phrases)} phrases with it and {len(concept.without_phrases)} without"
+    lists = zip(concept.without_phrases, concept.with_phrases, strict=False)
+    parts = [
+        scores,
+        tag(
+            "p",
+            tag("b", concept.verdict),
+            " ",
+            span("note", f"AUC on held-out phrases, of {sizes}; 0.5 is chance."),
+        ),
+        div("row", span("side", "Encoder units that tell it best"), *units),
+    ]
+    if concept.trials:
+        worked = sum(trial.worked for trial in concept.trials)
+        rows = ([t.source, t.plain, t.steered, "yes" if t.worked else "no"] for t in concept.trials)
+        summary = f"At 1 the dial worked on {worked} of {len(concept.trials)} sentences that were new to it"
+        rule = note("It worked if the translation gained the concept and kept its content words.")
+        parts.append(
+            fold(summary, rule, table(["Sentence", "Unedited", "Dial at 1", "Worked"], rows), css="trials")
+        )
+    else:
+        parts.append(note("Its dial has not been tuned or rated, so try amounts other than 1."))
+    parts.append(fold("The phrases that it was found from", table(["Without", "With"], lists), css="lists"))
+    direction = {
+        "unit of c": np.arange(len(concept.direction)),
+        "direction": concept.direction,
+        "probe": concept.probe,
+    }
+    scene.offer_table("concept", direction, f"The concept {concept.name}")
+    return div(
+        "", card(f"How well c tells {concept.name}", *parts), data_reveal=key if scene["concept"] else None
+    )
+
+
+def draw(scene: Scene) -> Markup:
+    if not (dials := _dials(scene)):
+        return _maker(scene, alone=True)
+    result, c = scene.tree.translation, _vector(scene.engine, scene["text"])
+    turned = {concept: scene[setting] for setting, concept in dials.values() if scene[setting]}
+    edited = edit(scene.translator, c, turned)
+    if turned:
+        (result,) = scene.translator.decode_batch(
+            edited[None], *scene.search_settings, sources=[scene["text"]]
+        )
+    shown = (
+        scene["concept"]
+        if scene["concept"] in dials
+        else max(dials, key=lambda key: abs(scene[dials[key][0]]))
+    )
+    heading = div(
+        "dial heading", span("", "Concept"), span("", "Reads"), span("", "Dial"), span("number", "Works")
+    )
+    board = tag(
+        "aside",
+        heading,
+        *(_dial(scene, key, *dial, c, edited, key == shown) for key, dial in dials.items()),
+        div(
+            "sides",
+            note("Reads: a probe's probability. Works: how often 1 did, on new sentences."),
+            button("Reset the dials", sets(**{setting: 0 for setting, _ in dials.values()})),
+        ),
+        css="card dials",
+    )
+    concept = dials[shown][1]
+    picture = _picture(scene, concept, c, edited, result.text)
+    return join(
+        [
+            div("steering", _outcome(scene, turned, result), board, picture),
+            div("pair", _evidence(scene, shown, concept), _maker(scene, alone=False)),
+            note(
+                "The star is placed by its neighbours, so it jumps. A probe knows only phrases like its lists."
+            ),
+        ]
+    )
+
+
+VIEW = View(
+    "concepts",
+    "Concepts",
+    "A concept is a direction in c: drag its dial to add it to your phrase's vector, and read what the decoder writes.",
+    draw,
+    hidden=[
+        *(settings.slider(key, "A dial", 0, -REACH, REACH, 0.1) for key in DIALS),
+        settings.slider(OWN_DIAL, "A dial", 0, -REACH, REACH, 0.1, private=True),
+        settings.text("concept", outdated_by=(*DIALS, OWN_DIAL)),
+        *(settings.text(key, private=True) for key in ("with", "without", "concept_name")),
+    ],
+    actions={"find": _find},
+)
