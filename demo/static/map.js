@@ -237,8 +237,9 @@
       async draw(next) {
         const mine = ++turn;
         root.style.setProperty("--height", `${next.layout.height}px`);
-        const [cloud, under] = await Promise.all([next.cloud, next.under].map(cloudOf)).catch(() => []);
+        const [whole, under, places] = await Promise.all([next.cloud, next.under, next.moved].map(cloudOf)).catch(() => []);
         if (mine !== turn) return;
+        const cloud = places ? { ...whole, ...places, regions: [] } : whole;
         if (!cloud) return root.replaceChildren(element("p", { className: "notice error", textContent: "The map's points did not arrive. Enter your phrase to try again." }));
         if (!canvas.isConnected) root.replaceChildren(canvas, cue, tip);
         gliding?.(1);

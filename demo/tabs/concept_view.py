@@ -1,6 +1,7 @@
 """The Concepts view: the visitor's phrase read against each concept, and dials that edit its c."""
 
 import json
+import secrets
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 from markupsafe import Markup
 
 from encdec import InputError, Translation
-from encdec.concepts import Concept, edit, find_concept
+from encdec.concepts import Concept, concept_axes, edit, find_concept
+from encdec.export import Table
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart, shorten
 from encdec.plot.pieces import number, percent
@@ -24,7 +26,6 @@ from . import colouring, mapped
 MOST_DIALS = 16
 REACH = 2
 MOST_TOKENS, LONGEST_PHRASE = 3000, 120  # of a visitor's two lists, and of one phrase in them
-STOPS = 5  # on the way from c to its edit
 DIALS = [f"dial_{place}" for place in range(1, MOST_DIALS + 1)]
 OWN_DIAL = "dial_yours"
 
@@ -65,7 +66,7 @@ def _maker(scene: Scene, alone: bool) -> Markup:
         return tag("label", span("label", label), area, css="field")
 
     name = tag(
-        "input", type="text", data_key="concept_name", value=scene["concept_name"], placeholder="wanting"
+        "input", type="text", data_key="concept_name", value=scene["concept_name"], placeholder="Optional"
     )
     lost = scene["own_concept"] and colouring.OWN not in colouring.concepts_of(scene)
     return card(
@@ -74,8 +75,12 @@ def _maker(scene: Scene, alone: bool) -> Markup:
         notice("The server has let go of your concept. Find it again.") if lost else "",
         div(
             "pair",
-            box("with", "Phrases with it, one per line", "I want to sleep.\nShe wants to read a book."),
-            box("without", "Phrases without it", "I sleep.\nShe reads a book."),
+            box(
+                "with",
+                "Phrases with it, one per line",
+                "For example:\nI want to sleep.\nShe wants to read a book.",
+            ),
+            box("without", "Phrases without it", "For example:\nI sleep.\nShe reads a book."),
         ),
         div(
             "entry",
@@ -92,14 +97,11 @@ def _outcome(scene: Scene, turned: dict[Concept, float], result: Translation) ->
     terms = (f" {'−' if amount < 0 else '+'} {abs(amount):g} × {k.name}" for k, amount in turned.items())
     best, language = result.hypotheses[0], scene.translator.config.languages[1]
     what = join(
-        [span("side", "An edit of c"), span("note", " c", *terms)]
-        if turned
-        else [span("side", "c, unedited")]
+        [tag("b", "An edit of c: "), "c", *terms] if turned else [tag("b", "c, unedited."), " Drag a dial."]
     )
-    said = "Your words were read unchanged: " if turned else "Drag a dial to edit it. "
     return div(
         "card edited",
-        div("sides", span("", what), span("note", f"{said}probability {percent(best.log_prob)}")),
+        div("sides", span("note", what), span("note", f"probability {percent(best.log_prob)}")),
         tag(
             "p",
             best.text,
@@ -129,24 +131,45 @@ def _dial(
     )
 
 
-def _picture(scene: Scene, concept: Concept, c: Array, edited: Array, text: str) -> Markup:
+@lru_cache(maxsize=32)
+def _along(engine: Engine, concepts: tuple[Concept, ...]) -> tuple[Array, Array, str]:
+    """The axes of one or two concepts, the map's points on them, and a key for those."""
+    axes = concept_axes(concepts, engine.pca.axes[0])
+    points = engine.phrase_map.vectors.astype(np.float32) @ axes.T
+    return axes, points, secrets.token_hex()
+
+
+def _picture(scene: Scene, shown: Concept, turned: dict[Concept, float], path: Array, text: str) -> Markup:
+    """`path` holds c and, if a dial is turned, its edit."""
+    engine, options = scene.engine, dict[str, Any]()
     try:
-        fixed, cloud = scene.engine.phrase_map, mapped.fixed_cloud(scene.engine)
+        cloud = mapped.fixed_cloud(engine)
     except InputError as error:
         return card("", note(str(error)))
-    shares = np.linspace(0, 1, STOPS if (edited != c).any() else 1)
-    points = fixed.locate_all(c + shares[:, None] * (edited - c))
-    stops = [f"{share:.0%} of the edit" for share in shares]
-    marks = [maps.trail(points, stops), maps.star(points[-1], "Edited c" if stops[1:] else "Your phrase")]
-    labels = [maps.label(text, points[-1], "strong")] + [maps.label("unedited", points[0], "yours")] * bool(
-        stops[1:]
-    )
-    shade = colouring.shade_by(scene.engine, cloud, concept)
+    if scene["axes"] == "map":
+        points, title = engine.phrase_map.locate_all(path), "On the phrase map"
+        reading = "The star is placed by its neighbours. While they stay the same, it stays too."
+    else:
+        largest = sorted((k for k in turned if k is not shown), key=lambda k: -abs(turned[k]))[:1]
+        concepts = tuple(k for k in colouring.concepts_of(scene).values() if k in (shown, *largest))
+        axes, others, key = _along(engine, concepts)
+        points, title = path @ axes.T, f"The map's phrases, along {' and '.join(k.name for k in concepts)}"
+        address = engine.files.publish("moved.json", lambda: json.dumps(maps.places(others)).encode(), key)
+        options = {"moved": address, "frame": maps.box(np.vstack([others, points]), 0.05)}
+        up = f"more {concepts[1].name}" if concepts[1:] else "the main other direction of c"
+        reading = f"To the right: more {concepts[0].name}. Upwards: {up}."
+    marks = [maps.trail(points, ["unedited", text][: len(path)]), maps.star(points[-1])]
+    labels = [
+        maps.label(text, points[-1], "strong"),
+        *(maps.label("unedited", at, "yours") for at in points[:-1]),
+    ]
+    shade = colouring.shade_by(engine, cloud, shown)
     assert shade is not None
-    drawn = mapped.over_fixed(scene, marks, "concepts", labels, shade=shade, height=350)
-    numbers = {"share of the edit": shares, "x": points[:, 0], "y": points[:, 1]}
-    chart = Chart("concepts", f"The map, coloured by {concept.name}", drawn, numbers, scene["text"])
-    return div("map-card", scene.show(chart, tools=True), colouring.ramp(shade))
+    drawn = mapped.over_fixed(scene, marks, title, labels, shade=shade, height=320, **options)
+    numbers: Table = {"vector": ["c", "edited c"][: len(path)], "x": points[:, 0], "y": points[:, 1]}
+    chart = Chart("concepts", title, drawn, numbers, scene["text"])
+    below = div("sides", div("", colouring.ramp(shade), note(reading)), scene.control("axes"))
+    return div("map-card", scene.show(chart, tools=True), below)
 
 
 def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
@@ -221,13 +244,13 @@ def draw(scene: Scene) -> Markup:
         css="card dials",
     )
     concept = dials[shown][1]
-    picture = _picture(scene, concept, c, edited, result.text)
+    picture = _picture(scene, concept, turned, np.array([c, edited] if turned else [c]), result.text)
     return join(
         [
             div("steering", _outcome(scene, turned, result), board, picture),
             div("pair", _evidence(scene, shown, concept), _maker(scene, alone=False)),
             note(
-                "The star is placed by its neighbours, so it jumps. A probe knows only phrases like its lists."
+                "The encoder reads your words unchanged. A probe is to be trusted only on phrases like its lists."
             ),
         ]
     )
@@ -236,11 +259,12 @@ def draw(scene: Scene) -> Markup:
 VIEW = View(
     "concepts",
     "Concepts",
-    "A concept is a direction in c: drag its dial to add it to your phrase's vector, and read what the decoder writes.",
+    "A concept is a direction in c: drag its dial, and the decoder writes something else.",
     draw,
     hidden=[
         *(settings.slider(key, "A dial", 0, -REACH, REACH, 0.1) for key in DIALS),
         settings.slider(OWN_DIAL, "A dial", 0, -REACH, REACH, 0.1, private=True),
+        settings.choice("axes", "Lay the phrases out", {"concept": "By concept", "map": "On the map"}),
         settings.text("concept", outdated_by=(*DIALS, OWN_DIAL)),
         *(settings.text(key, private=True) for key in ("with", "without", "concept_name")),
     ],

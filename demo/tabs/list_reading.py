@@ -135,10 +135,8 @@ def draw(scene: Scene) -> Markup:
     phrase, label = [*map(str, seen.columns), "", ""][:2]
     roles = {phrase: "phrases", label: "labels"}
     heads = [join([name, span("flag", roles[key]) if key in roles else ""]) for key, name in names.items()]
-    sheets = {"": "Choose"} * (not scene["sheet"] and bool(seen.question)) | {
-        name: name for name in seen.sheets
-    }
     sheet = scene["sheet"] or ("" if seen.question else seen.sheet or "")
+    sheets = ({} if sheet else {"": "Choose"}) | {name: name for name in seen.sheets}
     fields = div(
         "fields",
         select("sheet", "Sheet", sheets, sheet) if seen.sheets[1:] else "",

@@ -158,7 +158,7 @@ TAB = Tab(
         View(
             "map",
             "Phrases",
-            "Each dot is a phrase's vector c, and the star is yours: phrases the network finds alike lie together.",
+            "Each dot is a phrase's vector c, and the star is yours. Alike phrases lie together.",
             phrases,
             options=[
                 settings.choice("projection", "Projection", {"umap": "UMAP", "pca": "PCA, as a cross-check"}),
@@ -178,7 +178,7 @@ TAB = Tab(
         View(
             "words",
             "Words",
-            "Each dot is a source word's embedding, learned from translation alone: click one for its neighbours.",
+            "Each dot is a word's embedding, learned from translation: click one for its neighbours.",
             words,
             hidden=[
                 settings.text("word_search", "Find a word", "A common word"),

@@ -174,7 +174,11 @@ def preset(scene: Scene, cloud: maps.Cloud) -> tuple[Json, Markup]:
         f"{chosen.untrained_purity:.0%} in an untrained network, and {chosen.chance:.0%} by chance. {chosen.verdict}",
         css="lesson",
     )
-    return {"lit": rows, "focus": focus, "naming": "in order"}, said
+    return {
+        "lit": rows,
+        "focus": focus,
+        "naming": "where free" if chosen.on == "phrases" else "in order",
+    }, said
 
 
 def lay_out(toolbar: Sequence[Content], picture: Markup, below: Markup, side: Sequence[Content]) -> Markup:

@@ -1,6 +1,6 @@
 """Concepts in c: found from two lists of phrases, measured beside controls, and turned like dials."""
 
-from encdec.concepts.dials import Dials, Judge, edit, rate_dial, steer, tune_dial
+from encdec.concepts.dials import Dials, Judge, concept_axes, edit, rate_dial, steer, tune_dial
 from encdec.concepts.finding import find_concept, named_units
 from encdec.store.concept_file import Concept, Trial, save_concepts
 
@@ -9,6 +9,7 @@ __all__ = [
     "Dials",
     "Judge",
     "Trial",
+    "concept_axes",
     "edit",
     "find_concept",
     "named_units",

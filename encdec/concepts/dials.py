@@ -44,6 +44,15 @@ def steer(
     return translator.decode_batch(c, beam_size, length_penalty, sources=[source])[0]
 
 
+def concept_axes(concepts: Sequence[Concept], other: Array) -> Array:
+    """Two rows that `c @ axes.T` lays phrases out along, such that a dial moves a phrase along its own axis only.
+
+    The first counts in turns of the first concept's dial. The second follows a second concept, or else `other`.
+    """
+    moves = [k.strength * k.direction for k in concepts]
+    return np.linalg.pinv(np.array([*moves, other][:2])).T
+
+
 def _concept(translator: Translator, key: object) -> Concept:
     if isinstance(key, Concept):
         if key.fingerprint != translator.fingerprint or len(key.direction) != translator.config.hidden_size:

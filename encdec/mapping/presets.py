@@ -16,7 +16,7 @@ from encdec.store.records import read_record, write_record
 
 FILE = "presets.json"
 AS_GOOD = 0.05
-IN_SIGHT = 0.7  # the share of a preset's members that its zoom holds
+IN_SIGHT = 0.6  # the share of a preset's members that its zoom holds
 
 
 @dataclass(frozen=True)

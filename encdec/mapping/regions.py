@@ -15,8 +15,10 @@ from encdec.text import word_spans
 LEVELS = ((1.0, 28, 25), (1.7, 80, 12), (3.2, 220, 8))
 MOST_READ = 6000
 LONGEST = 3  # words in a name
+REACH = 0.08  # of a category's region, as a share of the map's height
 CATEGORY_SHARE = 0.8
 WORDS_SHARE = 0.25
+COMMON, COMMON_SHARE = 0.03, 0.6  # a word in this share of all phrases must be in that share of a region's
 
 
 class Region(NamedTuple):
@@ -28,7 +30,7 @@ class Region(NamedTuple):
 
 
 def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str] = ()) -> list[Region]:
-    """Cut the map up by k-means at three scales, the coarsest first. A part with nothing in common gets no name."""
+    """Categories, then the parts that k-means finds at three scales. A part with nothing in common gets no name."""
     from scipy.cluster.vq import kmeans2
 
     read = np.random.default_rng(0).permutation(len(phrases))[:MOST_READ]
@@ -37,26 +39,42 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
     )  # as on a screen
     runs = {i: _runs(phrases[i]) for i in read.tolist()}
     everywhere = Counter(run for found in runs.values() for run in found)
-    by_category = len(set(categories)) > 1
-    regions: list[Region] = []
+    regions = _category_regions(categories, points, read, scaled) if len(set(categories)) > 1 else []
     for zoom, most, fewest in LEVELS:
         if (count := min(most, len(read) // fewest)) < 2:
             continue
         with warnings.catch_warnings(action="ignore"):  # of a cluster left empty
             centres, cluster = kmeans2(scaled, scaled[:count], iter=15, minit="matrix")
         for k in np.argsort(-np.bincount(cluster), kind="stable"):
-            if len(members := read[cluster == k].tolist()) < 4:
-                continue
-            x, y = points[
-                members[np.linalg.norm(scaled[cluster == k] - centres[k], axis=1).argmin()]
-            ].tolist()
-            name, size = Counter(categories[i] if by_category else "" for i in members).most_common(1)[0]
-            is_category = by_category and zoom == 1 and size >= CATEGORY_SHARE * len(members)
-            if not is_category or any(region.name == name for region in regions):
-                is_category, name = False, _shared_words([runs[i] for i in members], everywhere, len(read))
-            if name:
-                regions.append(Region(name, is_category, (x, y), zoom, members))
+            members = read[cluster == k].tolist()
+            if name := _shared_words([runs[i] for i in members], everywhere, len(read)):
+                x, y = points[
+                    members[np.linalg.norm(scaled[cluster == k] - centres[k], axis=1).argmin()]
+                ].tolist()
+                regions.append(Region(name, False, (x, y), zoom, members))
     return regions
+
+
+def _category_regions(
+    categories: Sequence[str], points: Array, read: np.ndarray, scaled: np.ndarray
+) -> list[Region]:
+    """Each category where most of it lies with little else around. One that is scattered has no such place."""
+    from scipy.spatial import KDTree
+
+    labels, found = np.array(categories)[read], dict[str, tuple[int, np.ndarray]]()
+    tree = KDTree(scaled)
+    for i in range(min(len(read), 1500)):
+        near = np.array(tree.query_ball_point(scaled[i], REACH))
+        alike = near[labels[near] == labels[i]]
+        if len(alike) >= max(8, CATEGORY_SHARE * len(near)) and len(alike) > len(
+            found.get(labels[i], (0, ()))[1]
+        ):
+            found[str(labels[i])] = i, alike
+    regions = [
+        Region(name, True, tuple(points[read[i]].tolist()), 1.0, read[alike].tolist())
+        for name, (i, alike) in found.items()
+    ]
+    return sorted(regions, key=lambda region: -len(region.members))
 
 
 def _runs(phrase: str) -> dict[str, str]:
@@ -71,7 +89,11 @@ def _shared_words(phrases: list[dict[str, str]], everywhere: Counter[str], total
     names, left = [], phrases
     while len(names) < 2 and len(left) > 0.5 * len(phrases):
         here = Counter(run for found in left for run in found)
-        shares = {run: n / len(phrases) for run, n in here.items() if n >= max(3, WORDS_SHARE * len(phrases))}
+        shares = {
+            run: n / len(phrases)
+            for run, n in here.items()
+            if n >= max(3, len(phrases) * (COMMON_SHARE if everywhere[run] > COMMON * total else WORDS_SHARE))
+        }
         worth = {run: share * math.log(share * total / everywhere[run] / 2) for run, share in shares.items()}
         best = max(worth, key=lambda run: (round(worth[run], 6), len(run)), default="")
         if worth.get(best, 0) <= 0:

@@ -35,7 +35,7 @@ MOST_GROUPS = len(HUES) * len(SHAPES)
 FAINT = "var(--ed-faint)"
 SEQUENTIAL = ("#6a51a3", "#3b7fb8", "#1fa187", "#73c056", "#e0b000")  # viridis, within what both themes show
 LEVELS = 24  # of a shade
-HEIGHT = 430
+HEIGHT = 400
 
 LabelKind = Literal["strong", "yours", "chosen"]
 
@@ -99,14 +99,17 @@ class Cloud:
 
     def packed(self) -> Json:
         """All that never changes, which a browser fetches once."""
-        x, y = (typed(values)["bdata"] for values in self.points.T)
         regions = [
             label(_region_name(r), r.centre)
             | {"kind": "category" if r.is_category else "words", "zoom": r.zoom}
             for r in self.regions
         ]
         texts = {"names": list(self.names), "details": list(self.details), "groups": list(self.sizes)}
-        return texts | {"x": x, "y": y, "group": self.group, "styles": self.styles, "regions": regions}
+        return texts | places(self.points) | {"group": self.group, "styles": self.styles, "regions": regions}
+
+
+def places(points: Array) -> Json:
+    return {axis: typed(values)["bdata"] for axis, values in zip("xy", points.T, strict=True)}
 
 
 def cloud(
@@ -211,8 +214,9 @@ def map_figure(
 
     `address` is where `drawn.packed()` is served; without one the figure holds it. All points but the `lit` are
     dimmed. A lasso sets the setting `select`. Of the options, `click` is the setting that a point's index goes
-    to, `under` the address of a cloud to draw in grey beneath, `frame` the box to show, `faded` dims every
-    point, and `naming` labels points at any zoom: "in order", or "where free" of other points.
+    to, `under` the address of a cloud to draw in grey beneath, `moved` that of other `places` for the points, `frame`
+    the box to show, `faded` dims every point, and `naming` labels points at any zoom: "in order", or
+    "where free" of other points.
     """
     spec: Json = {
         "layout": {"height": height, "meta": {"map": True} | ({"select": select} if select else {})},
@@ -235,7 +239,7 @@ def map_figure(
     if lit is not None:
         spec["lit"] = _encoded(np.packbits(np.isin(np.arange(len(drawn.names)), lit)))
     if focus is not None:
-        spec["focus"] = box(focus, 0.3)
+        spec["focus"] = box(focus, 0.25)
     return spec | options
 
 

@@ -104,11 +104,16 @@ def test_a_selection_too_large_for_a_link_says_so(engine):
 
 def test_a_dial_rewrites_the_translation_as_python_does_and_moves_the_star(engine, shipped):
     text, negation = "I like this house.", shipped.concepts["negation"]
-    drawn = Session(engine, {"tab": "concepts", "text": text, "dial_1": 1.0}).draw()
-    assert "An edit of c c + 1 × negation" in words(drawn) and f"{negation.rate:.0%}" in words(drawn)
+    session = Session(engine, {"tab": "concepts", "text": text, "dial_1": 1.0})
+    drawn = session.draw()
+    assert "An edit of c: c + 1 × negation" in words(drawn) and f"{negation.rate:.0%}" in words(drawn)
     assert shipped.steer(text, {"negation": 1}).text in words(drawn)
+    start, end = drawn["widgets"]["concepts"]["marks"][0]["points"]
+    np.testing.assert_allclose(np.subtract(end, start), [1, 0], atol=1e-3)
+    start, end = session.change({"dial_3": -1.5}).draw()["widgets"]["concepts"]["marks"][0]["points"]
+    np.testing.assert_allclose(np.subtract(end, start), [1, -1.5], atol=1e-3)
     edited = shipped.embed([text])[0] + negation.strength * negation.direction
-    star = drawn["widgets"]["concepts"]["marks"][-1]
+    star = session.change({"dial_3": 0, "axes": "map"}).draw()["widgets"]["concepts"]["marks"][-1]
     np.testing.assert_allclose(star["points"][0], engine.phrase_map.locate(edited), atol=1e-3)
 
 
@@ -181,7 +186,7 @@ def test_an_unclear_workbook_is_asked_about_in_the_page_and_the_list_before_it_s
 @pytest.mark.parametrize(
     ("given", "said"),
     [("".join(f"phrase {i}\n" for i in range(5001)), "5,000"), ("a" * 2_000_001, "2 MB"), (" ", "mpty|no "),
-     ("".join(f"a {i} {'7' * 300}\n" for i in range(400)), "100,000")],
+     ("".join(f"a {i} {'a ' * 300}\n" for i in range(400)), "100,000")],
     ids=["phrases", "bytes", "nothing", "tokens"],
 )  # fmt: skip
 def test_a_list_past_a_limit_is_refused_and_the_last_one_is_kept(tiny, given, said):
