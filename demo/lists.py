@@ -18,7 +18,7 @@ from encdec.results import Array
 
 MAX_PHRASES = 5000
 MAX_BYTES = 2_000_000
-MAX_TOKENS = 100_000
+MAX_TOKENS = 75_000
 MOST_HELD = 40_000  # phrases over all visitors: 80 MB at full size
 MOST_UPLOADED = 40_000_000  # bytes over all visitors
 MOST_ITEMS = 200  # of each kind

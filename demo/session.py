@@ -133,7 +133,8 @@ class Session:
             return kept
         scene, text = self.scene(), self.settings["text"]
         body = self._body(scene)
-        if text in self.engine.example_texts and not any(SETTINGS[key].private for key in scene.read):
+        own = any(SETTINGS[key].private and value != self.defaults[key] for key, value in scene.read.items())
+        if text in self.engine.example_texts and not own:
             self.engine.drawn[text, self.view.key] = scene, body, self.engine.files.removed
         return scene, body
 

@@ -217,7 +217,8 @@ def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
 def draw(scene: Scene) -> Markup:
     if not (dials := _dials(scene)):
         return _maker(scene, alone=True)
-    result, c = scene.tree.translation, _vector(scene.engine, scene["text"])
+    result = scene.engine.search(scene["text"], *scene.search_settings).translation
+    c = _vector(scene.engine, scene["text"])
     turned = {concept: scene[setting] for setting, concept in dials.values() if scene[setting]}
     edited = edit(scene.translator, c, turned)
     if turned:
@@ -269,4 +270,5 @@ VIEW = View(
         *(settings.text(key, private=True) for key in ("with", "without", "concept_name")),
     ],
     actions={"find": _find},
+    ignores_prefix=True,
 )

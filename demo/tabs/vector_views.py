@@ -114,7 +114,9 @@ WALK = View(
     "Step along the line from your phrase's vector to another's, and read what the decoder writes at each stop.",
     walking,
     slow=True,
-    inputs=[settings.text("towards", "Walk from your phrase to")],
+    most_tokens=40,
+    ignores_prefix=True,
+    inputs=[settings.text("towards", "Walk from your phrase to", phrase=True)],
     options=[settings.slider("stops", "Stops", 9, 3, 21, 1)],
 )
 ANALOGY = View(
@@ -123,5 +125,9 @@ ANALOGY = View(
     "Take your phrase's vector, subtract one phrase and add another, then decode the result.",
     analogies,
     slow=True,
-    inputs=[settings.text("minus", "Your phrase, minus"), settings.text("plus", "plus")],
+    ignores_prefix=True,
+    inputs=[
+        settings.text("minus", "Your phrase, minus", phrase=True),
+        settings.text("plus", "plus", phrase=True),
+    ],
 )

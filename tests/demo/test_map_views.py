@@ -186,7 +186,7 @@ def test_an_unclear_workbook_is_asked_about_in_the_page_and_the_list_before_it_s
 @pytest.mark.parametrize(
     ("given", "said"),
     [("".join(f"phrase {i}\n" for i in range(5001)), "5,000"), ("a" * 2_000_001, "2 MB"), (" ", "mpty|no "),
-     ("".join(f"a {i} {'a ' * 300}\n" for i in range(400)), "100,000")],
+     ("".join(f"a {i} {'a ' * 300}\n" for i in range(400)), "75,000")],
     ids=["phrases", "bytes", "nothing", "tokens"],
 )  # fmt: skip
 def test_a_list_past_a_limit_is_refused_and_the_last_one_is_kept(tiny, given, said):
