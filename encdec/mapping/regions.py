@@ -62,12 +62,13 @@ def _category_regions(
     from scipy.spatial import KDTree
 
     labels, found = np.array(categories)[read], dict[str, tuple[int, np.ndarray]]()
-    tree = KDTree(scaled)
+    tree, sizes = KDTree(scaled), Counter(labels)
     for i in range(min(len(read), 1500)):
         near = np.array(tree.query_ball_point(scaled[i], REACH))
         alike = near[labels[near] == labels[i]]
-        if len(alike) >= max(8, CATEGORY_SHARE * len(near)) and len(alike) > len(
-            found.get(labels[i], (0, ()))[1]
+        by_chance = (sizes[labels[i]] / len(labels)) ** len(alike) > 1e-6
+        if not by_chance and len(alike) >= max(
+            CATEGORY_SHARE * len(near), len(found.get(labels[i], (0, ()))[1]) + 1
         ):
             found[str(labels[i])] = i, alike
     regions = [
