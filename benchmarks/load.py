@@ -1,4 +1,4 @@
-"""Thirty visitors at once on loopback, 3,000 requests in all, while another runs UMAP fits."""
+"""A class of 120 on loopback, each with a new phrase every 10 s, while two others do the most costly things."""
 
 import json
 import secrets
@@ -8,81 +8,146 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
+from random import Random
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
 
 import encdec
-from scripts.browser import Visitor, chromium, server
+from demo.tabs import VIEWS
+from demo.workers import MOST_QUICK
+from encdec.config import MAX_CHARACTERS
+from encdec.experiments import MAX_OCCLUDED_WORDS
+from scripts.browser import server
 
 from .inputs import sources
 from .memory import resident
-from .report import Rows
+from .report import Rows, target
 
-VISITORS, EACH = 30, 100
-VIEWS = ("candidates", "gates", "map")
+VISITORS, PAUSE, ROUNDS, ALONE = 120, 10, 6, 40
+OPEN_VIEWS = ("network", "candidates", "gates", "map")
 _open = build_opener(ProxyHandler({})).open
 
 
-def _replay(url: str, body: dict[str, Any], view: str) -> str:
-    """Send what a browser sent when Enter was pressed, and return the HTML of the answer."""
-    api, headers = f"{url}gradio_api/queue/", {"Content-Type": "application/json"}
-    _open(Request(f"{api}join?tab={view}", json.dumps(body).encode(), headers)).close()
-    with _open(f"{api}data?session_hash={body['session_hash']}") as stream:
-        for line in stream:
-            if b'"process_completed"' in line[:60]:
-                message = json.loads(line.removeprefix(b"data:"))
-                return json.loads(message["output"]["data"][0])["html"] if message["success"] else ""
-    return ""
+class Page:
+    """Sends what a browser sends, through Gradio's queue."""
+
+    def __init__(self, url: str, lines: list[int]) -> None:
+        self.queue, self.lines, self.session, self.number = (
+            f"{url}gradio_api/queue/",
+            lines,
+            secrets.token_hex(6),
+            0,
+        )
+
+    def ask(self, **message: Any) -> tuple[float, dict[str, Any]]:
+        """The wait in seconds, and the reply."""
+        self.number += 1
+        body = {"data": [], "fn_index": self.lines["action" in message], "session_hash": self.session}
+        body["event_data"] = {"message": json.dumps(message | {"number": self.number})}
+        start = time.perf_counter()
+        _open(
+            Request(f"{self.queue}join", json.dumps(body).encode(), {"Content-Type": "application/json"})
+        ).close()
+        with _open(f"{self.queue}data?session_hash={self.session}") as stream:
+            line = next(line for line in stream if b'"process_completed"' in line[:60])
+        wait, done = time.perf_counter() - start, json.loads(line.removeprefix(b"data:"))
+        return wait, json.loads(done["output"]["data"][0]) if done["success"] else {}
+
+
+def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -> list[dict[str, Any]]:
+    """Each kind of action at its limits, with text that no cache has seen."""
+    words = " ".join(phrases).split()
+
+    def longest(tokens: int, most_words: int = 200) -> str:
+        chosen = random.sample(words, most_words)
+        while len(" ".join(chosen)) > MAX_CHARACTERS or len(translator.read(" ".join(chosen)).ids) > tokens:
+            chosen.pop()
+        return " ".join(chosen)
+
+    def at_limit(view: str, most_words: int = 200, **more: Any) -> dict[str, Any]:
+        text = longest(VIEWS[view].most_tokens, most_words)
+        return {"settings": {"tab": view, "text": text, "beam": 12, "penalty": 2, **more}}
+
+    digits = "".join(random.choices("0123456789", k=MAX_CHARACTERS))
+    return [
+        at_limit("occlusion", MAX_OCCLUDED_WORDS),
+        {"settings": {"tab": "candidates", "text": digits, "beam": 12, "penalty": 2}},
+        at_limit("walk", towards=longest(VIEWS["walk"].most_tokens), stops=21),
+        {"settings": {"tab": "network", "text": longest(MOST_QUICK)}},  # the most that still counts as quick
+        at_limit("samples"),
+        at_limit("network"),
+        {
+            "settings": {"tab": "your-phrases"},
+            "action": "add",
+            "given": "\n".join(random.sample(phrases, 5000)),
+        },
+    ]
 
 
 def measure(data: Path) -> Rows:
-    phrases = sources(data, VISITORS * EACH, "tatoeba.train.tsv.gz")
-    expected = [f">{escape(result.text)}</p>" for result in encdec.load().translate_batch(phrases)]
-    times: list[float] = []
-    memory: list[int] = []
-    fitting, during_fit = threading.Event(), []
-    with server(stdout=subprocess.DEVNULL) as (url, process), chromium() as browser:
-        fitter = Visitor(browser, url).open(tab="your-phrases")
-        # Turned away from the lane, as on a busy server, the page sends the queued request that is copied here.
-        fitter.page.route("**/component_server/**", lambda route: route.fulfill(json=""))
-        with fitter.page.expect_request("**/queue/join*") as sent:
-            fitter.type("Hello.")
-        body = json.loads(sent.value.post_data or "")
-        fitter.page.get_by_label("Your phrases, one per line").fill("\n".join(phrases[:1000]))
-        fitter.press("Map these phrases")
-        fitter.press("Fit UMAP")
-        fitting.set()
+    everything, translator = sources(data, 6000, "tatoeba.train.tsv.gz"), encdec.load()
+    phrases = everything[: VISITORS * ROUNDS + ALONE]
+    expected = [f">{escape(result.text)}</p>" for result in translator.translate_batch(phrases)]
+    with server(stdout=subprocess.DEVNULL) as (url, process):
+        lines = [
+            event["id"] for event in json.load(_open(f"{url}config"))["dependencies"] if event["outputs"]
+        ]
+        over = threading.Event()
 
-        def visit(number: int) -> int:
-            session, correct = secrets.token_hex(6), 0
-            for i in range(number, len(phrases), VISITORS):
-                start = time.perf_counter()
-                html = _replay(
-                    url, body | {"data": [None, phrases[i]], "session_hash": session}, VIEWS[number % 3]
-                )
-                times.append(time.perf_counter() - start)
-                memory.append(resident(process.pid))
-                during_fit.append(fitting.is_set())
-                correct += expected[i] in html
-            return correct
+        def translate(page: Page, i: int) -> tuple[float, bool]:
+            wait, reply = page.ask(
+                settings={"tab": OPEN_VIEWS[i % len(OPEN_VIEWS)]}, changes=[{"text": phrases[i]}]
+            )
+            return wait, expected[i] in reply.get("answer", "") and "notice error" not in reply["html"]
 
-        with ThreadPoolExecutor(VISITORS) as pool:
-            visits = pool.map(visit, range(VISITORS))
-            fitter.panel.get_by_text("by UMAP (").first.wait_for(timeout=1_200_000)
-            fitting.clear()
-            correct = sum(visits)
-        peak = resident(process.pid, peak=True)
-    middle, slow = np.quantile(times, [0.5, 0.95])
+        def visit(place: int) -> list[tuple[float, bool]]:
+            page, due, answers = Page(url, lines), start + Random(place).uniform(0, PAUSE), []
+            for turn in range(ROUNDS):
+                time.sleep(max(due + turn * PAUSE - time.perf_counter(), 0))
+                answers.append(translate(page, ALONE + turn * VISITORS + place))
+            return answers
+
+        def strain(place: int) -> list[float]:
+            page, random, waits = Page(url, lines), Random(place), list[float]()
+            while not over.is_set():
+                actions = _costly(translator, everything, random)
+                waits.append(page.ask(**actions[(len(waits) + 3 * place) % len(actions)])[0])
+            return waits
+
+        lone = Page(url, lines)
+        for view in OPEN_VIEWS:
+            lone.ask(settings={"tab": view})
+        time.sleep(PAUSE / 2)  # the server draws its examples
+        alone = np.median([translate(lone, i)[0] for i in range(ALONE)])
+        with ThreadPoolExecutor(VISITORS + 2) as pool:
+            start, strains = time.perf_counter() + 1, pool.map(strain, range(2))
+            try:
+                waits, right = np.concatenate(list(pool.map(visit, range(VISITORS)))).T
+            finally:
+                over.set()
+            costly = np.concatenate(list(strains))
+        peak = resident(process.pid, peak=True) / 1e9
+    middle, slow = np.quantile(waits, [0.5, 0.95])
     return [
-        ["What", "Result"],
-        ["Own, correct answers", f"{correct:,} of {len(phrases):,}"],
-        ["Answered while the UMAP fit ran", f"{sum(during_fit):,}"],
-        ["Wait with all 30 asking without pause: median, 95th percentile", f"{middle:.1f} s, {slow:.1f} s"],
+        ["What", "Result", "Target"],
         [
-            "Memory after 1,000, 2,000 and 3,000 requests",
-            ", ".join(f"{m / 1e9:.2f} GB" for m in memory[999::1000]),
+            "Own, right answers",
+            f"{right.sum():,.0f} of {len(right):,}",
+            target(100 * right.mean(), at_least=100, unit="%"),
         ],
-        ["Peak memory, against a target of 2 GB", f"{peak / 1e9:.2f} GB"],
+        ["A lone visitor's median wait", f"{1000 * alone:.0f} ms", ""],
+        ["The class's median wait", f"{1000 * middle:.0f} ms", ""],
+        [
+            "Its 95th percentile",
+            f"{1000 * slow:.0f} ms, {slow / alone:.1f}× the lone median",
+            target(slow / alone, at_most=10),
+        ],
+        [
+            "Costly actions answered meanwhile, and their longest wait",
+            f"{len(costly)}, {costly.max():.1f} s",
+            "",
+        ],
+        ["Peak memory", f"{peak:.2f} GB", target(peak, at_most=1.5, unit=" GB")],
     ]

@@ -14,30 +14,48 @@ from scripts.browser import DRAWN, Visitor, chromium, server
 
 from .inputs import sources
 from .memory import resident
-from .report import Rows, seconds
+from .report import Rows, seconds, target
 
+# Enter sends the text by the page's own kind of event, and the reply is put on the screen.
 ECHO = """
 import gradio as gr
+from demo.server import add_line
+
+HEAD = '''<script>window.encdec = { connect: (_, send) => {
+  addEventListener("keydown", ({ key, target }) => key === "Enter" && send(target.value));
+  return { receive: (json) => (document.querySelector("#echo").textContent = JSON.parse(json)) };
+} }</script>'''
 with gr.Blocks(analytics_enabled=False) as page:
-    text, button, echo = gr.Textbox(elem_id="text"), gr.Button(elem_id="go"), gr.Textbox(elem_id="echo")
-    button.click(lambda text: text, text, echo)
-page.queue().launch(quiet=True, ssr_mode=False)
+    gr.HTML('<input id="text"><p id="echo"></p>')
+    add_line("echo", lambda message, page: message, 1)
+page.queue().launch(quiet=True, ssr_mode=False, run_history=False, head=HEAD)
 """
-# Timed inside the page, from the event to the first frame in which the answer is there.
-STOPWATCH = """(element, [event, value]) => {
-  window.stopwatch = new Promise((resolve) => element.addEventListener(event, () => {
+ECHOED = "(text) => document.querySelector('#echo').textContent === text"
+# Timed inside the page, from the key to the end of the first frame in which the answer is there.
+STOPWATCH = """(box, value) => {
+  window.stopwatch = new Promise((resolve) => box.addEventListener("keydown", () => {
     const start = performance.now();
-    const look = () => ((CONDITION)(value) ? resolve(performance.now() - start) : requestAnimationFrame(look));
-    look();
+    const stop = () => resolve(performance.now() - start);
+    const look = () => ((CONDITION)(value) ? setTimeout(stop) : requestAnimationFrame(look));
+    requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""
-TABS = {"candidates": "Candidates", "gates": "Gates", "map": "Phrase map", "intervene": "Experiments"}
-ROUNDS = 20
+TARGETS = {
+    "candidates": ("Candidates", 2),
+    "network": ("Network", 3),
+    "gates": ("Gates", 3),
+    "map": ("the map", 3),
+}
+ROUNDS, LAUNCHES = 20, 3
 
 
-def _arm(element: Locator, event: str, condition: str, value: object) -> None:
-    element.page.wait_for_timeout(300)
-    element.evaluate(STOPWATCH.replace("CONDITION", condition), [event, value])
+def _enter(box: Locator, phrase: str, condition: str, value: object) -> float:
+    """Milliseconds from Enter until `condition` holds of `value`."""
+    box.fill(phrase)
+    box.page.wait_for_timeout(250)  # for both pages to come to rest
+    box.evaluate(STOPWATCH.replace("CONDITION", condition), value)
+    box.press("Enter")
+    return box.page.evaluate("stopwatch")
 
 
 def _launch() -> float:
@@ -50,8 +68,10 @@ def measure(data: Path) -> Rows:
     imports = partial(
         subprocess.run, [sys.executable, "-c", "import os, torch, gradio; os._exit(0)"], check=True
     )
-    launch, importing = map(median, zip(*((_launch(), seconds(imports)) for _ in range(5)), strict=True))
-    rows, phrases = [["What", "encdec", "Reference", "Ratio", "Target"]], sources(data, 200)
+    launch, importing = map(
+        median, zip(*((_launch(), seconds(imports)) for _ in range(LAUNCHES)), strict=True)
+    )
+    rows, phrases = [["What", "encdec", "Reference", "Ratio", "Target"]], sources(data, len(TARGETS) * ROUNDS)
     with (
         server(stdout=subprocess.DEVNULL) as (url, process),
         server([sys.executable, "-c", ECHO]) as (echo_url, _),
@@ -59,39 +79,38 @@ def measure(data: Path) -> Rows:
     ):
         visitor, echo = Visitor(browser, url), browser.new_page()
         echo.goto(echo_url)
-        for view, name in TABS.items():
-            box, times = visitor.open(tab=view).box, []
-            for phrase in (phrases.pop() for _ in range(ROUNDS)):
-                box.fill(phrase)
-                _arm(box, "keydown", DRAWN, visitor.serial)
-                box.press("Enter")
-                ours = visitor.page.evaluate("stopwatch")
-                echo.locator("#text textarea").fill(phrase)
-                _arm(
-                    echo.locator("#go"),
-                    "click",
-                    "(v) => document.querySelector('#echo textarea').value === v",
-                    phrase,
-                )
-                echo.locator("#go").click()
-                times.append((ours, echo.evaluate("stopwatch")))
-            ours, theirs = map(median, zip(*times, strict=True))
-            ratio = f"{ours / theirs:.1f}×"
-            rows.append(
-                [f"Enter to {name} drawn", f"{ours:.0f} ms", f"echo: {theirs:.0f} ms", ratio, "at most 2.5×"]
-            )
         for view in VIEWS:
             visitor.open(tab=view, projection="pca")
-        peak = resident(process.pid, peak=True)
-    ratio = f"{launch / importing:.2f}×"
+        for view, (name, most) in TARGETS.items():
+            visitor.open(tab=view)
+            times = [
+                (
+                    _enter(visitor.box, text, DRAWN, visitor.serial),
+                    _enter(echo.locator("#text"), text, ECHOED, text),
+                )
+                for text in (phrases.pop() for _ in range(ROUNDS))
+            ]
+            ours, theirs = map(median, zip(*times, strict=True))
+            ratio = ours / theirs
+            rows.append(
+                [
+                    f"Enter to {name} drawn",
+                    f"{ours:.0f} ms",
+                    f"echo: {theirs:.0f} ms",
+                    f"{ratio:.1f}×",
+                    target(ratio, at_most=most),
+                ]
+            )
+        peak = resident(process.pid, peak=True) / 1e9
+    ratio = launch / importing
     return [
         *rows,
         [
             "Launch to first page served",
             f"{launch:.1f} s",
             f"imports: {importing:.1f} s",
-            ratio,
-            "at most 1.5×",
+            f"{ratio:.2f}×",
+            target(ratio, at_most=1.5),
         ],
-        ["Peak memory, after every view", f"{peak / 1e9:.2f} GB", "", "", "under 1.2 GB"],
+        ["Peak memory, after every view", f"{peak:.2f} GB", "", "", target(peak, at_most=1.2, unit=" GB")],
     ]

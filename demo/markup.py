@@ -4,12 +4,13 @@ import html
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import Hypothesis
-from encdec.plot.chart import Chart
+from encdec.plot.chart import Chart, Spot
 from encdec.plot.map_charts import MOST_GROUPS, Cloud
 from encdec.plot.pieces import continues, percent, piece
 
@@ -98,7 +99,9 @@ def table(
         )
 
     return div(
-        "table", tag("table", tag("thead", row(header, "th")), tag("tbody", *(row(r, "td") for r in rows)))
+        "table",
+        tag("table", tag("thead", row(header, "th")), tag("tbody", *(row(r, "td") for r in rows))),
+        tabindex=0,
     )
 
 
@@ -171,10 +174,20 @@ def chart_frame(chart: Chart, tools: bool) -> Markup:
     )
     place = div(
         "chart",
-        data_widget="map" if meta.get("map") else "chart",
+        data_widget="map" if meta.get("map") else "heatmaps" if "tokens" in meta else "chart",
         data_name=chart.name,
         role="group" if meta.get("map") else "img",
         aria_label=chart.title,
     )
     caption = tag("figcaption", tag("h3", chart.title), span("tools", *buttons) if tools else "")
-    return tag("figure", caption, div("scroller", place), css="card")
+    if chart.spots:
+        spots = div("spots", *map(_spot, chart.spots, count()), role="group", aria_label="Use the arrow keys")
+        place = div("stage", place, spots, style=f"min-width:{meta['min_width']}px")
+    scrolls = "min_width" in meta and not chart.spots  # by the keyboard too
+    return tag("figure", caption, div("scroller", place, tabindex=0 if scrolls else None), css="card")
+
+
+def _spot(spot: Spot, place: int) -> Markup:
+    style = "left:{:.3%};width:{:.3%};top:{:g}px;height:{:g}px".format(*spot.box)
+    reach = {"tabindex": -1 if place else 0, "aria_label": spot.name}
+    return button("", sets(**spot.settings), css="", style=style, data_tip=spot.tip, **reach)

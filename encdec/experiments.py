@@ -59,6 +59,7 @@ class Occlusion(Shown):
     words: list[str]
     target: Hypothesis
     change: Array  # (words, target tokens): a token's log-probability without that word, minus with it
+    shortened: list[str]  # the phrase without each word
     _translate: Callable[[], list[Translation]]
 
     @cached_property
@@ -143,7 +144,9 @@ def occlude(
     whole, *rest = translator.replay_batch([text, *shortened], [target] * (len(spans) + 1), length_penalty)
     change = np.array([hypothesis.token_log_probs for hypothesis in rest]) - whole.token_log_probs
     translate = partial(translator.translate_batch, shortened, beam_size, length_penalty)
-    return Occlusion([text[start:end] for start, end in spans], whole, change.astype(np.float32), translate)
+    return Occlusion(
+        [text[start:end] for start, end in spans], whole, change.astype(np.float32), shortened, translate
+    )
 
 
 def reading_path(translator: Translator, source: str) -> tuple[list[str], Array]:

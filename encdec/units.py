@@ -1,7 +1,7 @@
 """Single hidden units: ordering them, and one step of one unit with its real numbers."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from encdec.config import Side, check_integer
 from encdec.errors import InputError
 from encdec.results import Activations, Array, Trace
-from encdec.translator import Translator
+
+if TYPE_CHECKING:
+    from encdec.translator import Translator
 
 Order = Literal["time scale", "variance", "index"]
 
@@ -65,7 +67,7 @@ class LastStates:
     V all but loses a few directions, and a ridge keeps them from blowing up the rounding of a stored c.
     """
 
-    def __init__(self, translator: Translator) -> None:
+    def __init__(self, translator: "Translator") -> None:
         weights = translator.model.named_weights()
         V, self._bias = (weights[name].cpu().numpy() for name in ("V", "b_V"))
         V = V.astype(np.float64)
@@ -78,7 +80,7 @@ class LastStates:
         return np.clip(summed @ row - self._bias @ row, -1, 1)
 
 
-def inspect_unit(translator: Translator, trace: Trace, side: Side, step: int, unit: int) -> UnitStep:
+def inspect_unit(translator: "Translator", trace: Trace, side: Side, step: int, unit: int) -> UnitStep:
     """One unit at one step, both from 0, of a trace without intervention: its values, and the sums behind them."""
     if side not in ("encoder", "decoder"):
         raise InputError(f"side must be 'encoder' or 'decoder', not {side!r:.40}.")

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
+import numpy as np
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 DESKTOP, PHONE = (1280, 800), (390, 844)
@@ -111,6 +113,15 @@ class Visitor:
         self.page.wait_for_function(DRAWN, arg=0)
         return self
 
+    def reload(self) -> None:
+        self.page.reload()
+        self.page.wait_for_function(DRAWN, arg=0)
+
+    def set(self, **settings: Any) -> None:
+        """Change settings without loading the page again."""
+        with self.redrawn():
+            self.page.evaluate("(set) => void encdec.send({ set })", settings)
+
     def type(self, text: str, label: str = "", key: str = "Enter") -> None:
         box = self.page.get_by_label(label) if label else self.box
         box.fill(text)
@@ -133,14 +144,13 @@ class Visitor:
         return self.panel.locator(f'.chart[data-name="{name}"]')
 
     def drawn(self, chart: str, trace: str, key: str) -> Any:
-        """The values that Plotly holds for one trace."""
-        return self.chart(chart).evaluate(
-            """(plot, [name, key]) => {
-              const plain = (x) => (typeof x === 'object' && x ? Array.from(x, plain) : x);
-              return plain(plot._fullData.find((t) => t.name === name)[key]);
-            }""",
-            [trace, key],
+        """The values that a chart holds for one trace."""
+        found = self.chart(chart).evaluate(
+            "(plot, [name, key]) => plot.data.find((t) => t.name === name)[key]", [trace, key]
         )
+        if not isinstance(found, dict):
+            return found
+        return np.frombuffer(b64decode(found["bdata"]), "f4").reshape([*map(int, found["shape"].split(","))])
 
     def on_map(self, name: str, expression: str) -> Any:
         """The value of an expression over what a map shows, once it is at rest. See `shown` in map.js."""

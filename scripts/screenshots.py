@@ -27,10 +27,11 @@ def pictures() -> None:
 def review(folder: Path) -> None:
     with server() as (url, _), chromium() as browser:
         for size, dark in product((DESKTOP, PHONE), (False, True)):
-            visitor = Visitor(browser, url, size, dark)
+            visitor = Visitor(browser, url, size, dark).open()
             for view in VIEWS:
                 name = f"{view}-{size[0]}-{'dark' if dark else 'light'}.png"
-                visitor.open(tab=view).page.screenshot(path=folder / name, full_page=True)
+                visitor.set(tab=view)
+                visitor.page.screenshot(path=folder / name, full_page=True)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 // One Plotly chart: drawn in the page's theme, redrawn in place, and reporting clicks as changes of settings.
 {
   const source = document.currentScript.dataset.plotly;
+  const SWIPE = 10; // pixels that a finger may move in a tap
   let loading;
 
-  // Plotly is large and the first view needs none of it, so it loads when a chart first asks.
+  // Plotly is large and most views need none of it, so it loads when a chart first asks.
   const plotly = () =>
     (loading ||= window.Plotly
       ? Promise.resolve()
@@ -14,24 +15,24 @@
           throw error;
         }));
 
-  const palette = () => {
-    const style = getComputedStyle(document.body);
-    const known = {};
-    return (name) => (known[name] ??= style.getPropertyValue(name).trim());
-  };
-
   const TEXTS = new Set(["text", "hovertext", "ticktext", "customdata", "meta", "bdata"]);
-  const themed = (value, colour) => {
-    if (typeof value === "string") return value.startsWith("var(--ed-") ? colour(value.slice(4, -1)) : value;
-    if (Array.isArray(value)) return value.map((item) => themed(item, colour));
+  const themed = (value, style = getComputedStyle(document.body)) => {
+    if (typeof value === "string") return value.startsWith("var(--ed-") ? style.getPropertyValue(value.slice(4, -1)).trim() : value;
+    if (Array.isArray(value)) return value.map((item) => themed(item, style));
     if (!value || typeof value !== "object") return value;
-    return Object.fromEntries(Object.entries(value).map(([key, v]) => [key, TEXTS.has(key) ? v : themed(v, colour)]));
+    return Object.fromEntries(Object.entries(value).map(([key, v]) => [key, TEXTS.has(key) ? v : themed(v, style)]));
   };
 
-  const settingsOf = (point) => {
-    const { click, rows } = point.data.meta || {};
-    const values = { $index: point.pointNumber, $x: point.x, $custom: point.customdata, $row: rows?.[point.y] };
-    return click && Object.fromEntries(Object.entries(click).map(([key, v]) => [key, v in values ? values[v] : v]));
+  // A picture leaves the page behind, so it gets a background, the chart's title and its phrase.
+  encdec.savePlot = async ({ data, layout }, element, format) => {
+    await plotly();
+    const { title: text, subtitle } = layout.meta;
+    const room = (subtitle ? 54 : 34) + (layout.showlegend ? 24 : 0);
+    const title = { text, subtitle: { text: subtitle }, x: 0.015, y: 1, yanchor: "top", pad: { t: 12 }, font: { size: 14, weight: 600 } };
+    const margin = { ...layout.margin, t: layout.margin.t + room };
+    const size = { width: Math.max(element.offsetWidth, 640), height: layout.height + room };
+    const figure = themed({ data, layout: { ...layout, ...size, title, margin, paper_bgcolor: "var(--ed-card)" } });
+    return Plotly.downloadImage(figure, { format, filename: element.dataset.name, ...size, scale: format === "png" ? 2 : 1 });
   };
 
   encdec.widgets.chart = function (plot, send) {
@@ -40,34 +41,27 @@
     let work = Promise.resolve();
     const queue = (job) => (work = work.then(job).catch(console.error));
 
-    const bind = () => {
-      bound = true;
-      plot.on("plotly_click", ({ points }) => {
-        const set = settingsOf(points[0]);
-        if (set) send({ set });
-      });
+    // Plotly reports the end of any touch as a click.
+    let touched;
+    let swiped;
+    const listen = (name, listener) => plot.addEventListener(name, listener, { capture: true, passive: true });
+    listen("pointerdown", (event) => ([touched, swiped] = [event, false]));
+    listen("pointercancel", () => (swiped = true));
+    listen("touchmove", ({ touches: [at] }) => (swiped ||= Math.hypot(at.clientX - touched.clientX, at.clientY - touched.clientY) > SWIPE));
+    const clicked = ({ points: [point] }) => {
+      const values = { $index: point.pointNumber, $x: point.x };
+      const entries = Object.entries(point.data.meta?.click || {}).map(([key, v]) => [key, values[v] ?? v]);
+      if (entries.length && !swiped) send({ set: Object.fromEntries(entries) });
     };
 
     const render = async () => {
-      if (!plot.isConnected || !plot.offsetWidth) return;
-      const meta = figure.layout.meta || {};
+      if (!plot.offsetWidth) return;
       await plotly();
-      const colour = palette();
-      const data = themed(figure.data, colour);
-      for (const trace of data) {
-        // A heatmap's unit numbers are sent once per row, not once per cell.
-        if (trace.meta?.rows) trace.customdata = trace.meta.rows.map((row) => Array(trace.meta.columns).fill(row));
-      }
-      const layout = { ...themed(figure.layout, colour), width: plot.offsetWidth };
-      if (meta.tokens) encdec.fitTokens(layout, meta.tokens);
-      plot.style.height = `${layout.height}px`;
-      await Plotly.react(plot, data, layout, {
-        displayModeBar: false,
-        showSendToCloud: false,
-        showTips: false,
-        doubleClick: false,
-      });
-      if (!bound) bind();
+      const { data, layout } = themed(figure);
+      const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
+      await Plotly.react(plot, data, { ...layout, width: plot.offsetWidth }, config);
+      if (!bound) plot.on("plotly_click", clicked);
+      bound = true;
     };
 
     const resized = new ResizeObserver(() => queue(() => figure && plot.offsetWidth !== plot.layout?.width && render()));
@@ -76,15 +70,10 @@
     return {
       draw(next) {
         figure = next;
-        plot.style.minWidth = `${figure.layout.meta?.min_width || 0}px`;
-        plot.style.height ||= `${figure.layout.height}px`;
+        Object.assign(plot.style, { minWidth: `${figure.layout.meta?.min_width || 0}px`, height: `${figure.layout.height}px` });
         return queue(render);
       },
-      save(format) {
-        const layout = { ...plot.layout, paper_bgcolor: palette()("--ed-card") };
-        const size = { width: plot.offsetWidth, height: plot.offsetHeight, scale: format === "png" ? 2 : 1 };
-        return Plotly.downloadImage({ data: plot.data, layout }, { format, filename: plot.dataset.name, ...size });
-      },
+      save: (format) => encdec.savePlot(figure, plot, format),
       remove() {
         resized.disconnect();
         queue(() => window.Plotly?.purge(plot));

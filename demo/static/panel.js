@@ -3,19 +3,35 @@
 window.encdec = { widgets: {} };
 {
   const tip = Object.assign(document.createElement("div"), { className: "ed-tip", role: "tooltip", hidden: true });
-  const hideTip = () => (tip.hidden = true);
-  const showTip = ({ target }) => {
-    const owner = target.closest?.("[data-tip]");
-    tip.hidden = !owner;
-    if (!owner) return;
-    tip.innerHTML = owner.dataset.tip;
-    document.body.append(tip);
-    const box = owner.getBoundingClientRect();
+  let tipOwner;
+  encdec.tip = (html, box, owner) => {
+    tipOwner = owner;
+    tip.hidden = !html;
+    if (!html) return;
+    tip.innerHTML = html;
+    if (!tip.isConnected) document.body.append(tip);
     const below = box.bottom + tip.offsetHeight + 12 < innerHeight;
     tip.style.left = `${Math.max(8, Math.min(box.left, innerWidth - tip.offsetWidth - 8))}px`;
     tip.style.top = `${below ? box.bottom + 6 : box.top - tip.offsetHeight - 6}px`;
   };
-  addEventListener("scroll", hideTip, true);
+  const hideTip = () => encdec.tip();
+  const showTip = ({ target }) => {
+    const owner = target?.isConnected ? target.closest("[data-tip]") : null;
+    encdec.tip(owner?.dataset.tip, owner?.getBoundingClientRect(), owner);
+  };
+
+  // In a picture made of buttons, an arrow key goes to the nearest one that lies that way.
+  const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  const follow = (from, [right, down]) => {
+    const distance = (to) => {
+      const [x, y] = [to.offsetLeft - from.offsetLeft, to.offsetTop - from.offsetTop];
+      const along = x * right + y * down;
+      return along < 1 || (down && Math.abs(x) > 1) ? Infinity : 1000 * along + Math.abs(y);
+    };
+    const [next] = [...from.parentElement.children].filter((to) => distance(to) < Infinity).sort((a, b) => distance(a) - distance(b));
+    next?.focus();
+  };
+  addEventListener("scroll", () => (tipOwner === document.activeElement ? showTip({ target: tipOwner }) : hideTip()), true);
 
   // Controls that hold something not yet sent. An answer leaves those alone, and sets all others.
   const edited = new WeakSet();
@@ -69,7 +85,7 @@ window.encdec = { widgets: {} };
       else widgets.get(of).widget.tool(tool);
       markTools();
     });
-    for (const name of ["mouseover", "focusin"]) root.addEventListener(name, showTip);
+    for (const name of ["mouseover", "focusin", "pointerup"]) root.addEventListener(name, showTip);
     for (const name of ["mouseleave", "focusout"]) root.addEventListener(name, hideTip);
 
     const commit = (control, live) => {
@@ -88,6 +104,10 @@ window.encdec = { widgets: {} };
     });
     root.addEventListener("keydown", (event) => {
       const { target, key } = event;
+      if (key in ARROWS && target.matches(".spots > *")) {
+        event.preventDefault();
+        follow(target, ARROWS[key]);
+      }
       if (key === "Escape") {
         hideTip();
         for (const menu of all(".menu[open]")) Object.assign(menu, { open: false }).firstChild.focus();
@@ -121,7 +141,7 @@ window.encdec = { widgets: {} };
         const fill = (place, innerHTML) => morphChildren(place, Object.assign(document.createElement("div"), { innerHTML }));
         if (parts) Object.entries(parts).forEach(([id, part]) => fill(root.querySelector(`#${id}`), part));
         else fill(root, html);
-        hideTip();
+        if (!tip.hidden) showTip({ target: tipOwner }); // a tap may both open it and choose its row
         const wanted = new Map(all("[data-widget]").map((slot) => [slot.dataset.name, slot]));
         for (const [key, { element, widget }] of widgets) {
           const slot = wanted.get(key);

@@ -9,6 +9,7 @@ from encdec import Hypothesis, InputError, Node
 from encdec.candidates import Verdict, count_samples, rank_translations
 from encdec.config import MAX_OUTPUT_TOKENS
 from encdec.export import Table
+from encdec.plot.candidate_charts import candidate_bars
 from encdec.plot.pieces import label, number, percent
 from encdec.plot.tree_charts import MOST_STEPS, PRUNED_SHOWN, search_tree
 
@@ -64,7 +65,8 @@ def ranked_list(scene: Scene) -> Markup:
     children: dict[tuple[int, ...], list[Node]] = {}
     for node in scene.tree.nodes:
         children.setdefault(node.token_ids[:-1], []).append(node)
-    columns = ("Probability", "Normalised score", "Share of this list")
+    detailed = scene["numbers"] == "all"
+    columns = ("Probability", "Normalised score", "Share of this list")[: 3 if detailed else 1]
     rows = [
         div("candidate heading", span(""), shading_key(), *(span("number", column) for column in columns))
     ]
@@ -83,22 +85,27 @@ def ranked_list(scene: Scene) -> Markup:
                 ),
                 div("", shaded_tokens(hypothesis, tips, focusable=chosen)),
                 span("number", percent(hypothesis.log_prob), bar(hypothesis.probability)),
-                span("number", number(hypothesis.score, 3)),
-                span("number", percent(math.log(max(share, 1e-300))), bar(share)),
-                data_send=choose,
+                *([span("number", number(hypothesis.score, 3)), _share(share)] if detailed else []),
+                data_send=None if chosen else choose,
             )
         )
-    numbers = {
-        name: [getattr(h, name) for h in result.hypotheses]
-        for name in ("text", "probability", "log_prob", "score")
-    }
     explanation = note(
         "Probability is out of every possible translation. The list is ranked by score, log-probability ÷ length",
         "" if scene["penalty"] == 1 else tag("sup", f"{scene['penalty']:g}"),
         ", so a longer, less probable one can come first." if scene["penalty"] else ".",
     )
-    scene.offer_table("candidates", numbers | {"share": result.shares}, "The ranked list")
-    return tag("section", *rows, div("sides", explanation), css="card candidates")
+    more = button(
+        "Hide scores" if detailed else "Show scores",
+        sets(numbers="one" if detailed else "all"),
+        data_focus="scores",
+    )
+    scene.offer_table("candidates", candidate_bars(result).table, "The ranked list")
+    css = "card candidates detailed" if detailed else "card candidates"
+    return tag("section", *rows, div("sides", explanation, more), css=css)
+
+
+def _share(share: float) -> Markup:
+    return span("number", percent(math.log(max(share, 1e-300))), bar(share))
 
 
 def tree(scene: Scene) -> Markup:
@@ -106,27 +113,32 @@ def tree(scene: Scene) -> Markup:
     key = note(
         "Solid green is the chosen candidate and pale green the others. Grey paths survived a step and died later. "
         f"Faded ones were pruned at once: the {PRUNED_SHOWN} most probable at each step. A dot marks a piece that "
-        f"carries on a word. A wide tree scrolls sideways.{cut}"
+        f"carries on a word. A wide tree scrolls sideways, and the arrow keys move through it.{cut}"
     )
     return join([scene.show(search_tree(scene.tree, scene.rank)), key])
 
 
-def _outcome(verdict: Verdict, beam_size: int) -> str:
-    mine, step = verdict.hypothesis, verdict.left_at
+def _outcome(scene: Scene, verdict: Verdict) -> str:
+    mine, step, listed = verdict.hypothesis, verdict.left_at, len(scene.tree.translation.hypotheses)
     if step is None:
         return f"The search found it: candidate {verdict.rank}."
-    place = f"By score it would rank {verdict.rank} in the list."
+    # The search has seen only its own candidates, so it cannot say what else lies between them and this.
+    place = f"It scores higher than candidate {verdict.rank}."
+    if verdict.rank > listed:
+        place = f"It scores below {'the one candidate' if listed == 1 else f'all {listed} candidates'}."
+    if step <= len(scene["prefix"]):
+        return f"Ruled out at step {step} by the start that you forced. {place}"
     if verdict.needed is None:
         return f"The search had reached its length limit before step {step}. {place}"
     had = percent(sum(mine.token_log_probs[:step]))
     return (
-        f"Left the beam of {beam_size} at step {step}, on “{label(mine.tokens[step - 1])}”: its path had {had}, "
+        f"Left the beam of {scene['beam']} at step {step}, on “{label(mine.tokens[step - 1])}”: its path had {had}, "
         f"and the weakest one kept had {percent(verdict.needed)}. {place}"
     )
 
 
 def why_not(scene: Scene) -> Markup:
-    search = scene.engine.search(scene["text"], *scene.search_settings, prefix=())
+    search = scene.tree
     typed = [line for line in scene["mine"].splitlines() if line.strip()]
     if len(typed) > MOST_TYPED:
         raise InputError(
@@ -141,14 +153,20 @@ def why_not(scene: Scene) -> Markup:
     rows = []
     for verdict in verdicts:
         mine = verdict.hypothesis
-        outcome = "The model's own first choice." if mine == best else _outcome(verdict, scene["beam"])
+        first = (
+            "The first choice after the start that you forced."
+            if scene["prefix"]
+            else "The model's own first choice."
+        )
+        outcome = first if mine == best else _outcome(scene, verdict)
         tokens = shaded_tokens(mine, marked=verdict.left_at and verdict.left_at - 1, focusable=True)
         said = join([div("large", tokens), note(outcome), *map(notice, verdict.warnings)])
         rows.append([said, percent(mine.log_prob), number(mine.score, 3)])
     numbers = {
         name: [getattr(v.hypothesis, name) for v in verdicts] for name in ("text", "log_prob", "score")
     }
-    numbers |= {"rank": [v.rank for v in verdicts], "left_at_step": [v.left_at or "" for v in verdicts]}
+    numbers |= {"candidates_above": [v.rank - 1 for v in verdicts]}
+    numbers |= {"left_at_step": [v.left_at or "" for v in verdicts]}
     scene.offer_table("translations", numbers, "Your translations")
     return card(
         "",
@@ -158,7 +176,7 @@ def why_not(scene: Scene) -> Markup:
 
 
 def samples(scene: Scene) -> Markup:
-    counts = count_samples(scene.translator, scene["text"], SAMPLES, scene["seed"])
+    counts = count_samples(scene.translator, scene["text"], SAMPLES, scene["seed"], prefix=scene["prefix"])
     rows = (
         [
             shaded_tokens(sample),
@@ -174,9 +192,14 @@ def samples(scene: Scene) -> Markup:
     }
     scene.offer_table("samples", numbers, "The samples")
     title = f"{len(counts)} different translation{'s' * (len(counts) > 1)} in {SAMPLES} draws, seed {scene['seed']}"
+    title += ", all from the start that you forced" if scene["prefix"] else ""
     return card(
         "",
-        div("sides", tag("h3", title), button("Draw again", sets(seed=(scene["seed"] + 1) % 10**9))),
+        div(
+            "sides",
+            tag("h3", title),
+            button("Draw again", sets(seed=(scene["seed"] + 1) % 10**9), data_focus="again"),
+        ),
         table(["Sample", "Drawn", "Probability"], rows, numeric=(1, 2)),
         shading_key(),
     )
@@ -188,8 +211,9 @@ TAB = Tab(
         View(
             "candidates",
             "Ranked list",
-            "The translations the search found: hover over a word for its rivals, and choose a row to see its gates.",
+            "What the search found: point at or tap a word for its rivals, and choose a row for the other views.",
             ranked_list,
+            hidden=[settings.choice("numbers", "", {"one": "", "all": ""})],
             most_tokens=MAX_OUTPUT_TOKENS,
         ),
         View(
@@ -209,8 +233,10 @@ TAB = Tab(
                     "Your translations, one per line (Shift+Enter scores them)",
                     "How would you say it?",
                     lines=2,
+                    phrase=True,
                 )
             ],
+            slow=True,
         ),
         View(
             "samples",
@@ -218,6 +244,7 @@ TAB = Tab(
             "Instead of searching, the model rolls dice at each token, so probable translations come up more often.",
             samples,
             options=[settings.whole("seed", 0, 0, 10**9, "Seed")],
+            slow=True,
         ),
     ],
 )

@@ -4,6 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from encdec import InputError
+from encdec.config import MAX_OUTPUT_TOKENS, NO_GATES
 from encdec.plot import gate_charts as figures
 from encdec.plot.chart import shorten
 from encdec.plot.pieces import label, number
@@ -39,33 +40,23 @@ def _heatmaps(scene: Scene) -> Markup:
     for name in SIDES:
         seen, cell = getattr(trace, name), (step, unit) if name == side and 0 <= unit < size else None
         order = order_units(seen, scene["order"])
-        charts.append(scene.show(figures.gates(name, titles[name], seen, order, names, cell, tall)))
+        charts.append(scene.show(figures.gates(trace, name, titles[name], order, names, cell, tall)))
     key = note(
         f"{ORDERS[scene['order']]} Gates are not attention: they say how much a unit remembers, not which source "
         "word it looks at. A decoder column is the step that writes that token.",
         ""
         if tall or size <= figures.COMPACT
-        else " At this height units share pixels; Options gives each a row.",
+        else " At this height a pixel is the mean of several units; Options gives each a row.",
     )
-    if unit < 0:
-        first = int(order_units(trace.encoder)[0])
-        return join(
-            [div("pair", *charts), key, button("Inspect a unit", sets(side="encoder", unit=first, step=1))]
-        )
+    inspector = Markup()
     if unit >= size:
-        return join(
-            [
-                div("pair", *charts),
-                notice(f"There is no unit {unit}: they run from 0 to {size - 1}.", error=True),
-            ]
-        )
-    return join(
-        [
-            div("pair", *charts),
-            _inspector(scene, inspect_unit(scene.translator, trace, side, step, unit)),
-            key,
-        ]
+        inspector = notice(f"There is no unit {unit}: they run from 0 to {size - 1}.", error=True)
+    elif unit >= 0:
+        inspector = _inspector(scene, inspect_unit(scene.translator, trace, side, step, unit))
+    chooser = div(
+        "compact", scene.control("side"), scene.control("unit"), note(f"0 to {size - 1}, or click a cell")
     )
+    return join([div("pair", *charts), chooser, div("stack", inspector), key])
 
 
 def _inspector(scene: Scene, at: UnitStep) -> Markup:
@@ -75,15 +66,13 @@ def _inspector(scene: Scene, at: UnitStep) -> Markup:
         "Step →": {"step": min(at.step + 1, len(seen.tokens) - 1)},
         "← Unit": {"unit": (at.unit - 1) % size},
         "Unit →": {"unit": (at.unit + 1) % size},
-        "Other side": {"side": SIDES[at.side == "encoder"]},
         "Close": {"unit": -1},
     }
     title = f"{at.side.capitalize()} unit {at.unit}, step {at.step + 1}: “{label(at.token)}”"
     buttons = div("row", *(button(name, sets(**change), data_focus=name) for name, change in moves.items()))
-    curves = scene.show(figures.unit_curves(seen, at.unit, at.step))
-    return div(
-        "trio inspector", card(title, _equations(at), buttons), curves, _movers(scene, at), data_reveal="unit"
-    )
+    curves = scene.show(figures.unit_curves(scene.trace, at.side, at.unit, at.step))
+    working = div("stack", card(title, _equations(at), buttons), data_reveal=f"{at.side} {at.unit}")
+    return div("trio inspector", working, curves, _movers(scene, at))
 
 
 def _equations(at: UnitStep) -> Markup:
@@ -170,6 +159,8 @@ def _reading(side: str, trained: TimeScales, control: TimeScales) -> Markup:
 
 
 def time_scales(scene: Scene) -> Markup:
+    if not scene.translator.config.gated:
+        raise InputError(NO_GATES)
     survey = scene.engine.survey
     scales = {side: (survey.time_scales(side), survey.time_scales(side, trained=False)) for side in SIDES}
     lives = np.concatenate([model.half_life for both in scales.values() for model in both])
@@ -206,16 +197,17 @@ TAB = Tab(
             ],
             hidden=[
                 *named_units.SETTINGS,
-                settings.choice("side", "", {side: side for side in SIDES}),
+                settings.choice("side", "Inspect", {side: side.capitalize() for side in SIDES}),
                 settings.whole("step", 0, 0, 10**4, outdated_by=("text",)),
-                settings.whole("unit", -1, -1, 10**6),
+                settings.whole("unit", -1, -1, 10**6, "Unit number"),
             ],
         ),
         View(
             "time-scales",
             "Time scales",
-            "Each dot is a unit: further right it remembers longer, and higher up it consults the old state more.",
+            "Each dot is a unit to click: further right it remembers longer, and higher it consults old state more.",
             time_scales,
+            most_tokens=MAX_OUTPUT_TOKENS,
         ),
     ],
 )

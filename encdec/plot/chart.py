@@ -3,16 +3,17 @@
 Figures are plain dictionaries in Plotly's schema, since building `graph_objects` would cost more than translating.
 Colours are CSS variables, which the page resolves for its theme. Two uses of `meta` are read by chart.js:
 
-- a trace's `meta.click` names the settings that a click sets. "$index", "$x", "$row" and "$custom" stand for the point.
-- the layout's `meta` may hold `min_width` and `tokens` (along the top).
+- a trace's `meta.click` names the settings that a click sets. "$index" and "$x" stand for the point.
+- the layout's `meta` may hold `min_width` and `tokens` (along the top), which has heatmaps.js draw it.
 
 The page's maps have a form of their own: see map_charts.py.
 """
 
 import base64
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +33,17 @@ _UNMEASURED = {"ticklabeloverflow": "allow"}  # or Plotly lays the page out agai
 Json = dict[str, Any]
 
 
+class Spot(NamedTuple):
+    """A part of a chart that the page covers with a button, for the mouse, the finger and the keyboard alike."""
+
+    box: tuple[
+        float, float, float, float
+    ]  # left and width as shares of the chart's width; top and height in pixels
+    name: str
+    tip: str  # HTML
+    settings: Json
+
+
 @dataclass(frozen=True)
 class Chart:
     name: str  # unique in its view, and the stem of its downloads
@@ -39,6 +51,7 @@ class Chart:
     figure: Json
     table: Table  # the plotted numbers
     source: str = ""  # the phrase that it is about, if the title does not say
+    spots: Sequence[Spot] = ()
 
     def captioned(self) -> Json:
         """The figure, carrying the heading that a saved picture needs."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from encdec.experiments import Effect, Occlusion
 
 
-def token_probabilities(effect: "Effect") -> Chart:
+def token_probabilities(effect: "Effect", source: str = "") -> Chart:
     ticks = labels(effect.original.tokens)
     before, after = (np.exp(h.token_log_probs).tolist() for h in (effect.original, effect.replayed))
     traces = [
@@ -41,11 +41,12 @@ def token_probabilities(effect: "Effect") -> Chart:
         yaxis=axis("Probability", range=[0, 1.02], tickformat=".0%"),
         meta={"min_width": 22 * len(ticks) + 70},
     )
-    table = {"token": ticks, "probability_untouched": before, "probability_changed": after}
-    return Chart("intervention", "The original translation, token by token", drawn, table)
+    table: Json = {"position": range(1, len(ticks) + 1), "token": ticks}
+    table |= {"probability_untouched": before, "probability_changed": after}
+    return Chart("intervention", "The original translation, token by token", drawn, table, source)
 
 
-def occlusion(result: "Occlusion") -> Chart:
+def occlusion(result: "Occlusion", source: str = "") -> Chart:
     ticks, change = labels(result.target.tokens), result.change
     reach = max(float(np.abs(change).max()), 1.0)
     trace = {
@@ -75,8 +76,10 @@ def occlusion(result: "Occlusion") -> Chart:
         meta={"min_width": 38 * len(ticks) + 130},
     )
     table: Json = {
+        "word_position": np.arange(1, len(rows) + 1).repeat(len(ticks)),
         "dropped": [word for word in result.words for _ in ticks],
+        "token_position": np.tile(np.arange(1, len(ticks) + 1), len(rows)),
         "token": ticks * len(result.words),
         "change_in_log_prob": change.ravel(),
     }
-    return Chart("occlusion", "Occlusion: change in each token's log-probability", drawn, table)
+    return Chart("occlusion", "Occlusion: change in each token's log-probability", drawn, table, source)

@@ -1,6 +1,7 @@
 """Gates over time, one unit's curves, and the units' time scales."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,7 +26,7 @@ from encdec.plot.chart import (
     typed,
 )
 from encdec.plot.pieces import continues, labels
-from encdec.results import Activations, Array
+from encdec.results import Activations, Array, Trace
 
 if TYPE_CHECKING:
     from encdec.survey import TimeScales
@@ -96,7 +97,7 @@ def _heatmap(
 
 
 def _frame(ticks: list[str]) -> Json:
-    """Fixed margins, because fitting them makes Plotly draw everything twice. chart.js makes room for the tokens."""
+    """Fixed margins, because fitting them makes Plotly draw everything twice. heatmaps.js makes room for the tokens."""
     lines = 1 + any("\n" in tick for tick in ticks)
     return {
         "xaxis": token_axis(
@@ -127,15 +128,16 @@ def _long_table(
 
 
 def gates(
+    trace: Trace,
     side: str,
     title: str,
-    seen: Activations,
     order: NDArray[np.intp],
-    names: Sequence[str],
-    cell: tuple[int, int] | None,
+    names: Sequence[str] = ("update", "reset"),
+    cell: tuple[int, int] | None = None,
     tall: bool = False,
 ) -> Chart:
     """The mean of z and r with their spread, above a heatmap of every unit for each of `names`."""
+    seen: Activations = getattr(trace, side)
     ticks, steps = labels(seen.tokens), list(range(len(seen.tokens)))
     domains, height = _stack([84] + [max(COMPACT, len(order) * tall)] * len(names))
     traces: list[Json] = []
@@ -181,7 +183,7 @@ def gates(
     shapes = _word_rules(seen.tokens)
     for row, (name, domain) in enumerate(zip(names, domains[1:], strict=True), 2):
         traces.append(_heatmap(getattr(seen, name), order, row, domain, SYMBOLS[name], _scale(name)))
-        traces[-1]["meta"]["click"] = {"side": side, "step": "$x", "unit": "$row"}
+        traces[-1]["meta"]["click"] = {"side": side}  # with the cell's step and unit
         layout[f"yaxis{row}"] = _unit_axis(len(order), domain)
         captions.append(_caption(CAPTIONS[name], domain, COLOURS[name]))
         if cell:
@@ -203,10 +205,33 @@ def gates(
         **_frame(ticks),
         **layout,
     )
-    return Chart(side, title, drawn, table)
+    return Chart(side, title, drawn, table, trace.source)
 
 
-def differences(side: str, title: str, ticks: list[str], change: Mapping[str, Array]) -> Chart:
+def side_by_side(left: Chart, right: Chart, title: str) -> Chart:
+    """Two charts of `gates` as one figure, sharing their colour bars."""
+    one, other = deepcopy(left.figure), deepcopy(right.figure)
+    layout, added = one["layout"], other["layout"]
+    rows = sum(key.startswith("yaxis") for key in layout)
+
+    def moved(name: str) -> str:
+        return name if name == "paper" else f"y{int(name[1:] or 1) + rows}"
+
+    for trace in one["data"]:
+        trace |= {"showscale": False} if trace["type"] == "heatmap" else {}
+    one["data"] += [t | {"xaxis": "x2", "yaxis": moved(t.get("yaxis", "y"))} for t in other["data"]]
+    for row in range(1, rows + 1):
+        layout[f"yaxis{row + rows}"] = added["yaxis" if row == 1 else f"yaxis{row}"] | {"anchor": "x2"}
+    layout["xaxis"] |= {"domain": [0, 0.47]}
+    layout["xaxis2"] = added["xaxis"] | {"domain": [0.53, 1]}
+    layout["annotations"] += [caption | {"x": 0.53} for caption in added["annotations"]]
+    layout["shapes"] += [shape | {"xref": "x2", "yref": moved(shape["yref"])} for shape in added["shapes"]]
+    layout["margin"]["t"] += 50  # for tokens that Plotly turns upright
+    layout["height"] += 50
+    return Chart("gates", title, one, {}, left.source)
+
+
+def differences(side: str, title: str, ticks: list[str], change: Mapping[str, Array], source: str) -> Chart:
     """Heatmaps of how far each unit's gates moved, the units that moved most at the two edges."""
     order = np.argsort(-change["update"].sum(axis=0), kind="stable")
     domains, height = _stack([130] * len(change))
@@ -226,10 +251,11 @@ def differences(side: str, title: str, ticks: list[str], change: Mapping[str, Ar
     table = _long_table(
         ticks, order, {f"change_in_{SYMBOLS[name]}": values for name, values in change.items()}
     )
-    return Chart(f"{side}-difference", title, drawn, table)
+    return Chart(f"{side}-difference", title, drawn, table, source)
 
 
-def unit_curves(seen: Activations, unit: int, step: int) -> Chart:
+def unit_curves(trace: Trace, side: str, unit: int, step: int) -> Chart:
+    seen: Activations = getattr(trace, side)
     ticks = labels(seen.tokens)
     curves = {name: getattr(seen, name)[:, unit].tolist() for name in SYMBOLS}
     traces = [
@@ -263,8 +289,9 @@ def unit_curves(seen: Activations, unit: int, step: int) -> Chart:
         shapes=[here | {"fillcolor": "var(--ed-accent-soft)", "line": {"width": 0}}],
         meta={"min_width": COLUMN * len(ticks) + 40},
     )
-    table = {"token": ticks} | {SYMBOLS[name]: values for name, values in curves.items()}
-    return Chart("unit", f"Unit {unit} over the phrase", drawn, table)
+    table: Json = {"step": range(1, len(ticks) + 1), "token": ticks}
+    table |= {SYMBOLS[name]: values for name, values in curves.items()}
+    return Chart("unit", f"{side.capitalize()} unit {unit} over the phrase", drawn, table, trace.source)
 
 
 def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: tuple[float, float]) -> Chart:
@@ -280,10 +307,11 @@ def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: t
             + " unit %{pointNumber}<br>half-life %{x:.2f}<br>mean r %{y:.2f}<extra></extra>",
         }
 
+    deaf = {"hoverinfo": "skip", "hovertemplate": ""}  # so that a click finds the nearest trained unit
     click = {"meta": {"click": {"tab": "gates", "side": side, "unit": "$index", "step": 0}}}
     traces = [
+        dots(control, "untrained control", {"color": MUTED, "size": 4, "opacity": 0.5, "symbol": "x"}) | deaf,
         dots(trained, "trained", {"color": ACCENT, "size": 6, "opacity": 0.6}) | click,
-        dots(control, "untrained control", {"color": MUTED, "size": 4, "opacity": 0.5, "symbol": "x"}),
     ]
     ticks = [tick * 10.0**power for power in range(-2, 7) for tick in (1, 3)]
     drawn = figure(
@@ -306,4 +334,4 @@ def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: t
         "untrained_half_life": control.half_life,
         "untrained_mean_r": control.mean_reset,
     }
-    return Chart(f"{side}-time-scales", side.capitalize(), drawn, table)
+    return Chart(f"{side}-time-scales", f"How long the {side}'s units remember", drawn, table)

@@ -3,13 +3,13 @@
 import math
 from itertools import groupby
 
-from encdec.plot.chart import ACCENT, INK, MUTED, Chart, Json, axis, figure, shorten, text, width_of
+from encdec.plot.chart import ACCENT, INK, MUTED, Chart, Json, Spot, axis, figure, shorten, text, width_of
 from encdec.plot.pieces import label, percent
 from encdec.results import Node, SearchTree
 
 PRUNED_SHOWN = 2  # per step: the nearest misses
 MOST_STEPS = 60
-ROW, GAP = 27, 26  # pixels
+ROW, GAP, TOP = 27, 26, 26  # pixels
 
 Ids = tuple[int, ...]
 
@@ -45,16 +45,16 @@ def _caption(node: Node) -> str:
 
 def _hover(node: Node) -> str:
     fate = {
-        "open": "Kept. Click to continue from here.",
-        "pruned": "Pruned. Click to continue from here anyway.",
-        "candidate": "A candidate. Click to choose it.",
-        "duplicate": "A duplicate: other pieces, but a better candidate's text.",
+        "open": "Kept",
+        "pruned": "Pruned",
+        "candidate": "A candidate",
+        "duplicate": "A duplicate: other pieces, but a better candidate's text",
     }[node.fate]
     chances = f"this token {percent(node.token_log_prob)}, whole path {percent(node.log_prob)}"
     return f"<b>{text(shorten(node.text, 60))}</b><br>{text(chances)}<br>{fate}"
 
 
-def search_tree(tree: SearchTree, chosen: int) -> Chart:
+def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
     columns, candidates = shown_nodes(tree), tree.translation.hypotheses
     best: dict[Ids, int] = {}  # for each path, the best candidate that it leads to
     for rank, candidate in enumerate(candidates):
@@ -99,8 +99,6 @@ def search_tree(tree: SearchTree, chosen: int) -> Chart:
             "marker": {"color": fill, "cornerradius": 6, "line": {"color": edge, "width": 1}},
             "hovertext": [_hover(node) for node in nodes],
             "hoverinfo": "text",
-            "customdata": [node.rank if ends else ".".join(map(str, node.token_ids)) for node in nodes],
-            "meta": {"click": {"candidate" if ends else "prefix": "$custom"}},
         }
 
     faint, card = "var(--ed-faint)", "var(--ed-card)"
@@ -125,9 +123,9 @@ def search_tree(tree: SearchTree, chosen: int) -> Chart:
     steps["ticktext"] = ["step 1", *map(str, range(2, len(columns) + 1))]
     drawn = figure(
         traces,
-        ROW * height + 34,
+        ROW * height + TOP + 4,
         barmode="overlay",
-        margin={"l": 0, "r": 0, "t": 26, "b": 4},
+        margin={"l": 0, "r": 0, "t": TOP, "b": 4, "autoexpand": False},
         xaxis=axis(
             range=[0, total], side="top", showgrid=False, tickfont={"color": MUTED}, automargin=False, **steps
         ),
@@ -142,4 +140,15 @@ def search_tree(tree: SearchTree, chosen: int) -> Chart:
         "log_prob": [node.log_prob for node in everything],
         "fate": [node.fate for node in everything],
     }
-    return Chart("tree", "Every path that survived a step, and the nearest misses", drawn, table)
+    spots = [
+        Spot(
+            (lefts[step] / total, widths[step] / total, TOP + ROW * (rows[node.token_ids] + 0.1), ROW * 0.8),
+            f"Step {node.step}, {node.fate}, {percent(node.log_prob)}: {node.text}",
+            f"{_hover(node)}. Click to {'continue from here' if node.rank is None else 'choose it'}.",
+            {"prefix": node.token_ids} if node.rank is None else {"candidate": node.rank},
+        )
+        for step, nodes in enumerate(columns)
+        for node in nodes
+    ]
+    title = "Every path that survived a step, and the nearest misses"
+    return Chart("tree", title, drawn, table, tree.translation.source, spots)

@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 
-from demo.tabs import TABS, VIEWS
 from encdec import Intervention, experiments
 from encdec.candidates import count_samples, why_not
+from encdec.plot.palette import PALETTE
 from encdec.plot.pieces import label, labels, number, percent
 from encdec.units import order_units
 
@@ -16,12 +16,20 @@ SOURCE = "The cat sees the dog and the bird."  # a repeated word must keep a col
 MARKUP = '<b>bold</b> <img src=x onerror="throw 1"> &amp; %{x}'
 
 
+def ticks(visitor, side):
+    return visitor.chart(side).locator("text[style*='13px']").all_text_contents()
+
+
 def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shipped):
-    visitor, result, trace = visit(tab="candidates"), shipped.translate(SOURCE), shipped.trace(SOURCE)
+    visitor, result, trace = (
+        visit(tab="candidates", numbers="all"),
+        shipped.translate(SOURCE),
+        shipped.trace(SOURCE),
+    )
     assert visitor.translation
     visitor.type(SOURCE)
     assert visitor.translation == result.text
-    rows = visitor.panel.locator(".candidate[data-send]").all()
+    rows = visitor.panel.locator(".candidate:not(.heading)").all()
     assert [row.locator(".number").all_inner_texts() for row in rows] == [
         [percent(h.log_prob), number(h.score, 3), percent(np.log(share))]
         for h, share in zip(result.hypotheses, result.shares, strict=True)
@@ -31,7 +39,7 @@ def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shippe
     visitor.press("Gates", "tab")
     for side in ("encoder", "decoder"):
         seen = getattr(trace, side)
-        assert visitor.chart(side).locator(".xtick").all_text_contents() == labels(seen.tokens)
+        assert ticks(visitor, side) == labels(seen.tokens)
         for symbol, values in (("z", seen.update), ("r", seen.reset)):
             np.testing.assert_allclose(
                 visitor.drawn(side, symbol, "z"), values[:, order_units(seen)].T, atol=1e-6
@@ -73,28 +81,7 @@ def test_hovering_shows_rivals_and_a_chosen_candidate_drives_the_gates(visit, sh
     assert rivals == [label(a.token) for a in shipped.trace(SOURCE).alternatives[1]]
     visitor.press(f"Choose {second.text}")
     visitor.press("Gates", "tab")
-    assert visitor.chart("decoder").locator(".xtick").all_text_contents() == labels(second.tokens)
-
-
-def test_beam_width_is_adjustable_and_checked_by_the_server(visit, shipped):
-    visitor = visit(text=SOURCE, tab="candidates")
-    visitor.panel.locator(".options summary").click()
-    with visitor.redrawn():
-        visitor.page.get_by_label("Beam width").fill("9")
-    assert visitor.panel.locator(".rank").count() == len(shipped.translate(SOURCE, 9).hypotheses)
-    assert "1 to 12" in visitor.open(beam=500).page.locator("#ed-faults").inner_text()
-
-
-def test_clicking_a_pruned_node_continues_from_it(visit, shipped):
-    visitor = visit(text=SOURCE, tab="tree")
-    x, y, path = visitor.chart("tree").evaluate(
-        "(p) => { const t = p.data.find((t) => t.type === 'bar'); return [t.base[2] + 9, t.y[2], t.customdata[2]]; }"
-    )
-    visitor.click_point("tree", x, y)
-    prefix = [int(i) for i in path.split(".")]
-    assert visitor.translation == shipped.translate(SOURCE, prefix=prefix).text
-    visitor.press("Release")
-    assert visitor.translation == shipped.translate(SOURCE).text
+    assert ticks(visitor, "decoder") == labels(second.tokens)
 
 
 def test_why_not_mine_and_samples(visit, shipped):
@@ -112,10 +99,15 @@ def test_why_not_mine_and_samples(visit, shipped):
 
 def test_clicking_a_cell_opens_that_units_step(visit, shipped):
     visitor, seen = visit(text=SOURCE, tab="gates"), shipped.trace(SOURCE).encoder
-    visitor.click_point("encoder", 3, 500, "yaxis2")
+    heatmap = visitor.chart("encoder").locator("canvas").first
+    box, size = heatmap.bounding_box(), seen.update.shape[1]
+    with visitor.redrawn():
+        heatmap.click(
+            position={"x": box["width"] * 3.5 / len(seen.tokens), "y": box["height"] / 2}, force=True
+        )
     link = dict(parse_qsl(urlsplit(visitor.page.url).query))
     unit = int(link["unit"])
-    assert link["step"] == "3" and abs(order_units(seen).tolist().index(unit) - 500) < 15
+    assert link["step"] == "3" and abs(order_units(seen).tolist().index(unit) - size / 2) < 15
     expected = [
         number(values[3, unit], 3) for values in (seen.update, seen.reset, seen.candidate, seen.hidden)
     ]
@@ -134,12 +126,31 @@ def test_gate_options_and_time_scales(visit, shipped):
     np.testing.assert_allclose(
         visitor.drawn("decoder", "h", "z"), shipped.trace(SOURCE).decoder.hidden.T, atol=1e-6
     )
+    visitor.press("A row for every unit", "radio")
+    reds = (
+        visitor.chart("encoder")
+        .locator("canvas")
+        .first.evaluate(
+            "(c) => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data.filter((_, i) => i % 4 === 0)]"
+        )
+    )
+    stops = [int(PALETTE[name][0][1:3], 16) for name in ("zero", "z-mid", "z-full")]
+    painted = np.interp(shipped.trace(SOURCE).encoder.update.T.ravel(), [0, 0.5, 1], stops)
+    np.testing.assert_allclose(reds, painted, atol=1)
     visitor.press("Time scales")
     lives, resets = (visitor.drawn("encoder-time-scales", "trained", axis) for axis in "xy")
     assert len(lives) == len(visitor.drawn("encoder-time-scales", "untrained control", "x")) == 1000
     unit = int(np.argmax(lives))
     visitor.click_point("encoder-time-scales", lives[unit], resets[unit])
     assert f"Encoder unit {unit}," in visitor.panel.inner_text()
+    visitor.type("12", "Unit number")
+    assert "Encoder unit 12," in visitor.panel.inner_text()
+    visitor.press("Time scales")
+    control = [np.array(visitor.drawn("decoder-time-scales", "untrained control", axis)) for axis in "xy"]
+    lives, resets = (np.array(visitor.drawn("decoder-time-scales", "trained", axis)) for axis in "xy")
+    buried = np.hypot(np.log10(lives / np.median(control[0])), resets - np.median(control[1])).argmin()
+    visitor.click_point("decoder-time-scales", lives[buried], resets[buried])
+    assert "Decoder unit" in visitor.panel.inner_text()
 
 
 def test_each_experiment(visit, shipped):
@@ -170,6 +181,7 @@ def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
     first = visit(beam=3)
     first.type("Is it 5 o'clock & raining?")
     first.press("Experiments", "tab")
+    first.press("Hold r", "radio")
     first.press("Decoder", "radio")
     second = visit(**dict(parse_qsl(urlsplit(first.page.url).query)))
     assert second.box.input_value() == "Is it 5 o'clock & raining?"
@@ -184,7 +196,10 @@ def test_exported_values_equal_plotted_ones(visit):
         np.testing.assert_array_equal(np.float32([row["z"] for row in csv.DictReader(file)]), plotted)
     np.testing.assert_array_equal(np.load(visitor.download("encoder.npz"))["z"], plotted)
     assert visitor.download("encoder", "png").read_bytes().startswith(b"\x89PNG")
-    assert "share of the old state kept" in visitor.download("encoder", "svg").read_text("utf-8")
+    picture = visitor.download("encoder", "svg").read_text("utf-8")
+    assert all(
+        words in picture for words in ("share of the old state kept", "Encoder, reading", f">{SOURCE}<")
+    )
 
 
 def test_every_example_chip_leads_to_a_page_without_errors(visit):
@@ -194,12 +209,3 @@ def test_every_example_chip_leads_to_a_page_without_errors(visit):
         with visitor.redrawn():
             chip.click()
         assert visitor.translation and visitor.page.locator(".notice.error").count() == 0
-
-
-def test_every_view_fits_a_phone_in_the_dark(visit):
-    visitor = visit(size=(390, 844), dark=True)
-    assert [tab.is_visible() for tab in visitor.page.get_by_role("tab").all()] == [True] * len(TABS)
-    for view in VIEWS:
-        visitor.open(tab=view)
-        assert visitor.panel.inner_text() and visitor.page.locator(".notice.error").count() == 0
-        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,0 +1,194 @@
+"""A slow or absent server, the history, links, embedding, touch, the keyboard and axe-core."""
+
+import json
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from demo.tabs import VIEWS
+from scripts.browser import PHONE
+
+FIRST, SECOND = "The door is open.", "My tea is cold."
+JOIN = "**/queue/join*"
+expect.set_options(timeout=60_000)
+
+
+def link(visitor):
+    return dict(parse_qsl(urlsplit(visitor.page.url).query))
+
+
+def held(visitor):
+    """From now on, requests wait in the list that this returns."""
+    routes = []
+    visitor.page.route(JOIN, lambda route: routes.append(route))
+    return routes
+
+
+def enter(visitor, text):
+    visitor.box.fill(text)
+    visitor.box.press("Enter")
+
+
+def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_is_lost(visit, shipped):
+    visitor = visit(tab="candidates", text=FIRST)
+    routes = held(visitor)
+    enter(visitor, SECOND)
+    for old in (visitor.page.locator("#ed-answer"), visitor.panel.locator(".body")):
+        expect(old).to_have_css("opacity", "0.35")
+    with visitor.page.expect_download() as pending:
+        visitor.panel.locator(".menu > summary").click()
+        visitor.panel.locator(".menu").get_by_role("button", name="CSV").click()
+        visitor.page.get_by_role("tab", name="Gates").click()
+        while len(routes) < 3:
+            visitor.page.wait_for_timeout(20)
+        with visitor.redrawn():
+            for route in reversed(routes):  # the first action arrives last
+                route.continue_()
+    assert visitor.translation == shipped.translate(SECOND).text
+    assert visitor.translation in pending.value.path().read_text("utf-8-sig")
+    assert link(visitor) == {"text": SECOND, "tab": "gates"} and SECOND in visitor.panel.inner_text()
+    expect(visitor.page.locator("#ed-answer")).to_have_css("opacity", "1")
+    posted = {urlsplit(url).path for url in visitor.requests if "/gradio_api/" in url}
+    assert not [path for path in posted if "/run/" in path or "component_server" in path]
+
+
+def test_a_lost_request_says_so_and_can_be_sent_again(visit, shipped):
+    visitor = visit(tab="candidates")
+    visitor.page.route(JOIN, lambda route: route.abort(), times=1)
+    enter(visitor, FIRST)
+    expect(visitor.page.locator("#ed-faults")).to_contain_text("did not answer")
+    visitor.press("Try again")
+    assert visitor.translation == shipped.translate(FIRST).text
+
+
+def test_a_chart_says_that_it_is_loading(visit):
+    visitor, routes = visit(tab="candidates"), []
+    visitor.page.route("**/plotly.min.js", lambda route: routes.append(route))
+    visitor.page.get_by_role("button", name="Search tree").click()
+    assert "Loading" in visitor.chart("tree").evaluate(
+        "(chart) => getComputedStyle(chart, '::after').content"
+    )
+    while not routes:
+        visitor.page.wait_for_timeout(20)
+    with visitor.redrawn():
+        routes[0].continue_()
+
+
+def test_back_forward_and_reload(visit, shipped):
+    visitor = visit(tab="candidates", text=FIRST)
+    visitor.type(SECOND)
+    visitor.press("Why not mine?")
+    long = "\n".join(f"{n} " + "anticonstitutionnellement " * 12 for n in range(8))  # too long for a link
+    visitor.type(long, "Your translations", "Shift+Enter")
+    for move, text, view in (
+        (visitor.page.go_back, SECOND, "why-not"),
+        (visitor.page.go_back, SECOND, "candidates"),
+        (visitor.page.go_back, FIRST, "candidates"),
+        (visitor.page.go_forward, SECOND, "candidates"),
+        (lambda: visitor.page.evaluate("history.go(2)"), SECOND, "why-not"),
+    ):
+        with visitor.redrawn():
+            move()
+        assert (visitor.box.input_value(), visitor.translation) == (text, shipped.translate(text).text)
+        assert visitor.panel.locator(".body").get_attribute("data-view") == view
+    visitor.box.fill("Half typed")
+    visitor.reload()
+    assert visitor.page.get_by_label("Your translations, one").input_value() == long
+    assert visitor.box.input_value() == "Half typed"
+
+
+def test_a_control_shows_the_value_that_the_result_used(visit, shipped):
+    visitor = visit(tab="samples", text=FIRST, seed=4, beam=500)
+    assert "1 to 12" in visitor.page.locator("#ed-faults").inner_text()
+    visitor.panel.locator(".options > summary").click()
+    assert visitor.page.get_by_role("slider", name="Beam width").input_value() == "5"
+    visitor.type("", "Seed")
+    assert "Seed needs a number" in visitor.page.locator("#ed-faults").inner_text()
+    assert visitor.page.get_by_label("Seed").input_value() == "4" and "seed 4" in visitor.panel.inner_text()
+    visitor.box.fill(SECOND)  # typed, not entered
+    with visitor.redrawn():
+        visitor.page.get_by_role("slider", name="Beam width").fill("9")
+    visitor.press("Ranked list")
+    assert visitor.panel.locator(".rank").count() == len(shipped.translate(SECOND, 9).hypotheses)
+    assert visitor.translation == shipped.translate(SECOND, 9).text
+
+
+def test_a_copied_link_carries_only_our_parameters_and_an_embedded_page_only_its_view(visit):
+    visitor = visit(tab="samples", text=FIRST, __sign="secret", utm_source="mail")
+    visitor.page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
+    visitor.page.get_by_role("button", name="Copy link").click()
+    copied = visitor.page.wait_for_function("window.copied").json_value()
+    assert dict(parse_qsl(urlsplit(copied).query)) == {"tab": "samples", "text": FIRST}
+    visitor.open(tab="samples", embed=1).type(SECOND)
+    assert link(visitor) == {"tab": "samples", "text": SECOND, "embed": "1"}
+    assert visitor.panel.locator("table").is_visible()
+    assert (
+        visitor.page.locator(
+            ":is(.masthead, #ed-chips, #ed-tabs, .navigation .pills, footer):visible"
+        ).count()
+        == 0
+    )
+
+
+def test_by_touch_a_swipe_scrolls_and_a_tap_opens_what_it_can_see(visit):
+    visitor = visit(size=PHONE, touch=True, tab="candidates", text=FIRST)
+    with visitor.redrawn():
+        visitor.panel.locator(".candidate:not(.chosen, .heading) .token").first.tap()
+    expect(visitor.page.locator(".ed-tip .alternative").first).to_be_in_viewport()
+    touches = visitor.page.context.new_cdp_session(visitor.page)
+
+    def swipe(element):
+        element.evaluate("(element) => element.scrollIntoView({ block: 'center' })")
+        box, before = element.bounding_box(), (visitor.page.url, visitor.serial)
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for kind, points in (("Start", [y]), ("Move", [y + 30]), ("Move", [y + 90]), ("End", [])):
+            touch = {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": at} for at in points]}
+            touches.send("Input.dispatchTouchEvent", touch)
+        assert visitor.page.locator("#ed-page").get_attribute("data-state") == "drawn"
+        assert (visitor.page.url, visitor.serial) == before
+
+    visitor.press("Gates", "tab")
+    heatmap = visitor.chart("encoder").locator("canvas").first
+    swipe(heatmap)
+    with visitor.redrawn():
+        heatmap.tap(force=True)
+    expect(visitor.panel.locator(".equations")).to_be_in_viewport(ratio=1)
+    swipe(visitor.chart("unit"))
+
+
+def test_the_search_tree_works_by_keyboard(visit, shipped):
+    visitor = visit(tab="tree", text=FIRST)
+    visitor.panel.locator(".spots [tabindex='0']").focus()
+    for key in ("ArrowRight", "ArrowDown"):
+        visitor.page.keyboard.press(key)
+    focused = visitor.page.locator(":focus")
+    prefix = json.loads(focused.get_attribute("data-send"))["set"]["prefix"]
+    assert len(prefix) == 2 and visitor.page.locator(".ed-tip").is_visible()
+    with visitor.redrawn():
+        visitor.page.keyboard.press("Enter")
+    assert visitor.translation == shipped.translate(FIRST, prefix=prefix).text
+    assert json.loads(focused.get_attribute("data-send"))["set"]["prefix"] == prefix
+    visitor.press("Release")
+    assert visitor.translation == shipped.translate(FIRST).text
+
+
+@pytest.mark.parametrize("looks", [{}, {"size": PHONE, "dark": True}], ids=["desktop", "dark phone"])
+def test_every_view_fits_and_axe_finds_nothing_serious(visit, looks):
+    visitor, found = visit(unit=3, change="z", **looks), []
+    for view in VIEWS:
+        visitor.set(tab=view)
+        visitor.panel.locator(".options").last.evaluate("(fold) => (fold.open = true)")
+        assert visitor.page.locator(".notice.error").count() == 0
+        assert visitor.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
+        checked = Axe().run(visitor.page, context="#ed-page", options={"resultTypes": ["violations"]})
+        found += [
+            (view, rule["id"], rule["nodes"][0]["html"][:150], rule["nodes"][0]["failureSummary"])
+            for rule in checked.response["violations"]
+            if rule["impact"] in ("serious", "critical")
+        ]
+    assert not found, "\n".join(map(str, found))
+    for tab in visitor.page.get_by_role("tab").all():
+        tab.evaluate("(tab) => scrollTo(0, 0)")
+        expect(tab).to_be_in_viewport(ratio=0.95)

@@ -1,0 +1,130 @@
+"""What the Candidates, Gates and Experiments views say, with no browser."""
+
+import csv
+import re
+from html import unescape
+
+import pytest
+
+from demo.engine import Engine
+from demo.session import Session
+from encdec import Intervention, experiments
+from encdec.candidates import count_samples
+from encdec.plot.pieces import number, percent
+
+TEXT = "Tom sees Mary."
+
+
+@pytest.fixture(scope="module")
+def engine(tiny):
+    return Engine(tiny)
+
+
+@pytest.fixture
+def page(engine):
+    return lambda tab, **settings: Session(engine, {"tab": tab, "text": TEXT} | settings)
+
+
+def said(session, part="html"):
+    return unescape(re.sub(r"<[^>]*>", "", session.draw()[part]))
+
+
+def rows(session, name):
+    return list(csv.DictReader(session.download(name).decode("utf-8-sig").splitlines()))
+
+
+def checked(session):
+    return re.findall(r'data-key="(?:change|where)" value="(\w+)" checked', session.draw()["html"])
+
+
+@pytest.fixture
+def forced(tiny):
+    return tiny.target_tokenizer.encode("Mary")[:-1]
+
+
+def test_a_candidate_has_one_number_until_the_others_are_asked_for(page, tiny):
+    best, session = tiny.translate(TEXT).hypotheses[0], page("candidates")
+    assert percent(best.log_prob) in said(session) and number(best.score, 3) not in said(session)
+    assert number(best.score, 3) in said(session.change({"numbers": "all"}))
+
+
+def test_samples_and_why_not_follow_a_forced_start(page, tiny, forced):
+    drawn = rows(page("samples", prefix=forced), "samples.csv")
+    assert [row["text"] for row in drawn] == [s.text for s, _ in count_samples(tiny, TEXT, prefix=forced)]
+    assert all(row["text"].startswith("Mary") for row in drawn)
+    assert "Ruled out at step 1 by the start" in said(page("why-not", prefix=forced, mine="Tom voit Mary."))
+
+
+@pytest.mark.parametrize("view", ["intervene", "compare", "walk", "analogy"])
+def test_a_view_that_searches_for_itself_says_that_it_ignores_a_forced_start(page, forced, view):
+    assert "start that you forced" in said(page(view, prefix=forced))
+    assert "start that you forced" not in said(page(view))
+
+
+def test_why_not_gives_no_rank_to_what_is_weaker_than_the_whole_list(page, tiny):
+    verdict = said(page("why-not", mine="voit voit voit voit voit"))
+    assert (
+        f"below all {len(tiny.translate(TEXT).hypotheses)} candidates" in verdict
+        and "would rank" not in verdict
+    )
+
+
+def test_intervene_opens_off_and_its_controls_are_those_that_the_result_used(page, tiny):
+    session = page("intervene")
+    assert checked(session) == ["off"] and "With your change" not in said(session)
+    session.change({"change": "silence", "where": "decoder", "units": "All"})
+    effect = experiments.intervene(tiny, TEXT, Intervention("decoder", silence=True))
+    assert number(effect.log_prob_change, sign=True) in said(session) and "In all decoder units" in said(
+        session
+    )
+    assert checked(session) == ["silence", "decoder"] and "Held at" not in said(session)
+    session.change({"units": "7-5000"})
+    assert "is not a unit" in said(session) and "Reset" in said(session)
+    assert checked(session.change({"change": "off"})) == ["off"]
+
+
+def test_a_link_that_names_no_change_holds_z(page):
+    assert "z held at 1" in said(page("intervene", value="1.0"))
+
+
+def test_a_lesson_stands_with_its_view_and_only_while_it_is_true(shipped):
+    engine = Engine(shipped)
+    chip = next(e for e in engine.examples["examples"] if e["settings"]["tab"] == "intervene")
+    session = Session(engine, chip["settings"])
+    assert chip["lesson"] in said(session) and chip["lesson"] not in said(session, "answer")
+    for change in ({"change": "off"}, {"value": 0.5}, {"beam": 1}, {"tab": "candidates"}):
+        assert chip["lesson"] not in said(Session(engine, chip["settings"]).change(change))
+
+
+def test_an_improbable_translation_is_flagged_and_a_cut_word_is_shown(shipped):
+    plain, odd = (
+        Session(Engine(shipped), {"tab": "candidates", "text": text})
+        for text in ("I love you.", "Quixotic zephyrs vex the phlegmatic glazier's axolotl.")
+    )
+    assert "unsure" in said(odd, "answer") and "unsure" not in said(plain, "answer")
+    assert "axolotl" in said(odd, "pieces") and "the" not in said(odd, "pieces").split()
+    assert said(plain, "pieces") == ""
+
+
+def test_a_unit_is_reached_by_its_number(page):
+    session = page("gates").change({"unit": "7", "side": "decoder"})
+    assert "Decoder unit 7, step 1" in said(session)
+    assert "There is no unit 5000" in said(session.change({"unit": "5000"}))
+    assert "unit 7" not in said(session.change({"unit": ""})) and not session.faults
+
+
+def test_occlusion_tells_repeated_words_apart_and_translates_on_demand(page, tiny):
+    session, found = page("occlusion", text="Tom sees Tom."), experiments.occlude(tiny, "Tom sees Tom.")
+    for row in rows(session, "occlusion.csv"):
+        word, token = int(row["word_position"]) - 1, int(row["token_position"]) - 1
+        assert row["dropped"] == found.words[word]
+        assert float(row["change_in_log_prob"]) == pytest.approx(found.change[word, token], abs=1e-4)
+    assert f"Tom{found.translations[2]}" in said(session.change({"dropped": 2}))
+
+
+@pytest.mark.parametrize("view", ["tree", "gates", "intervene", "compare", "occlusion"])
+def test_every_chart_of_a_phrase_carries_a_title_and_that_phrase(page, view):
+    charts = page(view, unit=1, change="z").draw()["widgets"].values()
+    assert charts and all(
+        c["layout"]["meta"]["title"] and TEXT in c["layout"]["meta"]["subtitle"] for c in charts
+    )
