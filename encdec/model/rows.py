@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -25,7 +25,8 @@ def read_rows(
     With `record`, also every step's arrays, (B, S, …), and where they are "padding", (B, S).
     """
     cell, device = encoder.cell(clamp), encoder.embedding.weight.device
-    from_zero = replace(cell, **{name: lambda h: 0.0 for name in vars(cell) if name != "clamp"})  # U h_0 = 0
+    zeros: dict[str, Any] = {name: lambda h: 0.0 for name in vars(cell) if name.startswith("U")}
+    from_zero = replace(cell, **zeros)  # h_0 = 0, so the first step need not read U
     last = encoder.embedding.weight.new_zeros(len(sources), encoder.size)
     h, running, row = last[:1], list(range(len(sources))), [0] * len(sources)
     places = np.full((len(sources), max(map(len, sources))), -1)

@@ -127,7 +127,7 @@ def follow(state: State, targets: Sequence[Sequence[int]]) -> Iterator[tuple[Int
         state.select(going)
         live = live[going]
         stop = min(lengths[live].min(), step + max(1, _FOLLOWED // len(live)))
-        tokens = np.array([[START, *targets[i]][step : stop + 1] for i in live]).T
+        tokens = np.array([[START, *targets[i]][step : stop + 1] for i in live.tolist()]).T
         yield np.tile(live, stop - step), tokens[1:].ravel(), state.advance(tokens[:-1])
         step = stop
 
