@@ -17,7 +17,11 @@ MAX_SAMPLES = 10_000
 
 Side = Literal["encoder", "decoder"]
 SIDES: tuple[Side, Side] = ("encoder", "decoder")
-ARCHITECTURES = ("cho", "ungated", "attention")
+ARCHITECTURES = {
+    "cho": "one gated layer a side and no attention",
+    "ungated": "one layer a side and no attention, but with plain tanh units in place of its gates",
+    "attention": "one gated layer a side, with the attention of Bahdanau, Cho and Bengio (2015) added",
+}
 NO_GATES = "This model is ungated: it has no z or r, and its state is written afresh at every step."
 
 
@@ -53,7 +57,7 @@ class ModelConfig:
     architecture: str = "cho"
 
     def __post_init__(self) -> None:
-        if self.architecture not in ARCHITECTURES:
+        if str(self.architecture) not in ARCHITECTURES:
             raise InputError(
                 f"There is no architecture {self.architecture!r:.40}. Choose from: {', '.join(ARCHITECTURES)}."
             )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from encdec.config import ARCHITECTURES
 from encdec.corpus.headings import language_of_code
 from encdec.errors import InputError
 from encdec.store.disk import write_files
@@ -83,8 +84,8 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
     sections = [
         f"---\npipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n{front_matter(translator, licence)}---",
         f"# RNN Encoder-Decoder: {source} to {target}",
-        "The network of Cho et al. (2014), arXiv 1406.1078, made for teaching and inspection: one gated layer a side "
-        "and no attention. Open it with `encdec demo --model FOLDER` or `encdec.load(FOLDER)`.",
+        "The network of Cho et al. (2014), arXiv 1406.1078, made for teaching and inspection: "
+        f"{ARCHITECTURES[config.architecture]}. Open it with `encdec demo --model FOLDER` or `encdec.load(FOLDER)`.",
         f"It has {weights:,} weights: embeddings of {config.embedding_size}, {config.hidden_size:,} hidden units, "
         f"{config.maxout_size} maxout units, and vocabularies of {config.source_vocabulary_size:,} and "
         f"{config.target_vocabulary_size:,} SentencePiece pieces.",
@@ -93,15 +94,19 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
         sections += _scores(scores)
     if rounds:
         sections += _training(rounds)
-    sections += [
-        "## Where it fails",
-        "- Long input: all of it must fit in one vector. It was trained on sources of up to about "
-        f"{config.trained_length} tokens.\n"
+    trained = f"It was trained on sources of up to about {config.trained_length} tokens."
+    failures = [
+        f"- Long input: all of it must fit in one vector. {trained}",
         "- Words, names and numbers that were rare in training: with no attention it cannot copy them, and it writes "
-        "something fluent instead.\n"
-        "- Word order: sentences with the same words can get nearly the same vector, and the same translation.\n"
-        "- Text unlike its training data, whose biases it repeats. Do not rely on its translations.",
+        "something fluent instead.",
+        "- Word order: sentences with the same words can get nearly the same vector, and the same translation.",
     ]
+    if config.architecture == "attention":
+        failures = [f"- Long input. {trained}", "- Words, names and numbers that were rare in training."]
+    failures.append(
+        "- Text unlike its training data, whose biases it repeats. Do not rely on its translations."
+    )
+    sections += ["## Where it fails", "\n".join(failures)]
     for name, result in scores.items():
         if result.get("failures"):
             sections += [

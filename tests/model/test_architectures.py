@@ -180,6 +180,8 @@ def test_a_trained_model_names_its_architecture_and_keeps_it(architecture, comma
     assert json.loads((out / "config.json").read_text())["architecture"] == architecture
     history = json.loads((out / "training.json").read_text())["history"]
     assert history[-1]["dev_loss"] < history[0]["dev_loss"] / 2
+    card = (out / "README.md").read_text("utf-8")
+    assert ("no attention" in card, "tanh" in card) == (architecture == "ungated",) * 2
     t = encdec.load(out)
     assert t.config.architecture == architecture and occlude(t, PHRASES[0]).change.any()
     (tmp_path / "few.txt").write_text("\n".join(PHRASES))
