@@ -50,6 +50,8 @@ def test_the_translation_so_far_is_that_of_the_source_cut_short(tiny):
     by_text = {result.source: result for result in so_far}
     assert_same([by_text["My sister"], so_far[-1]], map(tiny.translate, ["My sister", SOURCE]))
     assert_same(tiny.translate_so_far(SOURCE, steps=[2, 0]), [so_far[2], so_far[0]])
+    whole, none, two = tiny.translate_so_far_batch([SOURCE, "Tom", "Mary helps Tom."], most_steps=[99, 0, 2])
+    assert_same(whole + none + two, so_far + tiny.translate_so_far("Mary helps Tom.")[:2])
     frozen = tiny.translate_so_far(SOURCE, 1, intervention=Intervention(update=1.0))
     assert len({result.hypotheses[0].token_ids[:5] for result in frozen}) == 1
 
@@ -85,10 +87,13 @@ def test_samples_keep_a_forced_start_and_the_models_probabilities(tiny):
     [
         (lambda t: t.translate_so_far("Tom", steps=[9]), "A step must be"),
         (lambda t: t.translate_so_far("Tom", steps=1), "list of steps"),
-        (lambda t: t.decode_batch(np.zeros((2, 64)), sources=["Tom"]), "2 vectors and 1 sources"),
+        (
+            lambda t: t.decode_batch(np.zeros((2, 64)), sources=["Tom"]),
+            "one vector for each source: 1, not 2",
+        ),
         (lambda t: t.decode_batch(np.zeros(64)), "64 finite numbers"),
         (lambda t: t.replay_batch(["Tom"], "Tom"), "list of translations"),
-        (lambda t: t.replay_batch(["Tom"], []), "one for each"),
+        (lambda t: t.replay_batch(["Tom"], []), "one translation for each"),
         (lambda t: t.trace("Tom").encoder.memory(unit=64), "0 to 63"),
     ],
 )

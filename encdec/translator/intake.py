@@ -51,6 +51,12 @@ def as_list(items: Iterable[T], what: str) -> list[T]:
     return list(items)
 
 
+def one_each(sources: Sequence[Source], items: Iterable[T], what: str) -> list[T]:
+    if len(items := as_list(items, what)) != len(sources):
+        raise InputError(f"Give one {what} for each source: {len(sources):,}, not {len(items):,}.")
+    return items
+
+
 def check_phrases(phrases: Iterable[str]) -> list[str]:
     return [
         check_phrase(phrase, f"Phrase {number}")

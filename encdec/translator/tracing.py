@@ -1,5 +1,6 @@
-"""Everything a network computes while it reads one source and writes one target."""
+"""Everything a network computes while it reads a source and writes a target."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -16,18 +17,33 @@ from encdec.translator.intake import Source
 
 
 @torch.inference_mode()
-def trace(
+def traces(
     network: Network,
+    tokenizers: tuple[Tokenizer, Tokenizer],
+    sources: Sequence[Source],
+    targets: Sequence[list[int]],
+    intervention: Intervention | None,
+) -> Iterator[Trace]:
+    """Each has arrays of its own, so that keeping one does not keep the batch."""
+    state, reading = network.begin([source.ids for source in sources], intervention, record=True)
+    owners, _, steps = zip(*search.follow(state, targets), strict=True)
+    writing, owner = joined(steps), np.concatenate(owners)
+    best = writing["log_probs"].topk(min(search.ALTERNATIVES, len(tokenizers[1])))
+    writing |= {"best_log_probs": best.values, "best_tokens": best.indices}
+    reads, writes = ({name: x.cpu().numpy() for name, x in side.items()} for side in (reading, writing))
+    for i, (source, target) in enumerate(zip(sources, targets, strict=True)):
+        read = {name: (x[i, : len(source.ids)] if x.ndim == 3 else x[i]).copy() for name, x in reads.items()}
+        yield _trace(tokenizers, source, target, read, {name: x[owner == i] for name, x in writes.items()})
+
+
+def _trace(
     tokenizers: tuple[Tokenizer, Tokenizer],
     source: Source,
     target: list[int],
-    intervention: Intervention | None,
+    read: dict[str, Array],
+    wrote: dict[str, Array],
 ) -> Trace:
-    state, reading = network.begin([source.ids], intervention, record=True)
-    writing = joined([arrays for *_, arrays in search.follow(state, [target])])
-    best = (x.tolist() for x in writing["log_probs"].topk(min(search.ALTERNATIVES, len(tokenizers[1]))))
-    read = {name: x[0].cpu().numpy() for name, x in reading.items()}
-    wrote = {name: x.cpu().numpy() for name, x in writing.items()}
+    best = wrote["best_log_probs"].tolist(), wrote["best_tokens"].tolist()
     return Trace(
         source=source.text,
         target=tokenizers[1].decode(target),
@@ -41,7 +57,7 @@ def trace(
         ],
         maxout=wrote["maxout"],
         log_probs=wrote["log_probs"],
-        attention=wrote.get("attention"),
+        attention=wrote["attention"][:, : len(source.ids)] if "attention" in wrote else None,
     )
 
 

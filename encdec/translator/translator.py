@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,10 +35,10 @@ from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
 
 if TYPE_CHECKING:
-    from encdec.concepts import Dials
+    pass
 
 ROWS = 400  # paths decoded at once
-TOKENS = 3000  # source tokens held at once, by a network that looks back at them
+TOKENS = 3000  # source tokens held at once, for traces or for a network that looks back at them
 
 
 class Translator:
@@ -136,11 +137,23 @@ class Translator:
         """What the decoder would say if the source ended after each encoder step, or after those in `steps`."""
         ids = self.read(source).ids
         steps = range(len(ids)) if steps is None else intake.as_list(steps, "step")
-        cuts = [min(check_integer("A step", step, 0, len(ids) - 1) + 1, len(ids) - 1) for step in steps]
-        starts = {n: Source(self.source_tokenizer.decode(ids[:n]), [*ids[:n], END], ()) for n in cuts}
-        trees = self._search(list(starts.values()), beam_size, length_penalty, None, "", intervention)
-        found = dict(zip(starts, trees, strict=True))
-        return [found[n].translation for n in cuts]
+        chosen = [check_integer("A step", step, 0, len(ids) - 1) for step in steps]
+        return self._so_far([(ids, chosen)], beam_size, length_penalty, intervention)[0]
+
+    def translate_so_far_batch(
+        self,
+        sources: Iterable[str],
+        beam_size: int = 5,
+        length_penalty: float = 1.0,
+        *,
+        most_steps: Iterable[int] | None = None,
+    ) -> list[list[Translation]]:
+        """`translate_so_far` of each source, in one batch. `most_steps` gives how many first steps each wants."""
+        read = self._read_all(sources)
+        counts = [len(source.ids) for source in read] if most_steps is None else most_steps
+        counts = [check_integer("most_steps", n, 0, 10**9) for n in intake.one_each(read, counts, "count")]
+        asked = [(source.ids, range(min(n, len(source.ids)))) for source, n in zip(read, counts, strict=True)]
+        return self._so_far(asked, beam_size, length_penalty)
 
     def decode(
         self, c: ArrayLike, beam_size: int = 5, length_penalty: float = 1.0, *, max_length: int | None = None
@@ -158,27 +171,15 @@ class Translator:
         sources: Iterable[str] | None = None,
     ) -> list[Translation]:
         """`decode` of each vector. With `sources`, each stands in for that phrase's c, and has its output limit."""
-        c = np.array(
-            [intake.check_vector(x, self.config.hidden_size) for x in intake.as_list(vectors, "vector")]
-        )
+        vectors = intake.as_list(vectors, "vector")
         if sources is None and max_length is None:
             max_length = min(2 * self.config.trained_length + 10, MAX_OUTPUT_TOKENS)
-        read = [Source("", [], ())] * len(c) if sources is None else self._read_all(sources)
-        if len(read) != len(c):
-            raise InputError(
-                f"There are {len(c):,} vectors and {len(read):,} sources. Give one source for each."
-            )
-        return [
-            tree.translation for tree in self._search(read, beam_size, length_penalty, max_length, vectors=c)
+        read = [Source("", [], ())] * len(vectors) if sources is None else self._read_all(sources)
+        c = [
+            intake.check_vector(x, self.config.hidden_size) for x in intake.one_each(read, vectors, "vector")
         ]
-
-    def steer(
-        self, source: str, dials: "Dials", beam_size: int = 5, length_penalty: float = 1.0
-    ) -> Translation:
-        """Translate from c plus concepts: {"negation": 1.0}. 1 is a concept's tuned strength; −1 takes it away."""
-        from encdec.concepts import steer
-
-        return steer(self, source, dials, beam_size, length_penalty)
+        trees = self._search(read, beam_size, length_penalty, max_length, vectors=np.array(c))
+        return [tree.translation for tree in trees]
 
     def sample(
         self, source: str, n: int = 50, seed: int = 0, *, prefix: str | Sequence[int] = ""
@@ -221,11 +222,7 @@ class Translator:
         """`replay` of each source with its target, in one batch."""
         length_penalty = check_number("The length penalty", length_penalty, 0, 10)
         read, paths = self._read_all(sources), dict[int, search.Path]()
-        ids = [intake.target_ids(self.target_tokenizer, x) for x in intake.as_list(targets, "translation")]
-        if len(read) != len(ids):
-            raise InputError(
-                f"There are {len(read):,} sources and {len(ids):,} translations. Give one for each."
-            )
+        ids = self._target_ids(read, targets)
         for places in self._batches(read, ROWS):
             state = self._begin([read[i] for i in places], intervention)
             paths.update(zip(places, search.score(state, [ids[i] for i in places]), strict=True))
@@ -235,14 +232,48 @@ class Translator:
         self, source: str, target: str | Hypothesis | None = None, intervention: Intervention | None = None
     ) -> Trace:
         """Every gate and state while the network reads `source` and writes `target` (default: its best)."""
-        read, tokenizers = self.read(source), (self.source_tokenizer, self.target_tokenizer)
         if target is None:
             target = self.translate(source, intervention=intervention).hypotheses[0]
-        ids = intake.target_ids(self.target_tokenizer, target)
-        return tracing.trace(self._network, tokenizers, read, ids, intervention)
+        return self.trace_batch([check_phrase(source)], [target], intervention)[0]
+
+    def trace_batch(
+        self,
+        sources: Iterable[str],
+        targets: Iterable[str | Hypothesis],
+        intervention: Intervention | None = None,
+    ) -> list[Trace]:
+        """`trace` of each source with its target, in one batch."""
+        read, tokenizers = self._read_all(sources), (self.source_tokenizer, self.target_tokenizer)
+        ids, found = self._target_ids(read, targets), dict[int, Trace]()
+        for places in intake.by_length(read, ROWS, TOKENS):
+            batch = [read[i] for i in places], [ids[i] for i in places]
+            found.update(
+                zip(places, tracing.traces(self._network, tokenizers, *batch, intervention), strict=True)
+            )
+        return [found[i] for i in range(len(read))]
 
     def _read_all(self, phrases: Iterable[str]) -> list[Source]:
         return [self.read(phrase) for phrase in intake.check_phrases(phrases)]
+
+    def _target_ids(self, sources: Sequence[Source], targets: Iterable[str | Hypothesis]) -> list[list[int]]:
+        return [
+            intake.target_ids(self.target_tokenizer, x)
+            for x in intake.one_each(sources, targets, "translation")
+        ]
+
+    def _so_far(
+        self,
+        asked: Sequence[tuple[list[int], Sequence[int]]],
+        beam_size: int,
+        length_penalty: float,
+        intervention: Intervention | None = None,
+    ) -> list[list[Translation]]:
+        """For each source's ids and steps. A beginning that several have is translated once."""
+        cuts = [[tuple(ids[:-1][: step + 1]) for step in steps] for ids, steps in asked]
+        starts = {cut: Source(self.source_tokenizer.decode(cut), [*cut, END], ()) for cut in chain(*cuts)}
+        trees = self._search(list(starts.values()), beam_size, length_penalty, None, "", intervention)
+        found = dict(zip(starts, trees, strict=True))
+        return [[found[cut].translation for cut in own] for own in cuts]
 
     def _batches(self, sources: Sequence[Source], rows: int) -> Iterator[list[int]]:
         return intake.by_length(sources, rows, TOKENS if self.model.looks_back else None)

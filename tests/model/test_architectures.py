@@ -1,6 +1,7 @@
 """The two comparison networks against their equations, written out independently, and what all three promise."""
 
 import json
+from dataclasses import is_dataclass
 from itertools import product
 
 import numpy as np
@@ -128,6 +129,27 @@ def test_replay_equals_the_beam_and_a_batch_equals_each_alone(architecture, tiny
         )
         for again in (replayed, t.replay(phrase, alone[-1]), t.trace(phrase, alone[-1])):
             np.testing.assert_allclose(again.token_log_probs, alone[-1].token_log_probs, atol=1e-3)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_traces_made_together_equal_those_made_alone(architecture, tiny):
+    def assert_close(a, b):
+        if is_dataclass(a):
+            for name in vars(a):
+                assert_close(getattr(a, name), getattr(b, name))
+        elif isinstance(a, list):  # the alternatives
+            assert [[x.token for x in step] for step in a] == [[x.token for x in step] for step in b]
+        elif isinstance(a, np.ndarray):
+            np.testing.assert_allclose(a, b, atol=1e-3, strict=True)
+        else:
+            assert a == b
+
+    t, targets = (
+        translator(architecture, tiny),
+        ["Tom", "Le chat voit le chien.", "Ma sœur", "Tom", "Mary suit"],
+    )
+    for together, *pair in zip(t.trace_batch(PHRASES, targets), PHRASES, targets, strict=True):
+        assert_close(together, t.trace(*pair))
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
