@@ -1,0 +1,203 @@
+// The Network view from left to right. The cells lie on one line through c: words enter from below it and leave
+// above it, and each river runs on the other side of its cells.
+{
+  const { svg, text, box, point, arrow, straight, measure, shorten, wrap, grid, share } = encdec.drawing;
+  const marks = encdec.networkMarks;
+  const { FONTS, from } = marks;
+
+  const HEIGHT = 456;
+  const AXIS = 228;
+  const CELL = 36; // its height
+  const BANKS = { encoder: [200, 42], decoder: [272, 430] }; // where new bands enter, and the far bank
+  const [LABELS, FUNNEL, CONTEXT] = [84, 34, 58]; // widths between the two sides
+  const MIDDLE = LABELS + 2 * FUNNEL + CONTEXT;
+  const C = [AXIS - 74, AXIS + 74];
+  const RAIL = AXIS + CELL / 2 + 15;
+  const NARROWEST = 12.5;
+
+  const xy = (u, v) => [u, v];
+  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+  const span = (low, high) => (v) => low + (high - low) * v;
+
+  // A width for each step. `crowded`: not all fit with their words, so these slant and one step's details show.
+  const columns = (steps, room, spread) => {
+    const least = steps.map((step) => Math.max(39, Math.min(marks.chipWidth(step), 110) + (step.continued || step.continues ? -4 : 1)));
+    const wanted = steps.map((step, i) => {
+      const rivals = step.rivals?.map(({ label }) => measure(label, FONTS.rival));
+      const others = rivals || (step.guess || "").split(" ").map((word) => measure(word, FONTS.guess));
+      return Math.max(least[i] + 6, Math.min(Math.max(...others), 84) + 6);
+    });
+    if (sum(wanted) <= room) return { widths: wanted.map((w) => w + Math.min(100, (room - sum(wanted)) / steps.length)) };
+    if (sum(least) <= room) {
+      const part = (room - sum(least)) / (sum(wanted) - sum(least));
+      return { widths: least.map((w, i) => w + part * (wanted[i] - w)) };
+    }
+    if (spread) return { widths: wanted, crowded: true };
+    return { widths: steps.map(() => Math.max(NARROWEST, room / steps.length)), crowded: true, tight: true };
+  };
+
+  const cellWidth = (width) => Math.min(54, width < 39 ? Math.min(width - 3, 22) : Math.max(32, width - 12));
+
+  const slanted = (step, x, y, width, down) => {
+    const name = shorten(step.label, "500 11.5px", 66);
+    const angle = width < 17 ? -90 : -55;
+    return svg("text", { class: `slanted ${down ? "end" : ""}`, dy: 4, transform: `translate(${point(x, y)}) rotate(${angle})` }, name);
+  };
+
+  const drawStep = (run, side, step, us, tight) => {
+    const [left, right] = [us[step.index], us[step.index + 1]];
+    const [width, x, reads] = [right - left, (left + right) / 2, side.name === "encoder"];
+    const [half, top, bottom] = [cellWidth(width) / 2, AXIS - CELL / 2, AXIS + CELL / 2];
+    const before = step.index ? us[step.index - 1] : null;
+    const fed = before === null ? left - (reads ? 0 : FUNNEL) : (before + left) / 2 + cellWidth(left - before) / 2;
+    const body = marks.cell(step, x - half, top, 2 * half, CELL);
+    const wires = [
+      tight ? svg("path", { class: "wire", d: `M${point(fed, AXIS)}H${x - half}` }) : (step.index || !reads) && straight(fed, AXIS, x - half, AXIS),
+      !reads && straight(x, RAIL, x, bottom + 1, "rail"),
+    ];
+    const gap = (joined, usual) => (joined ? 0.5 : usual);
+    if (tight) {
+      const [a, b] = [left + gap(step.continues, 1.5), right - gap(step.continued, 1.5)];
+      const tall = reads ? 6 : Math.max(1.5, 22 * step.chosen.probability);
+      const tick = box(a, reads ? bottom + 5 : top - 5 - tall, b - a, tall, step.forced ? "token-chip forced" : "", { fill: step.colour, rx: 1.5 });
+      const word = slanted(step, x, reads ? bottom + 17 : top - 32, width, reads);
+      const area = reads ? [left, top - 4, width, CELL + 92] : [left, top - 102, width, CELL + 106];
+      return from(step.at, wires, marks.stepOpener(side, step, area, body, !reads && box(a, top - 27, b - a, 22, "track", { rx: 1.5 }), tick, word));
+    }
+    const margin = Math.max(1.5, (width - marks.chipWidth(step)) / 2);
+    const [a, b] = [left + gap(step.continues, margin), right - gap(step.continued, margin)];
+    if (reads) {
+      const word = marks.chip(step, a, bottom + 16, b - a, 26);
+      return from(
+        step.at,
+        wires,
+        marks.stepOpener(side, step, [left, top - 5, width, CELL + 52], body, straight(x, bottom + 16, x, bottom + 1), word),
+        marks.guess(step, x, bottom + 61, width - 3, 10, "middle"),
+      );
+    }
+    const wide = Math.min(width - 2, 92);
+    if (step.index) {
+      const [x0, x1] = [(before + left) / 2 + 8, x - Math.min(half - 5, 11)];
+      wires.push(arrow(`M${point(x0, top - 17)}C${point(x0, top - 5)} ${point(x1, top - 17)} ${point(x1, top - 4)}`, x1, top, 0, 1, "feedback"));
+    }
+    const word = [marks.chip(step, a, top - 43, b - a, 26), marks.chance(step.chosen, x - wide / 2 + 5, top - 51, wide - 10, step.colour)];
+    return from(
+      step.at,
+      wires,
+      marks.stepOpener(side, step, [left, top - 67, width, CELL + 72], body, straight(x, top, x, top - 16), word),
+      step.rivals.map((choice, i) => marks.rival(step, choice, x - wide / 2, top - 102 - 34 * i, wide, 33, run.live)),
+    );
+  };
+
+  // In a crowded picture, the details of one step.
+  const readout = (run, side, step, us) => {
+    const [x, left, right] = [(us[step.index] + us[step.index + 1]) / 2, us[0], us.at(-1)];
+    if (side.name === "encoder") {
+      const room = Math.max(right - left + LABELS, 260);
+      const said = step.guess == null ? `(worked out for the first ${run.guessed} tokens only)` : step.guess || "(nothing)";
+      const lines = wrap(said.split(" "), "italic 13px", room - 24).slice(0, 3);
+      return [
+        svg("path", { class: "wire", d: `M${point(x, 334)}V344` }),
+        box(left, 344, room, 34 + 17 * lines.length, "callout", { rx: 8 }),
+        text(left + 12, 363, "key", `If the sentence ended at “${step.label}”, the decoder would say:`),
+        lines.map((line, i) => text(left + 12, 383 + 17 * i, "said", line.join(" "))),
+      ];
+    }
+    const [each, count] = [80, step.rivals.length + 1];
+    const start = Math.min(Math.max(x - (each * count) / 2, left), right - each * count - 9);
+    return [
+      svg("path", { class: "wire", d: `M${point(x, 96)}V108` }),
+      box(start, 46, each * count + 8, 50, "callout", { rx: 8 }),
+      marks.chip({ ...step, continues: false, continued: false }, start + 6, 51, each - 4, 22),
+      marks.chance(step.chosen, start + 9, 88, each - 10, step.colour),
+      step.rivals.map((choice, i) => marks.rival(step, choice, start + 4 + each * (i + 1), 54, each, 40, run.live)),
+    ];
+  };
+
+  // The largest bands by name, beside where they end, moved apart where they would touch.
+  const shares = (side, x, across) => {
+    const largest = marks.bands(side).sort((a, b) => b.share - a.share).slice(0, 11);
+    const named = largest.filter((band) => band.share >= 0.005).sort((a, b) => a.index - b.index);
+    const ys = named.map((band) => across((band.near + band.far) / 2));
+    ys.forEach((y, i) => (ys[i] = Math.max(y, i ? ys[i - 1] + 12 : across(1) + 6)));
+    for (let i = ys.length - 1; i >= 0; i--) ys[i] = Math.min(ys[i], ys[i + 1] ? ys[i + 1] - 12 : across(0) - 5);
+    return named.map((band, i) =>
+      svg(
+        "g",
+        { "data-band": `encoder ${band.index}`, class: "band-label" },
+        band.index >= 0 && svg("circle", { cx: x + 7, cy: ys[i], r: 3, fill: band.colour }),
+        text(x + (band.index < 0 ? 4 : 13), ys[i] + 3.7, "share", band.index < 0 ? "unwritten" : shorten(band.text, "10.5px", 47)),
+        text(x + LABELS + 1, ys[i] + 3.7, "share strong end", share(band.share)),
+      ),
+    );
+  };
+
+  encdec.networkWide = (run, room, spread) => {
+    const { encoder, decoder } = run;
+    const { widths, crowded, tight } = columns([...encoder.steps, ...decoder.steps], room - MIDDLE - 2, spread);
+    const width = Math.max(room, Math.round(sum(widths) + MIDDLE + 2));
+    const edges = (start, each) => each.reduce((us, w) => [...us, us.at(-1) + w], [start]);
+    const reading = edges((width - sum(widths) - MIDDLE) / 2, widths.slice(0, encoder.steps.length));
+    const writing = edges(reading.at(-1) + MIDDLE, widths.slice(encoder.steps.length));
+    const [end, start, us] = [reading.at(-1), writing[0], { encoder: reading, decoder: writing }];
+    const [left, right] = [end + LABELS + FUNNEL, start - FUNNEL];
+    const [upper, lower, middle] = [span(...BANKS.encoder), span(...BANKS.decoder), (left + right) / 2];
+    const veils = [encoder, decoder].map((side) => marks.veil(side, us[side.name], ...BANKS[side.name]));
+    const context = grid(run.context, left, C[0], CONTEXT, C[1] - C[0]);
+    const lastCell = (reading.at(-2) + end) / 2 + cellWidth(widths[encoder.steps.length - 1]) / 2;
+    const within = (x, words) => Math.min(x, width - measure(words, "12px") - 2);
+    const key = (x, y, words) => text(within(x, words), y, "key", words);
+    const above = tight ? "Bars: each token’s probability. Above: one step’s rivals" : "Above each token: its probability, and its rivals";
+    const readouts = { encoder: svg("g", { class: "readout" }), decoder: svg("g", { class: "readout" }) };
+
+    const node = svg(
+      "svg",
+      { width, height: HEIGHT, class: "wide" },
+      marks.heading(reading[0], 14, encoder, run.languages),
+      key(reading[0], 32, marks.riverKey(run)),
+      marks.heading(within(start, above), 14, decoder, run.languages),
+      key(start, 32, above),
+      !tight && key(reading[0], HEIGHT - 7, "Italic: what the decoder would say if the sentence ended here"),
+      key(start, HEIGHT - 7, "The same for the decoder, whose state starts from c"),
+      marks.river(encoder, reading, upper, xy),
+      marks.river(decoder, writing, lower, xy),
+      svg("text", { x: start + 6, y: lower(1) - 8, class: "on-context" }, "from c"),
+      veils.map((veil) => veil.nodes),
+      from(
+        run.contextAt,
+        svg("g", { class: "mouth" }, marks.mouth(encoder, [[end, upper], [end + LABELS, upper], [left, span(C[1], C[0])]], xy), shares(encoder, end, upper)),
+        straight(lastCell, AXIS, left - 2, AXIS),
+        svg("path", { class: "outflow", d: marks.between([[right, C[0]], [start, lower(0)]], [[right, C[1]], [start, lower(1)]], xy) }),
+        svg("path", { class: "wire rail", d: `M${point(right, RAIL)}H${(writing.at(-2) + writing.at(-1)) / 2}` }),
+      ),
+      encoder.steps.map((step) => drawStep(run, encoder, step, reading, tight)),
+      from(
+        run.contextAt,
+        marks.opener(
+          run.contextAt,
+          `c, the ${run.size} numbers between encoder and decoder. Open it`,
+          [left - 5, C[0] - 40, CONTEXT + 10, C[1] - C[0] + 45],
+          text(middle, C[0] - 11, "context-name middle", "c"),
+          context.node,
+          box(left - 1, C[0] - 1, CONTEXT + 2, C[1] - C[0] + 2, "context-frame", { rx: 3 }),
+        ),
+        [`${run.size} numbers:`, "all that the", "decoder gets"].map((line, i) => text(middle - 8, C[1] + 22 + 14 * i, `key middle ${i ? "" : "strong"}`, line)),
+      ),
+      decoder.steps.map((step) => drawStep(run, decoder, step, writing, tight)),
+      Object.values(readouts),
+    );
+
+    const detailed = {};
+    const detail = (step) => {
+      if (!tight || !step || detailed[step.side] === step) return;
+      detailed[step.side] = step;
+      readouts[step.side].dataset.from = step.at;
+      readouts[step.side].replaceChildren(svg("g", {}, readout(run, run[step.side], step, us[step.side])));
+    };
+    // To begin with: half-way through the reading, and the least certain token.
+    const guessed = encoder.steps.filter((step) => step.guess != null && !step.continued);
+    detail(guessed[guessed.length >> 1]);
+    detail(decoder.steps.reduce((a, b) => (b.chosen.probability < a.chosen.probability ? b : a)));
+    return { node, veils, crowded, detail, edges: [...reading, ...writing] };
+  };
+}

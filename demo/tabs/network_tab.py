@@ -1,0 +1,149 @@
+"""The Network tab: one run from words to words, as the data that static/network.js draws and plays."""
+
+import base64
+import math
+from functools import lru_cache
+
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import ArrayLike
+
+from encdec import InputError, Trace, Translator
+from encdec.config import Side
+from encdec.export import Table, to_csv
+from encdec.plot import river
+from encdec.plot.chart import Json
+from encdec.plot.pieces import label, percent, piece
+
+from .. import settings
+from ..markup import button, join, notice, sets, tag
+from ..scene import Scene, Tab, View
+
+RIVALS = 3
+MOST_GUESSES = 40  # each is a translation, so their cost grows with the square of the length
+SIDES: tuple[Side, Side] = ("encoder", "decoder")
+
+
+def packed(values: ArrayLike) -> Json:
+    """Rows of numbers in 16 bits each, spread over their range."""
+    array = np.atleast_2d(values)
+    low, high = float(array.min()), float(array.max())
+    levels = np.rint((array - low) * (65535 / ((high - low) or 1))).astype("<u2")
+    return {"data": base64.b64encode(levels.tobytes()).decode(), "low": low, "high": high, "columns": array.shape[1]}
+
+
+@lru_cache(maxsize=32)
+def _guesses(translator: Translator, source: str, count: int) -> list[str]:
+    """What the decoder would say after each of the first `count` tokens, taking its top token each time."""
+    results = translator.translate_so_far(source, beam_size=1, steps=range(count)) if count else []
+    return [result.text for result in results]
+
+
+def _side(trace: Trace, side: Side) -> Json:
+    seen = getattr(trace, side)
+    words = river.words(seen.tokens, side)
+    gates = zip(seen.update.mean(axis=1).tolist(), seen.reset.mean(axis=1).tolist(), strict=True)
+    return {
+        "words": [word._asdict() for word in words],
+        "steps": [
+            {"label": piece(token), "update": z, "reset": r} for token, (z, r) in zip(seen.tokens, gates, strict=True)
+        ],
+        "memory": [row[: step + 2].tolist() for step, row in enumerate(seen.memory().astype(float).round(5))],
+    }
+
+
+def _choices(vocabulary: list[str], log_probs: np.ndarray, taken: int) -> Json:
+    def choice(token: int) -> Json:
+        probability = math.exp(log_probs[token])
+        written = percent(log_probs[token]) if probability >= 0.00995 else f"{probability:.1%}"
+        return {
+            "id": token,
+            "label": label(vocabulary[token]),
+            "probability": probability,
+            "percent": "<0.1%" if probability < 0.001 else written,
+        }
+
+    best = np.argpartition(-log_probs, min(RIVALS + 1, len(log_probs) - 1))[: RIVALS + 1].tolist()
+    rivals = sorted((token for token in best if token != taken), key=lambda token: -log_probs[token])
+    return {"chosen": choice(taken), "rivals": [choice(token) for token in rivals[:RIVALS]]}
+
+
+def _vectors(trace: Trace) -> Json:
+    found: Json = {"maxout": packed(trace.maxout)}
+    for side in SIDES:
+        seen = getattr(trace, side)
+        found[side] = {name: packed(getattr(seen, name)) for name in ("embedding", "update", "reset", "candidate")}
+        found[side]["hidden"] = packed(np.vstack([seen.initial, seen.hidden]))
+    return found
+
+
+def run_data(scene: Scene, live: bool = True) -> Json:
+    """With a server behind it (`live`), rivals can be forced, and the vectors stay behind until they are needed."""
+    trace, vocabulary = scene.trace, scene.translator.target_tokenizer.vocabulary
+    encoder, decoder = (_side(trace, side) for side in SIDES)
+    *unfinished, whole = encoder["steps"][:-1]
+    whole["guess"] = trace.target
+    guesses = _guesses(scene.translator, scene["text"], min(len(unfinished), MOST_GUESSES))
+    for step, guess in zip(unfinished, guesses, strict=False):
+        step["guess"] = guess
+    for index, (step, token) in enumerate(zip(decoder["steps"], trace.decoder.token_ids, strict=True)):
+        step |= _choices(vocabulary, trace.log_probs[index], token) | {"forced": index < len(scene["prefix"])}
+    return {
+        "run": f"{trace.encoder.token_ids}{trace.decoder.token_ids}",
+        "title": f"{trace.source} → {trace.target}",
+        "languages": scene.engine.languages,
+        "units": len(trace.context),
+        "vocabulary": len(vocabulary),
+        "guessed": MOST_GUESSES,
+        "encoder": encoder,
+        "decoder": decoder,
+        "context": packed(trace.context),
+        "vectors": _vectors(trace) if not live or max(scene["cell"], scene["follow"]) >= 0 else None,
+        "cell": scene["cell"],
+        "follow": scene["follow"],
+        "live": live,
+    }
+
+
+def _shares(trace: Trace) -> Table:
+    """The rivers' numbers. Step 0 stands for the initial state."""
+    rows = [
+        (trace.source, side, step, label(seen.tokens[step - 1]), written, float(memory[step - 1, written]))
+        for side in SIDES
+        for seen in [getattr(trace, side)]
+        for memory in [seen.memory()]
+        for step in range(1, len(memory) + 1)
+        for written in range(step + 1)
+    ]
+    names = ("source", "side", "step", "token", "written_at_step", "share")
+    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def draw(scene: Scene) -> Markup:
+    if scene.translator.config.architecture != "cho":
+        raise InputError("This picture is of a gated network with one vector c, which this model is not.")
+    place, heading = scene.widget("network", run_data(scene)), "The network"
+    scene.menu[heading] = [
+        tag("button", kind.upper(), type="button", data_image=kind, data_of="network") for kind in ("svg", "png")
+    ]
+    scene.offer("river.csv", "CSV", lambda: to_csv(_shares(scene.trace)), heading)
+    other = notice(f"This is candidate {scene.rank + 1}. ", button("Show the best", sets(candidate=0)))
+    return join([other if scene.rank else "", place])
+
+
+TAB = Tab(
+    "Network",
+    [
+        View(
+            "network",
+            "Network",
+            "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
+            "each coloured band is one word’s share of the network’s memory, its state.",
+            draw,
+            hidden=[
+                settings.whole("cell", -1, -1, 10**4, outdated_by=("text",)),
+                settings.whole("follow", -1, -1, 10**6),
+            ],
+        )
+    ],
+)
