@@ -46,13 +46,20 @@
     while (letters.length > 1 && measure(`${letters.join("")}…`, style) > room) letters.pop();
     return `${letters.join("")}…`;
   };
+  // Make a text node fit. It is narrowed by up to a sixth before it loses any letters.
+  const SQUEEZE = 1.2;
+  const squeezed = (node, style, room) => {
+    if (measure(node.textContent.trim(), style) > room) make(node, { textLength: room, lengthAdjust: "spacingAndGlyphs" }, []);
+    return node;
+  };
+  const fitted = (x, y, css, words, style, room) => squeezed(text(x, y, css, shorten(words, style, SQUEEZE * room)), style, room);
   // Words as lines that fit in `room`: a list of lists.
   const wrap = (words, style, room) => {
     const lines = [];
     for (const word of words) {
       const line = lines.at(-1);
       if (line && measure([...line, word].join(" "), style) <= room) line.push(word);
-      else lines.push([shorten(word, style, room)]);
+      else lines.push([shorten(word, style, SQUEEZE * room)]);
     }
     return lines;
   };
@@ -147,5 +154,8 @@
     html("a", { href, download: `${name}.${format}` }).click();
   };
 
-  encdec.drawing = { svg, html, text, box, point, arrow, straight, measure, shorten, wrap, grid, unpack, share, decimal, save };
+  encdec.drawing = {
+    ...{ svg, html, text, box, point, arrow, straight, measure, shorten, squeezed, fitted, wrap },
+    ...{ grid, unpack, share, decimal, save },
+  };
 }

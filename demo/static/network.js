@@ -42,16 +42,12 @@
     const strong = (words, css) => html("b", { class: css }, words);
     const bands = encdec.networkMarks.bands(run.encoder);
     if (at === null) {
-      const most = bands.slice(1).reduce((a, b) => (b.share > a.share ? b : a));
-      return [
-        strong(`“${most.text}”`),
-        ` wrote the most of ${run.unit < 0 ? "the" : `unit ${run.unit}’s`} state that reaches c: ${share(most.share)}. `,
-        `Choose a step to open its cell${run.live ? ", or a rival to force it" : ""}.`,
-      ];
+      if (run.unit >= 0) return ["This is ", strong(`unit ${run.unit}`), ` alone, one of ${run.size} on each side. Empty the Unit box to see them all.`];
+      return ["Press ", strong("Play"), ` to watch it read and write. Choose any word to open its cell${run.live ? ", or a rival to force it" : ""}.`];
     }
     const step = run.steps[at];
     if (!step) return ["The last state becomes ", strong("c", "yours"), `: ${run.size} numbers, however long the sentence. The decoder sees nothing else of it.`];
-    const keeps = [strong(`z = ${decimal(step.update)}`, "z"), `: ${run.unit < 0 ? "it" : `unit ${run.unit}`} keeps ${share(step.update)} of its state`];
+    const keeps = [strong(`${run.unit < 0 ? "Mean z" : "z"} = ${decimal(step.update)}`, "z"), `: ${run.unit < 0 ? "it" : `unit ${run.unit}`} keeps ${share(step.update)} of its state`];
     if (step.side === "encoder") {
       const band = bands[step.word + 1];
       return ["Reads ", strong(`“${step.label}”`), ". ", keeps, ` and writes ${share(1 - step.update)} anew. By the end, “${band.text}” holds ${share(band.share)}.`];
@@ -61,7 +57,7 @@
     return [
       last ? `Fed “${last.label}” and c, it gives ` : "From c alone, it gives ",
       strong(`“${step.label}”`),
-      ` ${step.chosen.percent}`,
+      ` a probability of ${step.chosen.percent}`,
       step.forced ? " (you forced it). " : beaten ? " (not the top token: the search weighs whole sentences). " : ". ",
       keeps,
       ".",

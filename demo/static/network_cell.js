@@ -132,19 +132,32 @@
       return [`Unit ${run.unit}: new h = `, z, " × old h + (1 − ", z.cloneNode(true), ") × h̃ = ", html("b", {}, sum), ". The rivers now show this unit alone."];
     }
     return [
-      "From the word and the old state, the cell makes a candidate state. ",
+      "The cell proposes a candidate state, consulting as much of the old one as ",
       r,
-      " sets how much of the old state the candidate may consult. Then ",
+      " allows. Then ",
       z,
-      " decides, unit by unit, how much of the old state to keep; the candidate fills the rest. ",
-      step.side === "decoder" && "Maxout keeps the larger of each pair of sums, and softmax turns them into probabilities. ",
-      "Each square is one number: purple below zero, green above. Choose a square to follow that unit.",
+      " sets, unit by unit, how much of the old state is kept; the candidate fills the rest. ",
+      step.side === "decoder" && "Maxout and softmax turn the result into probabilities. ",
+      "A square is one number, purple below zero and green above: choose one to follow its unit.",
     ];
   };
+
+  const FORMULAS = {
+    encoder: ["r = σ(W_r e + U_r h)", "z = σ(W_z e + U_z h)", "h̃ = tanh(W e + U (r ⊙ h))", "new h = z ⊙ h + (1 − z) ⊙ h̃"],
+    decoder: [
+      ...["r = σ(W_r e + U_r h + C_r c)", "z = σ(W_z e + U_z h + C_z c)", "h̃ = tanh(W e + r ⊙ (U h + C c))"],
+      ...["new h = z ⊙ h + (1 − z) ⊙ h̃", "p = softmax(G s)"],
+    ],
+  };
+  const formula = (written) => html("span", {}, written.split(/_(.)/).map((part, i) => (i % 2 ? html("sub", {}, part) : part)));
 
   // `step` is null for c. `follow(unit)` is called when a unit is chosen.
   encdec.networkCell = (run, step, room, follow) => ({
     title: step ? `${run[step.side].title} step ${step.index + 1}: ${step.side === "encoder" ? "reading" : "choosing"} “${step.label}”` : "c, the one vector",
-    body: [diagram(run, step, room, follow), html("p", { class: "note" }, explanation(run, step))],
+    body: [
+      html("p", { class: "note" }, explanation(run, step)),
+      diagram(run, step, room, follow),
+      html("p", { class: "formulas math" }, FORMULAS[step?.side]?.map(formula)),
+    ],
   });
 }

@@ -3,8 +3,9 @@
 // A `side` is the encoder or the decoder as network.js prepares it. `xy(u, v)` turns a distance along the flow and
 // one across it into a point, so that one river serves both the wide and the tall picture.
 {
-  const { svg, text, box, point, measure, shorten, wrap, share } = encdec.drawing;
-  const FONTS = { chip: "600 13px", rival: "11.5px", guess: "italic 500 11px" };
+  const { svg, text, box, point, measure, squeezed, fitted, wrap } = encdec.drawing;
+  const FONTS = { chip: "600 13px", rival: "500 11.5px", guess: "italic 560 11px" };
+  const SLIGHT = 0.01; // a less probable rival is drawn quietly
 
   // A line through [u, v] stations that is level at each, since the state only changes inside a step.
   const through = (stations, xy) =>
@@ -99,7 +100,7 @@
       `h${c + d - width}q${-d} 0 ${-d} ${-d}v${d + a - height}q0 ${-a} ${a} ${-a}z`;
     return [
       svg("path", { d: outline, fill: step.colour, class: `token-chip ${step.forced ? "forced" : ""}` }),
-      text(x + width / 2, y + height / 2 + 4.5, "token-name middle", shorten(step.label, FONTS.chip, width - 2)),
+      fitted(x + width / 2, y + height / 2 + 4.5, "token-name middle", step.label, FONTS.chip, width - 4),
     ];
   };
 
@@ -108,7 +109,7 @@
     svg(
       "g",
       { class: "chance", "data-token": choice.id, "data-probability": choice.probability },
-      box(x, y, width, 3, "track", { rx: 1.5 }),
+      choice.probability >= SLIGHT || colour ? box(x, y, width, 3, "track", { rx: 1.5 }) : null,
       box(x, y, width * choice.probability, 3, colour ? "" : "rival-bar", { rx: 1.5, fill: colour }),
       text(x + width / 2, y - 3, `percent middle ${colour ? "taken" : ""}`, choice.percent),
     );
@@ -117,13 +118,13 @@
     svg(
       "g",
       {
-        class: "rival",
+        class: choice.probability < SLIGHT ? "rival slight" : "rival",
         ...(live && { role: "button", tabindex: -1, "data-force": choice.id, "data-of": step.at }),
         "aria-label": live && `${choice.label} ${choice.percent}: force it in place of ${step.label}`,
       },
       svg("title", {}, `${choice.label}: ${choice.percent}`),
       box(x, y, width, height, "plate", { rx: 6 }),
-      text(x + width / 2, y + height - 20, "rival-name middle", shorten(choice.label, FONTS.rival, width - 2)),
+      fitted(x + width / 2, y + height - 20, "rival-name middle", choice.label, FONTS.rival, width - 3),
       chance(choice, x + 5, y + height - 6, width - 10),
     );
 
@@ -141,20 +142,23 @@
       "g",
       { class: "guess", "data-guess": step.guess },
       svg("title", {}, step.guess),
-      (lines.length > most ? [["…"], ...written] : written).map((line, i) => text(x, y + 13 * i, css, line)),
+      (lines.length > most ? [["…"], ...written] : written).map((line, i) => squeezed(text(x, y + 13 * i, css, line), FONTS.guess, width)),
     );
   };
 
   // Something to open: a step, or c. `area` is what takes the click.
-  const opener = (at, label, area, ...marks) =>
+  const opener = (at, label, area, marks, more) =>
     svg(
       "g",
-      { class: "step", role: "button", tabindex: -1, "data-at": at, "aria-label": label },
+      { class: "step", role: "button", tabindex: -1, "data-at": at, "aria-label": label, ...more },
       box(...area, "plate", { rx: Math.min(9, area[2] / 3) }),
       marks,
     );
   const stepOpener = (side, step, area, ...marks) =>
     opener(step.at, `${side.title} step ${step.index + 1}: ${step.label}. Open its cell`, area, marks);
+
+  const contextOpener = (run, area, ...marks) =>
+    opener(run.contextAt, `c, the ${run.size} numbers between encoder and decoder. Open it`, area, marks, { "data-context": "" });
 
   // Marks that appear when the flow reaches `at`.
   const from = (at, ...marks) => svg("g", { "data-from": at }, marks);
@@ -169,10 +173,13 @@
     );
 
   const riverKey = (run) => `Bands: share of ${run.unit < 0 ? "the state" : `unit ${run.unit}’s state`} written at each word`;
-  const bandName = (band) => `${band.index < 0 ? "never written" : band.text} ${share(band.share)}`;
+  const gateKey = (x, y, start, end) => {
+    const [z, r] = ["z", "r"].map((gate) => svg("tspan", { class: `symbol ${gate}-fill` }, gate));
+    return text(x, y, "key", start, z, ": share of the old state kept. ", r, `: share consulted${end}`);
+  };
 
   encdec.networkMarks = {
-    ...{ FONTS, between, bands, river, mouth, veil, cell, chipWidth, chip, chance, rival, guess },
-    ...{ opener, stepOpener, from, heading, riverKey, bandName },
+    ...{ FONTS, SLIGHT, between, bands, river, mouth, veil, cell, chipWidth, chip, chance, rival, guess },
+    ...{ stepOpener, contextOpener, from, heading, riverKey, gateKey },
   };
 }

@@ -6,7 +6,7 @@
 
   const ROW = 46;
   const CELL = 36; // both ways
-  const TOP = 58; // room for a heading and its key
+  const TOP = 74; // room for a heading and its key
 
   const xy = (u, v) => [v, u];
   const span = (low, high) => (v) => low + (high - low) * v;
@@ -48,7 +48,7 @@
         fed,
         straight(rail, y, cellLeft - 1, y, "rail"),
         marks.stepOpener(side, step, area, body, straight(cellLeft + CELL, y - 8, words - 1, y - 8), word),
-        rivals.map((choice, i) => marks.rival(step, choice, words + chip + 4 + each * i, y - 21, each, 44, run.live)),
+        svg("g", { "data-rivals": step.index }, rivals.map((choice, i) => marks.rival(step, choice, words + chip + 4 + each * i, y - 21, each, 44, run.live))),
       );
     };
 
@@ -69,20 +69,20 @@
       { width, height: writing.at(-1) + 2, class: "tall" },
       marks.heading(0, 14, encoder, run.languages),
       text(0, 32, "key", marks.riverKey(run)),
-      text(0, 47, "key", "Italic: the translation if the sentence ended here"),
+      marks.gateKey(0, 47, "", ""),
+      text(0, 62, "key", "Italic: the translation if the sentence ended here"),
       marks.river(encoder, reading, across, xy),
       marks.river(decoder, writing, across, xy),
-      svg("text", { x: 6, y: start + 6, class: "on-context" }, "from c"),
+      svg("text", { x: 6, y: start + 14, class: "on-context" }, "from c"),
       veils.map((veil) => veil.nodes),
       encoder.steps.map((step) => drawStep(encoder, step, reading)),
       from(
         run.contextAt,
         svg("g", { class: "mouth" }, marks.mouth(encoder, [[end, across], [wide, span(width, 0)], [top, span(width, 0)]], xy), shares),
         svg("path", { class: "outflow", d: marks.between([[bottom, 0], [start, 0]], [[bottom, width], [bottom + 30, width], [bottom + 70, bank], [start, bank]], xy) }),
-        svg("path", { class: "wire rail", d: `M${point(rail, bottom + 36)}V${writing.at(-1) - ROW / 2}` }),
-        marks.opener(
-          run.contextAt,
-          `c, the ${run.size} numbers between encoder and decoder. Open it`,
+        svg("path", { class: "wire rail", d: `M${point(rail, bottom + 34)}V${writing.at(-1) - ROW / 2}` }),
+        marks.contextOpener(
+          run,
           [0, top - 2, width, bottom - top + 36],
           grid(run.context, 2, top, width - 4, bottom - top).node,
           box(1, top - 1, width - 2, bottom - top + 2, "context-frame", { rx: 3 }),

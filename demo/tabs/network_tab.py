@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from encdec import InputError, Trace, Translator
 from encdec.config import Side
-from encdec.export import Table, to_csv
+from encdec.export import to_csv
 from encdec.plot import river
 from encdec.plot.chart import Json
 from encdec.plot.pieces import label, percent, piece
@@ -105,20 +105,6 @@ def run_data(scene: Scene, live: bool = True) -> Json:
     }
 
 
-def _shares(trace: Trace) -> Table:
-    """The rivers' numbers. Step 0 stands for the initial state."""
-    rows = [
-        (trace.source, side, step, label(seen.tokens[step - 1]), written, float(memory[step - 1, written]))
-        for side in SIDES
-        for seen in [getattr(trace, side)]
-        for memory in [seen.memory()]
-        for step in range(1, len(memory) + 1)
-        for written in range(step + 1)
-    ]
-    names = ("source", "side", "step", "token", "written_at_step", "share")
-    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
-
-
 def draw(scene: Scene) -> Markup:
     if scene.translator.config.architecture != "cho":
         raise InputError("This picture is of a gated network with one vector c, which this model is not.")
@@ -126,7 +112,7 @@ def draw(scene: Scene) -> Markup:
     scene.menu[heading] = [
         tag("button", kind.upper(), type="button", data_image=kind, data_of="network") for kind in ("svg", "png")
     ]
-    scene.offer("river.csv", "CSV", lambda: to_csv(_shares(scene.trace)), heading)
+    scene.offer("river.csv", "CSV", lambda: to_csv(river.table(scene.trace)), heading)
     other = notice(f"This is candidate {scene.rank + 1}. ", button("Show the best", sets(candidate=0)))
     return join([other if scene.rank else "", place])
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from encdec.config import Side
-from encdec.plot.pieces import continues, piece
-from encdec.results import Array
+from encdec.export import Table
+from encdec.plot.pieces import continues, label, piece
+from encdec.results import Array, Trace
 
 # Cool for reading and warm for writing. All are light, so that dark text can stand on any, in either theme.
 RAMPS = {
@@ -46,6 +47,16 @@ def words(tokens: Sequence[str], side: Side) -> list[Word]:
 def by_word(memory: Array, found: Sequence[Word]) -> Array:
     """A side's `memory()` with a column for the initial state and then one for each word."""
     return np.add.reduceat(memory, [0, *(word.first + 1 for word in found)], axis=1)
+
+
+def table(trace: Trace) -> Table:
+    """Both rivers, a row for each share. What was written at step 0 is the initial state."""
+    rows = []
+    for side, seen in (("encoder", trace.encoder), ("decoder", trace.decoder)):
+        for step, (token, shares) in enumerate(zip(seen.tokens, seen.memory().tolist(), strict=True), 1):
+            rows += [(trace.source, side, step, label(token), *share) for share in enumerate(shares[: step + 1])]
+    names = ("source", "side", "step", "token", "written_at_step", "share")
+    return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
 
 
 def _colours(ramp: Sequence[str], count: int) -> list[str]:

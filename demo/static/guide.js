@@ -1,0 +1,37 @@
+// What the guide's step points at is ringed, and brought into the part of the window that the guide leaves free.
+encdec.widgets.pointer = (element) => {
+  const dock = element.parentElement;
+  const ring = element.appendChild(document.createElement("style"));
+  const reserve = (height) => document.body.style.setProperty("--guide", `${height}px`);
+  const resized = new ResizeObserver(() => reserve(dock.offsetHeight));
+  resized.observe(dock);
+  let shown;
+
+  const bringIntoView = (selector) => {
+    const target = document.querySelector(selector);
+    if (!target) return;
+    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+    const sheet = target.closest(".downwards .opened");
+    if (sheet) sheet.scrollTop += target.getBoundingClientRect().bottom - sheet.getBoundingClientRect().bottom + 24;
+    // As near the top of the page as will do, since most steps ask for the input box.
+    const { top, bottom } = (sheet ? document.querySelector(".network .now") : target.closest(".opened") || target).getBoundingClientRect();
+    const free = sheet ? sheet.getBoundingClientRect().top : innerHeight - dock.offsetHeight;
+    const room = target.closest(".downwards") ? 110 : 12; // for the player, which stays on top
+    scrollTo({ top: scrollY + Math.min(bottom + 12 - free, top - room), behavior });
+  };
+
+  return {
+    draw({ step, target }) {
+      ring.textContent = `.panel ${target} { outline: 3px solid var(--ed-accent) !important; outline-offset: 3px; border-radius: 8px; }`;
+      if (step === shown) return;
+      if (!shown) dock.querySelector(".onwards").focus({ preventScroll: true });
+      shown = step;
+      reserve(dock.offsetHeight);
+      document.addEventListener("encdec:drawn", () => bringIntoView(target), { once: true });
+    },
+    remove() {
+      resized.disconnect();
+      reserve(0);
+    },
+  };
+};
