@@ -1,0 +1,42 @@
+// A lesson file: every view of every phrase is in the page already, and the address after # says which is shown.
+encdec.lesson = function ({ phrases, bases }) {
+  const root = document.querySelector("main");
+  const [tabs, chips] = ["#ed-tabs", ".chips"].map((place) => [...root.querySelectorAll(`${place} > button`)]);
+  const views = Object.keys(phrases[0].views);
+  const faults = root.querySelector("#ed-faults");
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  (dark.onchange = () => document.body.classList.toggle("dark", dark.matches))();
+
+  const held = Object.fromEntries(Object.entries(bases).map(([address, text]) => [address, URL.createObjectURL(new Blob([text]))]));
+  for (const widget of phrases.flatMap((phrase) => Object.values(phrase.views)).flatMap((view) => Object.values(view.widgets))) {
+    if (widget.layout?.meta?.base) widget.layout.meta.base = held[widget.layout.meta.base];
+  }
+
+  const shown = () => {
+    const [view, number] = location.hash.slice(1).split("-");
+    return { view: views.includes(view) ? view : views[0], phrase: phrases[number - 1] ? number - 1 : 0 };
+  };
+
+  const panel = encdec.panel(root, ({ set = {} }) => {
+    if ("view" in set || "phrase" in set) {
+      const { view, phrase } = { ...shown(), ...set };
+      return (location.hash = `${view}-${phrase + 1}`);
+    }
+    const notice = encdec.drawing.html("p", { class: "notice" }, "This is a saved lesson. That needs the running model, in the encdec page.");
+    faults.replaceChildren(notice);
+    setTimeout(() => notice.remove(), 5000);
+  });
+
+  const draw = async () => {
+    const { view, phrase } = shown();
+    const { text, answer, views: drawn } = phrases[phrase];
+    tabs.forEach((tab, i) => (tab.ariaSelected = views[i] === view));
+    chips.forEach((chip, i) => (chip.ariaPressed = i === phrase));
+    root.querySelector("#ed-phrase").textContent = text;
+    faults.replaceChildren();
+    await panel.draw({ parts: { "ed-answer": answer, "ed-view": drawn[view].html }, widgets: drawn[view].widgets });
+    root.dataset.drawn = `${view}-${phrase + 1}`;
+  };
+  addEventListener("hashchange", draw);
+  draw();
+};
