@@ -29,6 +29,11 @@ class Files:
         self._lock = threading.Lock()
         self.removed = 0  # while this stays the same, every address given out still works
 
+    def read(self, published: str) -> bytes:
+        """What is at an address that `publish` gave."""
+        with self._lock:
+            return next(path for path in self._sizes if address(path) == published).read_bytes()
+
     def publish(self, name: str, make: Callable[[], bytes], key: str | None = None) -> str:
         """The address of a file. Equal keys promise equal content, so it is made only once."""
         unique = hmac.digest(self._secret, f"{name} {key or secrets.token_hex()}".encode(), "sha256").hex()[

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from encdec.doubt import doubt
 from encdec.plot.pieces import continues, percent, piece
 
+from . import guide
 from .engine import Engine
 from .markup import button, div, fold, join, notice, plain_tokens, sets, span, tag
 from .scene import Scene, Tab, View
@@ -16,6 +17,7 @@ from .settings import Setting
 CHIPS_SHOWN = 8
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
 MOST_CUT = 12  # words, and pieces of one
+MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
 
 
 def shell(engine: Engine, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> Markup:
@@ -23,8 +25,8 @@ def shell(engine: Engine, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
     masthead = tag(
         "header",
         tag("h1", "enc", span("", "dec")),
-        tag("p", "Watch a recurrent network read a phrase into one vector, then write its translation."),
-        span("row", span("row", id="ed-extras"), tag("button", "Copy link", css="action", id="ed-copy")),
+        tag("p", MOTTO),
+        span("row", guide.starter(engine), tag("button", "Copy link", css="action", id="ed-copy")),
         css="masthead",
     )
     box = tag(
@@ -187,5 +189,6 @@ def around(
             div("fields inputs", *(scene.control(setting.key) for setting in view.inputs)),
             div("stack body", body, data_view=view.key),
             fold(f"Options{unusual}", options, css="options"),
+            guide.dock(scene),
         ]
     )

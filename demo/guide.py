@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 
 PHRASES = {
-    "usual": "I would like to buy a small house.",
+    "usual": "I want to buy a small house.",
     "short": "Thank you.",
     "open": "You are very tired today.",
     "mapped": "eleven weeks ago",
@@ -54,7 +54,7 @@ STEPS = [
         "The gate z decides what to keep",
         "Each number of the state has its own update gate, z. At 1 it keeps its old value and ignores the word; at "
         "0 it is overwritten. The network has learned when to do which.",
-        "Press “Longest memory”, then “Shortest”, and compare those two units’ rivers.",
+        "Step on with the arrows, and compare z at a noun with z at the full stop.",
         "usual",
         {"cell": 1},
         '[data-vector="z"]',
@@ -63,7 +63,7 @@ STEPS = [
         "Hold z at 1, and nothing is read",
         "Here every z in the encoder is held at 1. It keeps all of its empty state, so no word gets in, and the "
         "decoder has to write without knowing what you said.",
-        "Enter another sentence: the changed translation starts the same. Then lower the value.",
+        "Enter another sentence: the changed translation stays the same. Then lower the value.",
         "usual",
         {"tab": "intervene", "where": "encoder", "change": "z", "value": 1.0, "units": ""},
         '[data-view="intervene"] > .pair',
@@ -78,7 +78,7 @@ STEPS = [
         "[data-context]",
     ),
     Step(
-        "Alike phrases get an alike c",
+        "Similar phrases get a similar c",
         "Each dot is the c of one phrase, flattened to two dimensions, and the star is yours. Training only asked "
         "for translations: any order that you see here came from that.",
         "Read the neighbours, then enter a phrase of another kind and see where the star goes.",

@@ -15,13 +15,21 @@ from .markup import button, div, join, notice, sets, span, tag
 from .scene import Scene
 from .tabs import VIEWS, network_tab
 
-MOST_PHRASES = 30
+MOST_PHRASES = 50
+MOST_TOKENS_IN_PAGE = 160  # where others wait for the same server
+HEADING = "A lesson that works offline. Add phrases under Network’s Options"
 # Each view's label, and how to read it where no click can ask a server for more.
 SHOWN = {
     "network": ("Network", network_tab.TAB.views[0].lead),
     "candidates": ("Candidates", "The translations that the search found: point at a word for its rivals."),
-    "gates": ("Gates", "Each column is a token and each thin row a unit, with stronger colour for a gate nearer 1."),
-    "map": ("Phrase map", "Each dot is a phrase’s vector c, and the star is this one: alike phrases lie together."),
+    "gates": (
+        "Gates",
+        "Each column is a token and each thin row a unit, with stronger colour for a gate nearer 1.",
+    ),
+    "map": (
+        "Phrase map",
+        "Each dot is a phrase’s vector c, and the star is this one: alike phrases lie together.",
+    ),
 }
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -64,7 +72,9 @@ def _shell(scene: Scene, phrases: Sequence[str]) -> Markup:
                 div("source", span("side", scene.engine.languages[0]), source),
                 div("answer", id="ed-answer"),
             ),
-            tag("nav", span("side", "Phrases"), *chips, css="chips", aria_label="Phrases") if phrases[1:] else "",
+            tag("nav", span("side", "Phrases"), *chips, css="chips", aria_label="Phrases")
+            if phrases[1:]
+            else "",
             div("tabs", *tabs, role="tablist", id="ed-tabs", aria_label="Views"),
             div("stack", id="ed-view", role="tabpanel", aria_label="View"),
             div("", id="ed-faults", role="status"),
@@ -72,16 +82,18 @@ def _shell(scene: Scene, phrases: Sequence[str]) -> Markup:
     )
 
 
-def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str], most: int = MOST_PHRASES) -> str:
+def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str]) -> str:
     """`scene_of(text=…, tab=…)` gives a fresh scene. Every phrase is checked before any is drawn."""
     phrases = list(dict.fromkeys(phrases))
-    if not 1 <= len(phrases) <= most:
-        raise InputError(f"A lesson holds 1 to {most} phrases, and this has {len(phrases)}.")
+    if not 1 <= len(phrases) <= MOST_PHRASES:
+        raise InputError(f"A lesson holds 1 to {MOST_PHRASES} phrases, and this has {len(phrases)}.")
     longest, translator = min(VIEWS[key].most_tokens for key in SHOWN), scene_of().translator
     for number, phrase in enumerate(phrases, 1):
         length = len(translator.read(check_phrase(phrase, f"Phrase {number}")).ids)
         if length > longest:
-            raise InputError(f"Phrase {number} is {length} tokens long, and a lesson takes {longest}. Shorten it.")
+            raise InputError(
+                f"Phrase {number} is {length} tokens long, and a lesson takes {longest}. Shorten it."
+            )
     bases: dict[str, str] = {}
     pages = [
         {

@@ -4,7 +4,7 @@ The browser keeps the settings. With each request it sends those of the last ans
 since, so the server remembers nothing of a visitor, and a request that is dropped or lost costs no change.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from encdec import InputError
 
-from . import frame, settings
+from . import frame, guide, lesson, settings
 from .engine import LONGEST_OUTPUT, Engine, Search
 from .markup import note, notice
 from .scene import Scene, View
@@ -34,6 +34,7 @@ SETTINGS = {
         settings.numbers("prefix", LONGEST_OUTPUT - 10, outdated_by=("text",)),
         settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
         *SEARCH,
+        guide.SETTING,
         *(setting for view in VIEWS.values() for setting in view.settings),
     )
 }
@@ -101,6 +102,20 @@ class Session:
             raise InputError("That file is not part of what is shown now. Choose it again under Download.")
         return scene.downloads[name]()
 
+    def lesson(self, phrases: Sequence[str]) -> str:
+        """A lesson file of `phrases`, searched as this session searches."""
+        start = self.defaults | {setting.key: self.settings[setting.key] for setting in SEARCH}
+        return lesson.lesson_page(lambda **set: Scene(self.engine, start | set, SETTINGS), phrases)
+
+    def _own_lesson(self) -> bytes:
+        phrases = [self.settings["text"], *filter(str.strip, self.settings["lesson"].splitlines())]
+        if (length := sum(map(self.engine.length, phrases))) > lesson.MOST_TOKENS_IN_PAGE:
+            raise InputError(
+                f"A lesson made here holds {lesson.MOST_TOKENS_IN_PAGE} tokens in all, and these phrases have "
+                f"{length}. Save them as two lessons."
+            )
+        return self.lesson(phrases).encode()
+
     def _apply(self, changes: Mapping[str, Any]) -> list[str]:
         checked, faults = {}, []
         for key in filter(SETTINGS.__contains__, changes):
@@ -146,7 +161,10 @@ class Session:
                     f"This view takes phrases of up to {self.view.most_tokens} tokens, and one here has "
                     f"{longest}. Shorten it."
                 )
-            return self.view.draw(scene)
+            body = self.view.draw(scene)
+            if self.view.key in lesson.SHOWN:
+                scene.offer("lesson.html", "HTML", self._own_lesson, lesson.HEADING)
+            return body
         except InputError as error:
             scene.widgets, scene.downloads, scene.menu = {}, {}, {}
             if str(error) == scene.fault:  # already said at the top of the page

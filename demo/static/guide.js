@@ -13,11 +13,13 @@ encdec.widgets.pointer = (element) => {
     const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
     const sheet = target.closest(".downwards .opened");
     if (sheet) sheet.scrollTop += target.getBoundingClientRect().bottom - sheet.getBoundingClientRect().bottom + 24;
+    const whole = target.closest(".opened") || target.closest(".network:not(.downwards)")?.querySelector(".stage");
+    const seen = sheet ? document.querySelector(".network .now") : whole || target;
     // As near the top of the page as will do, since most steps ask for the input box.
-    const { top, bottom } = (sheet ? document.querySelector(".network .now") : target.closest(".opened") || target).getBoundingClientRect();
+    const { top, bottom } = seen.getBoundingClientRect();
     const free = sheet ? sheet.getBoundingClientRect().top : innerHeight - dock.offsetHeight;
     const room = target.closest(".downwards") ? 110 : 12; // for the player, which stays on top
-    scrollTo({ top: scrollY + Math.min(bottom + 12 - free, top - room), behavior });
+    scrollTo({ top: scrollY + Math.min(bottom + 6 - free, top - room), behavior });
   };
 
   return {

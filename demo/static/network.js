@@ -103,7 +103,7 @@
     // The link follows what is open. The vectors, which are most of the data, are asked for when first needed.
     const remember = () => {
       const settings = { cell: open ? at : -1, follow: unit };
-      if (vectors || asked || !(open || unit >= 0)) return encdec.keep?.(settings);
+      if (vectors || asked || !(open || unit >= 0)) return encdec.keep?.(settings); // a lesson file has no link
       asked = true;
       send({ set: settings });
     };
@@ -167,7 +167,8 @@
       const behavior = calm.matches ? "instant" : "smooth";
       if (!flow.tall) return stage.scrollTo({ left: flow.edges[position] - stage.clientWidth / 2, behavior });
       const { top, bottom } = opener(position).getBoundingClientRect();
-      const [low, high] = [controls.offsetHeight + 8, (open ? sheet.getBoundingClientRect().top : innerHeight - 150) - 8];
+      const cover = open ? sheet : document.querySelector(".guide");
+      const [low, high] = [controls.offsetHeight + 8, (cover?.getBoundingClientRect().top ?? innerHeight) - (open ? 8 : 60)];
       if (top < low || bottom > high) scrollBy({ top: top < low || bottom - top > high - low ? top - low : bottom - high, behavior });
     };
 
@@ -293,9 +294,11 @@
 
     return {
       draw(next) {
+        if (next === data) return; // a change of theme, which the styles follow by themselves
         const same = next.run === data?.run;
         // An answer to our own request for the vectors must not undo what was done while it was on its way.
-        if (!(same && asked)) {
+        if (same && asked) document.addEventListener("encdec:drawn", remember, { once: true });
+        else {
           timer = clearTimeout(timer);
           const last = next.encoder.steps.length + next.decoder.steps.length;
           [open, unit] = [next.cell >= 0, next.follow < next.units ? next.follow : -1];

@@ -164,7 +164,7 @@
     encdec.keep = (set) => {
       if (waiting) return;
       const link = new URLSearchParams(shown.link);
-      for (const [key, value] of Object.entries(set)) link.set(key, (settings[key] = value));
+      for (const [key, value] of Object.entries(set)) (settings[key] = value) === -1 ? link.delete(key) : link.set(key, value);
       shown.link = `${link}`;
       keepAddress(shown);
     };

@@ -16,7 +16,7 @@ from encdec.plot.chart import Json
 from encdec.plot.pieces import label, percent, piece
 
 from .. import settings
-from ..markup import button, join, notice, sets, tag
+from ..markup import button, join, notice, sets
 from ..scene import Scene, Tab, View
 
 RIVALS = 3
@@ -29,7 +29,12 @@ def packed(values: ArrayLike) -> Json:
     array = np.atleast_2d(values)
     low, high = float(array.min()), float(array.max())
     levels = np.rint((array - low) * (65535 / ((high - low) or 1))).astype("<u2")
-    return {"data": base64.b64encode(levels.tobytes()).decode(), "low": low, "high": high, "columns": array.shape[1]}
+    return {
+        "data": base64.b64encode(levels.tobytes()).decode(),
+        "low": low,
+        "high": high,
+        "columns": array.shape[1],
+    }
 
 
 @lru_cache(maxsize=32)
@@ -46,7 +51,8 @@ def _side(trace: Trace, side: Side) -> Json:
     return {
         "words": [word._asdict() for word in words],
         "steps": [
-            {"label": piece(token), "update": z, "reset": r} for token, (z, r) in zip(seen.tokens, gates, strict=True)
+            {"label": piece(token), "update": z, "reset": r}
+            for token, (z, r) in zip(seen.tokens, gates, strict=True)
         ],
         "memory": [row[: step + 2].tolist() for step, row in enumerate(seen.memory().astype(float).round(5))],
     }
@@ -72,12 +78,14 @@ def _vectors(trace: Trace) -> Json:
     found: Json = {"maxout": packed(trace.maxout)}
     for side in SIDES:
         seen = getattr(trace, side)
-        found[side] = {name: packed(getattr(seen, name)) for name in ("embedding", "update", "reset", "candidate")}
+        found[side] = {
+            name: packed(getattr(seen, name)) for name in ("embedding", "update", "reset", "candidate")
+        }
         found[side]["hidden"] = packed(np.vstack([seen.initial, seen.hidden]))
     return found
 
 
-def run_data(scene: Scene, live: bool = True) -> Json:
+def run_data(scene: Scene, live: bool) -> Json:
     """With a server behind it (`live`), rivals can be forced, and the vectors stay behind until they are needed."""
     trace, vocabulary = scene.trace, scene.translator.target_tokenizer.vocabulary
     encoder, decoder = (_side(trace, side) for side in SIDES)
@@ -105,14 +113,11 @@ def run_data(scene: Scene, live: bool = True) -> Json:
     }
 
 
-def draw(scene: Scene) -> Markup:
+def draw(scene: Scene, live: bool = True) -> Markup:
     if scene.translator.config.architecture != "cho":
         raise InputError("This picture is of a gated network with one vector c, which this model is not.")
-    place, heading = scene.widget("network", run_data(scene)), "The network"
-    scene.menu[heading] = [
-        tag("button", kind.upper(), type="button", data_image=kind, data_of="network") for kind in ("svg", "png")
-    ]
-    scene.offer("river.csv", "CSV", lambda: to_csv(river.table(scene.trace)), heading)
+    place = scene.widget("network", run_data(scene, live), images="The network")
+    scene.offer("river.csv", "CSV", lambda: to_csv(river.table(scene.trace)), "The network")
     other = notice(f"This is candidate {scene.rank + 1}. ", button("Show the best", sets(candidate=0)))
     return join([other if scene.rank else "", place])
 
@@ -124,8 +129,9 @@ TAB = Tab(
             "network",
             "Network",
             "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
-            "each coloured band is one word’s share of the network’s memory, its state.",
+            "each band is one word’s share of the memory, or state.",
             draw,
+            options=[settings.text("lesson", "More phrases for the lesson file, one per line", lines=2)],
             hidden=[
                 settings.whole("cell", -1, -1, 10**4, outdated_by=("text",)),
                 settings.whole("follow", -1, -1, 10**6),

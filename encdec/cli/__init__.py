@@ -14,6 +14,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 for command in (serve.demo, use.translate, use.score, evaluate.evaluate, train.train, align.phrases):
     app.command()(command)
 app.command("map")(serve.map_phrases)
+app.command()(serve.export)
 app.command()(serve.space)
 
 

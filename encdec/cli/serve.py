@@ -1,4 +1,4 @@
-"""Commands that draw or serve: demo, map and space. These alone import the web app."""
+"""Commands that draw or serve: demo, map, export and space. These alone import the web app."""
 
 import tempfile
 from importlib import import_module
@@ -88,6 +88,23 @@ def map_phrases(
         out, {"map.html": _web("standalone").map_page(built), **projector_files(built.vectors, metadata)}
     )
     say(f"Open {out / 'map.html'}, or run: encdec demo --model {model} --map {out}")
+
+
+def export(
+    phrases: Annotated[list[str], Argument(help="The lesson's phrases, each in quotes.")],
+    out: Annotated[Path, Option(help="The HTML file to write.")],
+    overwrite: Overwrite = False,
+    model: Model = "en-fr",
+    device: Device = "cpu",
+) -> None:
+    """Save phrases with their Network view, candidates, gates and map, as one file that works offline."""
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out a file's name, such as {out / 'lesson.html'}.")
+    if out.exists() and not overwrite:
+        raise InputError(f"{out} already exists. Choose another --out, or pass --overwrite.")
+    session = _web("session").Session(_web("engine").Engine(encdec.load(model, device)))
+    write_files(out.parent, {out.name: session.lesson(phrases)})
+    say(f"Open {out} in a browser. It needs no server and no network.")
 
 
 def space(

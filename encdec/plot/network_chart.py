@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from encdec.config import Side
+from encdec.errors import InputError
 from encdec.plot import river
 from encdec.plot.chart import (
     DIVERGING,
@@ -35,7 +36,10 @@ def _bands(trace: Trace, side: Side, axes: Json) -> list[Json]:
     return [
         {"type": "scatter", "mode": "lines", "stackgroup": side, "name": text(name), "fillcolor": colour}
         | {"x": [step - 0.5 for step in range(len(shares))], "y": column.tolist(), **axes}
-        | {"line": {"color": PAPER, "width": 0.8}, "hovertemplate": f"{text(name)}: %{{y:.0%}}<extra></extra>"}
+        | {
+            "line": {"color": PAPER, "width": 0.8},
+            "hovertemplate": f"{text(name)}: %{{y:.0%}}<extra></extra>",
+        }
         for (name, colour), column in zip(named, shares.T, strict=True)
     ][::-1]
 
@@ -81,6 +85,10 @@ def _choices(trace: Trace) -> Json:
 
 
 def network(trace: Trace) -> Chart:
+    if trace.attention is not None:
+        raise InputError(
+            "This picture is of a network with one vector c. With attention, each step has its own."
+        )
     source, target = trace.encoder.tokens, trace.decoder.tokens
     left = (1 - _GAP) * min(max(len(source) / (len(source) + len(target)), 0.3), 0.7)
     middle, lower = left + _GAP / 2, [0, 0.76]
@@ -111,4 +119,6 @@ def network(trace: Trace) -> Chart:
             note | {"x": left + _GAP, "y": 1, "text": "<b>Decoder</b> writes, with these probabilities"},
         ],
     )  # fmt: skip
-    return Chart("network", "From words to c to words", drawn, river.table(trace), f"{trace.source} → {trace.target}")
+    return Chart(
+        "network", "From words to c to words", drawn, river.table(trace), f"{trace.source} → {trace.target}"
+    )

@@ -36,7 +36,9 @@ def words(tokens: Sequence[str], side: Side) -> list[Word]:
     def joined(before: str, token: str) -> bool:
         return continues(token) and (before == "▁" or (letter(before[-1]) and letter(token[0])))
 
-    starts = [0] + [i for i, pair in enumerate(pairwise(tokens), 1) if not joined(*pair) or pair[1] == "<unk>"]
+    starts = [0] + [
+        i for i, pair in enumerate(pairwise(tokens), 1) if not joined(*pair) or pair[1] == "<unk>"
+    ]
     spans = list(pairwise([*starts, len(tokens)]))
     return [
         Word("".join(map(piece, tokens[start:stop])).lstrip("␣") or "␣", start, stop - 1, colour)
@@ -54,7 +56,9 @@ def table(trace: Trace) -> Table:
     rows = []
     for side, seen in (("encoder", trace.encoder), ("decoder", trace.decoder)):
         for step, (token, shares) in enumerate(zip(seen.tokens, seen.memory().tolist(), strict=True), 1):
-            rows += [(trace.source, side, step, label(token), *share) for share in enumerate(shares[: step + 1])]
+            rows += [
+                (trace.source, side, step, label(token), *share) for share in enumerate(shares[: step + 1])
+            ]
     names = ("source", "side", "step", "token", "written_at_step", "share")
     return dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
 
