@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from encdec.store.records import EXAMPLES, read_record
+
 from . import settings
 from .engine import Engine
 from .markup import button, div, sets, span, tag
@@ -110,8 +112,9 @@ _PLAIN = {"tab": "network", "cell": -1, "follow": -1, "beam": 5, "penalty": 1.0}
 
 
 def phrase(engine: Engine, kind: str) -> str:
-    """The guide's own English, or for another model one of its examples."""
-    if tuple(engine.translator.config.languages) == ("en", "fr"):
+    """The guide's own English, unless the model brings examples from its own corpus or reads another language."""
+    translator = engine.translator
+    if tuple(translator.config.languages) == ("en", "fr") and not read_record(translator.folder, EXAMPLES):
         return PHRASES[kind]
     usual = engine.examples["defaults"].get("text", "")
     known = sorted([usual, *(e["settings"]["text"] for e in engine.examples["examples"])], key=len)

@@ -18,7 +18,8 @@ PATIENT = {"timeout": 60_000}
 # The pairs of level texts that run into each other, and the texts that leave the picture.
 COLLISIONS = """(picture) => {
   const frame = picture.getBoundingClientRect();
-  const texts = [...picture.querySelectorAll('text:not(.slanted)')].map((t) => [t.textContent, t.getBoundingClientRect()]);
+  const texts = [...picture.querySelectorAll('text:not(.slanted)')]
+    .map((t) => [t.textContent, t.getBoundingClientRect()]);
   const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
   return texts.flatMap(([text, a], i) => [

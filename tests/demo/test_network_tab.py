@@ -1,6 +1,7 @@
 """The Network view's data, the guide and the lesson file, without a browser."""
 
 import csv
+import html
 import io
 import json
 import re
@@ -68,7 +69,7 @@ def test_the_rivers_download_tells_repeated_words_apart(engine, tiny):
 
 
 @pytest.mark.parametrize("number", range(1, len(guide.STEPS) + 1))
-def test_the_guide_works_for_a_model_of_other_languages(engine, tiny, number):
+def test_the_guide_works_for_a_model_of_another_corpus(engine, tiny, number):
     opening = guide.opening(engine, number)
     drawn = Session(engine, {"beam": 2, "prefix": "5"}).change(opening).draw()
     assert opening.items() <= drawn["settings"].items() and not drawn["faults"]
@@ -91,7 +92,7 @@ def test_the_pages_lesson_holds_the_phrase_and_the_listed_ones(engine, tiny):
     phrases = lesson_phrases(session.download("lesson.html").decode())
     assert [phrase["text"] for phrase in phrases] == [TEXT, other]
     for phrase in phrases:
-        assert tiny.translate(phrase["text"]).text in phrase["answer"]
+        assert tiny.translate(phrase["text"]).text in html.unescape(phrase["answer"])
         assert list(phrase["views"]) == ["network", "candidates", "gates", "map"]
 
 
