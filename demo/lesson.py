@@ -10,7 +10,7 @@ from encdec import InputError
 from encdec.text import check_phrase
 
 from . import frame
-from .assets import PLOTLY, STATIC, scripts, styles
+from .assets import STATIC, scripts, styles
 from .markup import button, div, join, notice, sets, span, tag
 from .scene import Scene
 from .tabs import VIEWS, network_tab
@@ -36,23 +36,22 @@ _PAGE = """<!doctype html>
 {title}
 <style>{css}</style>
 <body class="lesson-file"><main class="panel page">{shell}</main>
-<script>{plotly}</script>
 <script>{code}</script>
 <script>encdec.lesson({data});</script>
 </body></html>
 """
 
 
-def _view(scene: Scene, bases: dict[str, str]) -> dict[str, Any]:
-    """One view of one phrase. The map's dots, which every phrase shares, go into `bases`."""
+def _view(scene: Scene, clouds: dict[str, Any]) -> dict[str, Any]:
+    """One view of one phrase. The map's dots, which every phrase shares, go into `clouds`."""
     key = scene["tab"]
     try:
         body = network_tab.draw(scene, live=False) if key == "network" else VIEWS[key].draw(scene)
     except InputError as error:  # such as a model without a map
         body, scene.widgets = notice(str(error)), {}
     for data in scene.widgets.values():
-        if (address := data.get("layout", {}).get("meta", {}).get("base")) and address not in bases:
-            bases[address] = scene.engine.files.read(address).decode()
+        if isinstance(address := data.get("cloud"), str) and address not in clouds:
+            clouds[address] = json.loads(scene.engine.files.read(address))
     lead = div("navigation", tag("h2", SHOWN[key][1], css="lead"))
     return {"html": join([lead, div("stack body", body, data_view=key)]), "widgets": scene.widgets}
 
@@ -94,22 +93,21 @@ def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str]) -> str:
             raise InputError(
                 f"Phrase {number} is {length} tokens long, and a lesson takes {longest}. Shorten it."
             )
-    bases: dict[str, str] = {}
+    clouds: dict[str, Any] = {}
     pages = [
         {
             "text": phrase,
             "answer": frame.answer(scene_of(text=phrase)),
-            "views": {key: _view(scene_of(text=phrase, tab=key), bases) for key in SHOWN},
+            "views": {key: _view(scene_of(text=phrase, tab=key), clouds) for key in SHOWN},
         }
         for phrase in phrases
     ]
-    served = ("page.js", "standalone.js", "guide.js")
+    served = ("page.js", "standalone.js", "guide.js", "chart.js")  # no view here needs Plotly
     return _PAGE.format(
         title=tag("title", f"encdec: {phrases[0]}"),
         css=styles(),
         shell=_shell(scene_of(), phrases),
-        plotly=PLOTLY.read_text(encoding="utf-8"),
         code=scripts(sorted(path.name for path in STATIC.glob("*.js") if path.name not in served)),
         # With no "<" left, no phrase can close the script.
-        data=json.dumps({"phrases": pages, "bases": bases}, separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps({"phrases": pages, "clouds": clouds}, separators=(",", ":")).replace("<", "\\u003c"),
     )

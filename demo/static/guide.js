@@ -13,7 +13,7 @@ encdec.widgets.pointer = (element) => {
     const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
     const sheet = target.closest(".downwards .opened");
     if (sheet) sheet.scrollTop += target.getBoundingClientRect().bottom - sheet.getBoundingClientRect().bottom + 24;
-    const whole = target.closest(".opened") || target.closest(".network:not(.downwards)")?.querySelector(".stage");
+    const whole = target.closest(".opened") || target.closest(".network:not(.downwards)")?.querySelector(".flow");
     const seen = sheet ? document.querySelector(".network .now") : whole || target;
     // As near the top of the page as will do, since most steps ask for the input box.
     const { top, bottom } = seen.getBoundingClientRect();

@@ -1,5 +1,5 @@
 // A lesson file: every view of every phrase is in the page already, and the address after # says which is shown.
-encdec.lesson = function ({ phrases, bases }) {
+encdec.lesson = function ({ phrases, clouds }) {
   const root = document.querySelector("main");
   const [tabs, chips] = ["#ed-tabs", ".chips"].map((place) => [...root.querySelectorAll(`${place} > button`)]);
   const views = Object.keys(phrases[0].views);
@@ -7,9 +7,8 @@ encdec.lesson = function ({ phrases, bases }) {
   const dark = matchMedia("(prefers-color-scheme: dark)");
   (dark.onchange = () => document.body.classList.toggle("dark", dark.matches))();
 
-  const held = Object.fromEntries(Object.entries(bases).map(([address, text]) => [address, URL.createObjectURL(new Blob([text]))]));
   for (const widget of phrases.flatMap((phrase) => Object.values(phrase.views)).flatMap((view) => Object.values(view.widgets))) {
-    if (widget.layout?.meta?.base) widget.layout.meta.base = held[widget.layout.meta.base];
+    if (widget.cloud) widget.cloud = clouds[widget.cloud];
   }
 
   const shown = () => {

@@ -80,7 +80,7 @@
     const caption = html("p", { class: "caption" });
     const unitBox = html("input", { type: "number", min: 0, placeholder: "all", inputmode: "numeric" });
     const zoom = button({ class: "action zoom" }, () => ((spread = !spread), layOut(), reveal(at ?? run.contextAt)), "Spread out");
-    const stage = html("div", { class: "stage" });
+    const stage = html("div", { class: "flow" });
     const [title, inside] = [html("h2"), html("div", { class: "inside" })];
     const choices = [
       button({ class: "action" }, () => follow(extreme(1)), "Longest memory"),

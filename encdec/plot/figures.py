@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from encdec.config import Side
 from encdec.errors import InputError
-from encdec.plot import candidate_charts, experiment_charts, gate_charts, tree_charts
+from encdec.plot import candidate_charts, experiment_charts, gate_charts, network_chart, tree_charts
 from encdec.results import SearchTree, Trace, Translation
 from encdec.units import Order, order_units
 
@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
     from encdec.experiments import Effect, Occlusion
+
+
+def network(trace: Trace) -> "Figure":
+    """The encoder's river, c and the decoder's river, with each written token's probability."""
+    return network_chart.network(trace).to_plotly()
 
 
 def candidates(result: Translation) -> "Figure":

@@ -134,8 +134,8 @@ def test_one_eight_and_thirty_words_fit_and_open_by_touch(visit, size, dark):
     visitor = visit(size=size, dark=dark, touch=True)
     for text in ("Hello", "I would like to buy a small house.", THIRTY):
         visitor.type(text)
-        assert visitor.panel.locator(".stage > svg").evaluate(COLLISIONS) == []
-        assert visitor.panel.locator(".stage").evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")
+        assert visitor.panel.locator(".flow > svg").evaluate(COLLISIONS) == []
+        assert visitor.panel.locator(".flow").evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")
         assert visitor.page.evaluate("document.documentElement.scrollWidth") <= size[0]
     with visitor.redrawn():
         visitor.panel.locator('[data-at="20"]').tap()
