@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from encdec.corpus.headings import names_columns, read_heading
-from encdec.corpus.table import AmbiguousFile, ReadOptions, Table, excerpt, rows_of
+from encdec.corpus.table import MAX_COLUMNS, AmbiguousFile, ReadOptions, Table, excerpt, rows_of
 
 # What programs put above a table: Excel's sep=; and settings such as Anki's #deck column:2.
 _PREAMBLE = re.compile(r'(?i)(?:\s*(?:"?sep=(.)"?[,;\t ]*|#columns:.*|#[a-z ][\w ]*:[^\t\n]*\t*)(?=\n|\Z))+')
@@ -31,6 +31,10 @@ def parse_delimited(text: str, name: str, suffix: str, options: ReadOptions, *, 
         rows = rows_of(enumerate((line.split(separator) for line in text.split("\n")), 1))
     else:
         rows = rows_of(_quoted_records(text, separator, name))
+    if ignored := {int(n) for n in re.findall(r"#\w+ column:(\d\d?)", preamble[0] if preamble else "")}:
+        rows = rows_of(
+            (line, ["" if n in ignored else c for n, c in enumerate(row, 1)]) for line, row in rows
+        )
     return Table(name, rows, separator=separator, notes=notes)
 
 
@@ -60,7 +64,7 @@ def _find_separator(text: str, name: str, suffix: str, is_list: bool) -> str:
     masked = re.sub(quoted, lambda match: re.sub(r"[\t;,|\n]", "?", match[1]).strip(), "\n".join(lines))
     scores = {}
     for separator in "\t;,|":
-        rows = [line.split(separator) for line in masked.split("\n")]
+        rows = [line.split(separator, MAX_COLUMNS) for line in masked.split("\n")]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         share = max(widths.values(), default=0) / len(rows)
         tight = any(cell[0] != " " for row in rows for cell in row[1:] if cell)  # prose puts a space after it

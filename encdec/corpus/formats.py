@@ -104,7 +104,9 @@ def _from_records(values: Iterable[tuple[int, object]], name: str) -> Table:
     records = [(line, dict(_fields(value))) for line, value in values]
     # The fullest record sets the order, so that a key missing from the first one cannot swap the sides.
     fullest = max((fields for _, fields in records), key=len, default={})
-    keys = list(dict.fromkeys(chain(fullest, *(fields for _, fields in records))))[:MAX_COLUMNS]
+    keys = list(dict.fromkeys(chain(fullest, *(fields for _, fields in records))))
+    if len(keys) > MAX_COLUMNS:
+        raise InputError(f"{name} has over {MAX_COLUMNS} different keys. Give every row the same keys.")
     rows = rows_of((line, [fields.get(key, "") for key in keys]) for line, fields in records)
     table = Table(name, [row for row in rows if not re.search("[\ud800-\udfff]", "".join(row.cells))])
     table.skip("with no text", len(records) - len(rows))

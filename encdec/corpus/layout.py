@@ -15,7 +15,7 @@ from encdec.text import word_spans
 _TOP = 10  # rows among which a header is looked for
 _SAMPLE = 500  # cells of a column
 _SENTENCE = re.compile(r"[.!?…。！？؟।][\s\"'»”’)」]{0,3}$")
-_IDENTIFIER = re.compile(r"(?=[!-~]*$).*?([\d_/@#]|\w[.:]\w\w)")  # 1.04e-01, s_12, a path or an address
+_IDENTIFIER = re.compile(r"(?=[!-~]*$).*?([\d_/@#]|\w[.:]\w\w)|nan$")  # 1.04e-01, s_12, a path or an address
 _LONE_HEADING = re.compile(r"(?i)(phrase|text|sentence|utterance)s?|stimul(us|i)")
 # Language codes that may as well open a word list: "it, es" is Italian and Spanish, or English and German.
 _WORD_CODE = re.compile("am|an|as|be|he|hi|is|it|my|no|or|so|to|arm|cat|dan|fin|her|ice|may|per|run|sin|sun")
@@ -31,7 +31,8 @@ class Column:
         self.role, self.language, _ = read_heading(header.cell(index) if header else "")
         self.length = sum(len(word_spans(cell)) for cell in cells) / len(cells)  # in words
         self.sentences = sum(bool(_SENTENCE.search(cell)) for cell in cells) > half
-        self.codes = len(self.values) <= half and all(map(language_of_code, self.values))
+        self.few = len(self.values) <= half and not self.sentences  # as of a category
+        self.codes = self.few and all(map(language_of_code, self.values))
         self.words = not self.codes and sum(map(_is_words, cells)) > half
         self.groups = 1 < len(self.values) < len(cells)
         # Cells that differ only in their numbers or far from their start are one template, as credits are.
@@ -74,12 +75,13 @@ def choose_sheet(tables: list[Table], wanted: str | None, *, is_list: bool) -> T
 
 def take_header(table: Table, options: ReadOptions, *, is_list: bool) -> None:
     """Move the header out of the rows, and drop the title above it and any rules and repeats below."""
-    ruled = {row.line for row in table.rows if re.fullmatch("[-:=+]{3,}", "".join(row.cells))}
+    rule = re.compile("[-:]{2,}" if table.separator == "|" else "[-:=+]{3,}")
+    ruled = {row.line for row in table.rows if rule.fullmatch("".join(row.cells))}
     rows = table.rows = [row for row in table.rows if row.line not in ruled] or table.rows
     if table.header or options.header is False:
         return
     top, names = rows[:_TOP], {name.casefold() for name in _requested(options) if not name.isdecimal()}
-    start = next((i for i, row in enumerate(top) if len(row.filled()) > 1), 0)  # below any title
+    start = next((i for i, row in enumerate(top) if len(row.filled()) > 1 or row.cells == ("", "0")), 0)
     found = [i for i, row in enumerate(top) if names and names <= {cell.casefold() for cell in row.cells}]
     found = found or [i for i, row in enumerate(top) if _is_named(table, row, i == start, options, is_list)]
     underlined = table.separator == "|" and rows[start].line + 1 in ruled
@@ -108,7 +110,10 @@ def take_header(table: Table, options: ReadOptions, *, is_list: bool) -> None:
 
 def _is_named(table: Table, row: Row, opens: bool, options: ReadOptions, is_list: bool) -> bool:
     """Whether a row is a header by its words."""
-    cells, others = row.filled(), [each for each in table.rows[:_TOP] if each.cells != row.cells]
+    cells, others = (
+        row.filled()[:MAX_COLUMNS],
+        [each for each in table.rows[:_TOP] if each.cells != row.cells],
+    )
     if is_list and len(cells) == 1 and others and _LONE_HEADING.fullmatch(cells[0]):
         above = [each.line for each in others if each.line < row.line]  # further down, "text" is just a word
         return not above or (bool(table.sheet) and len(above) <= 2 and row.line > above[-1] + 1)
@@ -140,7 +145,8 @@ def _unlike(row: Row, below: list[Row], is_list: bool) -> bool:
     if ids := [(cell, column) for cell, column in heads if not any(map(_is_words, column.values))]:
         named = all(_is_words(cell) if cell else column.index == 0 for cell, column in ids)
         return named and (over_sentences or len(heads) > 2)
-    return is_list and over_sentences and any(cell and c.groups and not c.phrases for cell, c in heads)
+    labels = [column for cell, column in heads if cell and column.few]
+    return over_sentences and any(column.groups if is_list else len(column.values) == 1 for column in labels)
 
 
 def requested_columns(table: Table, options: ReadOptions, counts: tuple[int, ...]) -> list[int]:

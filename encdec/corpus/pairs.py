@@ -64,13 +64,18 @@ def _choose_columns(table: Table) -> list[int]:
     top, columns = table.header or table.rows[0], layout.columns_of(table.rows, table.header)
     if len(columns) < 2:
         raise table.ask(top, "found 1 column, expected source and target.", "separator")
-    free = [c for c in columns if len(columns) == 2 or not (c.codes or c.role in ("other", "label"))]
+    free = [c for c in columns if len(columns) == 2 or not (c.few or c.role in ("other", "label"))]
     sources, targets = ([c for c in free if c.role == role] for role in ("source", "target"))
     named = sources + targets if sources and targets else [c for c in free if c.language]
-    found = named if len(named) == 2 else [c for c in free if c.phrases]
-    # Two columns are a pair even if one is digits, as in 21⇥twenty-one. Beside sentences, digits are ids.
-    if len(found) < len(free) == 2 and (all(c.words for c in free) or not any(c.sentences for c in found)):
-        found = free
+    found = [c for c in free if c.phrases]
+    if len(named) == 2:  # unless the names and the content disagree, as when "source" holds addresses
+        agree = len(found) < 2 or all(c.phrases for c in named)
+        found = named if agree else [c for c in free if c in named or c.phrases]
+    elif len(columns) == 2 and not any(c.codes for c in columns):
+        # Digits can be one side, as in 21⇥twenty-one. Beside sentences, or with letters, they are ids.
+        odd, usual = sorted(columns, key=lambda column: column.words)
+        lettered = any(map(str.isalpha, "".join(odd.values)))
+        found = found if usual.words > odd.words and (usual.sentences or lettered) else columns
     if len(found) != 2:
         how, shown = ("any", found) if len(found) > 2 else ("no", columns)
         cause = f"{how} two of {excerpt(*(top.cell(c.index) for c in shown))} look like source and target."

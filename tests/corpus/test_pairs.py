@@ -168,6 +168,9 @@ SAVED_AS = {
     ),
     "anki.txt": "#separator:tab\n#html:false\n#deck column:2\n"
     + plain(("Basic", f"Words::Day {i}", *pair, "") for i, pair in enumerate(PAIRS)),
+    "anki-tags.txt": "#tags column:3\n" + plain((*p, "abcdef"[i] * 3) for i, p in enumerate(PAIRS)),
+    "source-is-a-corpus.csv": spreadsheet([("source", "text", "translation"), *(("web", *p) for p in PAIRS)]),
+    "short-rule.md": plain((("", *r, "") for r in [("Mine", "Yours"), ("-", "-"), *PAIRS]), "|"),
     "numbered-header.csv": spreadsheet([(0, 1), *PAIRS]),
     "numbered-header-and-rows.csv": spreadsheet([("", 0, 1), *((i, *p) for i, p in enumerate(PAIRS))]),
     "r.csv": spreadsheet([("V1", "V2"), *PAIRS]),
@@ -284,6 +287,8 @@ AMBIGUOUS = [
         {"columns": "1,2"},
         [("8", "eng"), ("9", "eng")],
     ),
+    ("a.tsv", "eng\ttea\neng\tmilk\n", 1, "--columns", {"columns": "2,1"}, [("tea", "eng"), ("milk", "eng")]),
+    ("a.csv", "source,text,target\nw.org/1,cat,chat\n", 1, "--columns", {"columns": "2,3"}, CAT),
     ("a.tsv", "8\tGo on.\n", 1, "--columns", {"columns": "1,2"}, [("8", "Go on.")]),
     ("a.txt", "cat = chat\n", 1, "--separator", {"separator": " = "}, CAT),
     ("a.csv", "en,de,fr\ncat,Katze,chat\n", 1, "--columns", {"columns": "EN, fr"}, CAT),

@@ -117,6 +117,7 @@ COLUMNS = {"P": SENTENCES, "L": KINDS, "I": ["a1", "a2", "b1", "b2"], "N": "1122
         ("Sentence,Tense", "PL"),
         ("Text,Sentence", "IP"),
         ("0", "P"),
+        (",0", "IP"),
         ("", "LP"),
         ("", "ILP"),
         ("", "ICP"),
