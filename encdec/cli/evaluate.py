@@ -35,13 +35,23 @@ def evaluate(
     ] = None,
     model: Model = "en-fr",
     device: Device = "cpu",
+    kinds: Annotated[
+        bool, Option("--kinds", help="In place of a file, run the English-French lists by kind of input.")
+    ] = False,
     *,
     reading: ReadOptions,
 ) -> None:
     """BLEU and chrF by sacreBLEU. Rows with the same source are alternative references."""
     from encdec import evaluation
-    from encdec.training.package import score_set
+    from encdec.training.package import score_kinds, score_set
 
+    if kinds:
+        if pairs or aligned:
+            raise InputError("--kinds runs lists of its own. Give either it or files, not both.")
+        scores = score_kinds(encdec.load(model, device), beam_size, length_penalty, save_as)
+        lines = [f"{kind['kind']}: {kind['right']} of {kind['total']}" for kind in scores["kinds"]]
+        print(json.dumps(scores, ensure_ascii=False) if as_json else "\n".join(lines))
+        return
     corpora, translator = read_corpora(pairs, aligned, reading), encdec.load(model, device)
     source, target = translator.config.languages
     for corpus in corpora:

@@ -143,6 +143,23 @@ def _scores(scores: dict[str, Any]) -> list[str]:
                 f"Casual typing on {_plain(name)}: BLEU {found[0]:.1f} for sources as written, {found[1]:.1f} in lower "
                 "case without final punctuation. Outputs and references are folded that way in both."
             )
+        if found := result.get("typos"):
+            sections.append(f"With one typo in each source, BLEU on {_plain(name)} is {found:.1f}.")
+        if found := result.get("kinds"):
+            rows = [
+                [
+                    k["kind"],
+                    f"{k['right']} of {k['total']}",
+                    " → ".join(k["misses"][0]) if k["misses"] else "",
+                ]
+                for k in found
+            ]
+            sections += [
+                _table(["Kind of input", "Right", "The first miss"], rows),
+                f"These are model-labelled lists, at beam {result['beam_size']}. Right means that the translation has "
+                "the listed key words, in order; the rest of it may still be flawed. A word-order item is two "
+                "sentences with the same words, and both must be right.",
+            ]
         if "acceptable" in result:
             sections.append(
                 f"Of {result['phrases']} {_plain(name)}, {result['acceptable']} get a best candidate that is on a "

@@ -9,6 +9,8 @@ from encdec.store.disk import write_files
 
 TRAINING, EVALUATION, EXAMPLES = "training.json", "evaluation.json", "examples.json"
 DOUBT = "doubt.json"
+LEARNING = "learning.json"
+KINDS = "kinds of input"  # the set of scores that holds the evaluation by kind
 
 
 def read_record(folder: Path | None, name: str) -> dict[str, Any]:
@@ -21,8 +23,8 @@ def read_record(folder: Path | None, name: str) -> dict[str, Any]:
         raise InputError(f"{folder / name} is damaged ({error}). Restore it or delete it.") from error
 
 
-def write_record(folder: Path, name: str, record: dict[str, Any]) -> None:
-    write_files(folder, {name: json.dumps(record, indent=1, ensure_ascii=False) + "\n"})
+def write_record(folder: Path, name: str, record: dict[str, Any], compact: bool = False) -> None:
+    write_files(folder, {name: json.dumps(record, indent=None if compact else 1, ensure_ascii=False) + "\n"})
 
 
 def training_rounds(folder: Path | None) -> list[dict[str, Any]]:
@@ -52,7 +54,8 @@ def training_history(rounds: list[dict[str, Any]]) -> list[dict[str, Any]]:
     history, before = [], {"step": 0, "minutes": 0, "tokens": 0}
     for number, record in enumerate(rounds, 1):
         history += [
-            row | {k: row[k] + n for k, n in before.items()} | {"round": number} for row in record["history"]
+            row | {k: row[k] + n for k, n in before.items()} | {"round": number, "dev": record.get("dev", "")}
+            for row in record["history"]
         ]
         before = {key: history[-1][key] for key in before}
     return history

@@ -10,11 +10,12 @@ from encdec import survey
 from encdec.corpus import Pair
 from encdec.doubt import set_rule
 from encdec.evaluation import calibration, evaluate, headline, references
+from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
 from encdec.publishing.card import write_card
 from encdec.store import phrase_map
-from encdec.store.records import EXAMPLES, TRAINING, add_scores, read_record, write_record
+from encdec.store.records import EXAMPLES, KINDS, TRAINING, add_scores, read_record, write_record
 from encdec.text import word_spans
 from encdec.training.data.mix import Mix, Report
 from encdec.translator import Translator
@@ -67,6 +68,19 @@ def score_set(
     scores["calibration"] = asdict(calibration(translator, pairs))
     add_scores(translator.folder, translator.fingerprint, name, scores)
     write_card(translator)
+    return scores
+
+
+def score_kinds(
+    translator: Translator, beam_size: int = 5, length_penalty: float = 1.0, name: str | None = KINDS
+) -> dict[str, Any]:
+    """As `score_set`, for the lists by kind of input. Without a name, nothing is kept."""
+    kinds = [asdict(kind) for kind in evaluate_kinds(translator, beam_size, length_penalty)]
+    scores = {"beam_size": beam_size, "kinds": kinds}
+    if name:
+        assert translator.folder is not None
+        add_scores(translator.folder, translator.fingerprint, name, scores)
+        write_card(translator)
     return scores
 
 
