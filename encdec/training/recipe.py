@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from encdec.config import ModelConfig
+from encdec.config import ModelConfig, check_integer, check_number
 from encdec.errors import InputError
 from encdec.store.checkpoint import Precision
 
@@ -26,6 +26,23 @@ class Augmentation:
     elisions: list[str] = field(
         default_factory=list
     )  # target words that lose their last letter before a vowel
+    typos: float = 0.0  # one slip of the fingers in the source, on a QWERTY keyboard
+
+    def __post_init__(self) -> None:
+        for name in ("casual", "apostrophes", "unknown", "numbers", "names", "typos"):
+            check_number(name, getattr(self, name), 0, 1)
+
+
+# A setting with whole bounds must be whole.
+_RANGES: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(
+        ["learning_rate", "source_embedding_rate", "weight_decay", "clip_norm", "minutes"], (0.0, 1e9)
+    ),
+    **dict.fromkeys(["cooldown", "finish", "label_smoothing"], (0.0, 1.0)),
+    **dict.fromkeys(["warmup_steps", "epochs", "min_steps", "max_steps", "batch_pairs", "seed"], (0, 10**9)),
+    **dict.fromkeys(["batch_tokens", "max_tokens"], (1, 10**9)),
+    "dropout": (0.0, 0.99),
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +72,10 @@ class Recipe:
     mixed_precision: bool = False  # the layers compute in bfloat16; weights, loss and optimiser stay float32
 
     def __post_init__(self) -> None:
+        for name, (low, high) in _RANGES.items():
+            value, check = getattr(self, name), check_integer if isinstance(high, int) else check_number
+            if value is not None:
+                object.__setattr__(self, name, check(name, value, low, high))  # type: ignore[arg-type]
         if not 0 <= self.finish <= self.cooldown <= 1:
             raise InputError("A recipe needs 0 ≤ finish ≤ cooldown ≤ 1.")
         if self.optimiser not in ("adamw", "adadelta") or self.precision not in (
@@ -118,7 +139,10 @@ def preset(name: str) -> Recipe:
 
 
 def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, Any]]:
-    """A recipe file: a preset with changes to it, those of one of its `[[rounds]]`, and its `[data]` table."""
+    """A recipe file: a preset with changes to it, those of one of its `[[rounds]]`, and its `[data]` table.
+
+    A round's `data` may instead be the name of one of the file's `[mixes]`.
+    """
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         rounds = table.pop("rounds", [{}])
@@ -127,6 +151,8 @@ def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, An
         for key, value in dict(rounds[round_number - 1]).items():
             table[key] = table.get(key, {}) | value if isinstance(value, dict) else value
         base, data = preset(table.pop("preset", "small")), table.pop("data", {})
+        mixes = table.pop("mixes", {})
+        data = mixes[data] if isinstance(data, str) else data
         sizes = table.pop("model", {})
         if "languages" in sizes:
             sizes["languages"] = tuple(sizes["languages"])

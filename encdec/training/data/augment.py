@@ -1,5 +1,6 @@
 """Variations on training pairs, for what visitors type and corpora lack."""
 
+import math
 import re
 from random import Random
 
@@ -12,6 +13,10 @@ from encdec.training.recipe import Augmentation
 _ALONE = r"(?<![\w.,:'-])(?<!\d ){}(?![\w'-]|[.,: ]\d)"
 _NUMBER = re.compile(_ALONE.format(r"(?:[2-9]|[1-9]\d{1,3})"))
 _SCALE_WORDS = re.compile(r"hundred|thousand|dozen|o'clock|\bthe \w+ of\b")
+_MISTYPED = re.compile(r"\b[a-z]{4,}\b")
+_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_KEYS = {key: (x + y / 2, y) for y, row in enumerate(_ROWS) for x, key in enumerate(row)}
+_NEAR = {key: [k for k in _KEYS if 0 < math.dist(_KEYS[k], at) < 1.2] for key, at in _KEYS.items()}
 
 
 class Augmenter:
@@ -38,9 +43,21 @@ class Augmenter:
             source = self.random.choice([casual, casual, str.lower, strip_final_punctuation])(source)
             if chance() < settings.apostrophes:
                 source = source.replace("'", "") or source
+        if settings.typos and chance() < settings.typos:
+            source = self._mistype(source)
         if chance() < settings.unknown:
             source += self.random.choice(["", " "]) + UNKNOWN_TEXT
         return source, target
+
+    def _mistype(self, text: str) -> str:
+        """Names are left alone: a misspelt one is another name, and should be copied as it is."""
+        if not (words := _MISTYPED.findall(text)):
+            return text
+        word = self.random.choice(words)
+        i = self.random.randrange(1, len(word))
+        near, rest = self.random.choice(_NEAR[word[i]]), word[i + 1 :]
+        slips = [word[:i], word[: i + 1] + word[i], word[:i] + near, word[: i - 1] + word[i] + word[i - 1]]
+        return re.sub(rf"\b{word}\b", self.random.choice(slips) + rest, text, count=1)
 
     def _swap_names(self, source: str, target: str) -> Pair:
         for pattern, group in self.names:

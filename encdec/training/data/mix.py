@@ -37,6 +37,7 @@ class Mix:
     parts: list[Part]
     dev: list[Pair]
     held_out: frozenset[str]  # match keys that no training source may have
+    dev_name: str = ""  # so that a chart can tell when a later round measures on other pairs
 
     @classmethod
     def build(
