@@ -1,6 +1,5 @@
 """The train command."""
 
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -67,93 +66,97 @@ def train(
     from encdec.training import recipe as recipes
     from encdec.training.data import ingredients
     from encdec.training.data.mix import Mix, Part
+    from encdec.training.folder import claim
+    from encdec.training.team import is_leader
 
-    leads = os.environ.get("RANK", "0") == "0"
+    leads = is_leader()
     report = say if leads else lambda message: None
     check_device(device)
     licence = check_licence(licence)
     check_number("--save-every", save_every, 0, 10**9)
     check_integer("--round", round_number, 1, 1000)
-    start.check_folder(out, resume, overwrite)
-    if recipe_file and preset:
-        raise InputError("Give either --preset or --recipe, not both. A recipe names its own preset.")
-    if round_number != 1 and not (recipe_file and start_from):
-        raise InputError("A later --round needs its --recipe, and --start-from with the round before.")
-    if recipe_file:
-        recipe, table = recipes.read_recipe(recipe_file, round_number)
-    else:
-        recipe, table = (
-            (start.saved_recipe(out) if resume and not preset else recipes.preset(preset or "small")),
-            {},
-        )
-    begun = find_model(start_from) if start_from else None
-    if begun:
-        if begun.resolve() == out.resolve():
-            raise InputError("--out would replace the model in --start-from. Choose another folder.")
-        recipe = replace(recipe, model=checkpoint.load(begun).model.config)
-    if architecture is None and resume:
-        architecture = start.saved_recipe(out).model.architecture
-    if architecture and architecture != recipe.model.architecture:
+    with claim(out, resume, overwrite):
+        if recipe_file and preset:
+            raise InputError("Give either --preset or --recipe, not both. A recipe names its own preset.")
+        if round_number != 1 and not (recipe_file and start_from):
+            raise InputError("A later --round needs its --recipe, and --start-from with the round before.")
+        if recipe_file:
+            recipe, table = recipes.read_recipe(recipe_file, round_number)
+        else:
+            recipe, table = (
+                (start.saved_recipe(out) if resume and not preset else recipes.preset(preset or "small")),
+                {},
+            )
+        begun = find_model(start_from) if start_from else None
         if begun:
-            raise InputError(
-                f"The architecture of {start_from} is {recipe.model.architecture}, and cannot change."
+            if begun.resolve() == out.resolve():
+                raise InputError("--out would replace the model in --start-from. Choose another folder.")
+            recipe = replace(recipe, model=checkpoint.load(begun).model.config)
+        if architecture is None and resume:
+            architecture = start.saved_recipe(out).model.architecture
+        if architecture and architecture != recipe.model.architecture:
+            if begun:
+                raise InputError(
+                    f"The architecture of {start_from} is {recipe.model.architecture}, and cannot change."
+                )
+            recipe = replace(recipe, model=replace(recipe.model, architecture=architecture))
+        if minutes is not None or max_steps is not None:
+            recipe = replace(
+                recipe,
+                minutes=None if minutes is None else check_number("--minutes", minutes, 0.001, 10**6),
+                max_steps=None if max_steps is None else check_integer("--max-steps", max_steps, 1, 10**9),
             )
-        recipe = replace(recipe, model=replace(recipe.model, architecture=architecture))
-    if minutes is not None or max_steps is not None:
-        recipe = replace(
-            recipe,
-            minutes=None if minutes is None else check_number("--minutes", minutes, 0.001, 10**6),
-            max_steps=None if max_steps is None else check_integer("--max-steps", max_steps, 1, 10**9),
-        )
-    if seed is not None:
-        recipe = replace(recipe, seed=check_integer("--seed", seed, 0, 10**6))
-    if mixed_precision:
-        recipe = replace(recipe, mixed_precision=True)
+        if seed is not None:
+            recipe = replace(recipe, seed=check_integer("--seed", seed, 0, 10**6))
+        if mixed_precision:
+            recipe = replace(recipe, mixed_precision=True)
 
-    corpora: list[Corpus] = []
-    if table:
-        if pairs or aligned or dev or exclude:
-            raise InputError(
-                "This recipe names its own data. Leave out the files, and point --data at their folder."
+        corpora: list[Corpus] = []
+        if table:
+            if pairs or aligned or dev or exclude:
+                raise InputError(
+                    "This recipe names its own data. Leave out the files, and point --data at their folder."
+                )
+            mix = ingredients.read_mix(recipe, table, data, out, report, reuse=not overwrite)
+        else:
+            corpora = read_corpora(pairs, aligned, reading, report)
+            measured, kept_out = (
+                read_corpora([p], None, reading, report)[0].pairs if p else None for p in (dev, exclude)
             )
-        mix = ingredients.read_mix(recipe, table, data, out, report, reuse=not overwrite)
-    else:
-        corpora = read_corpora(pairs, aligned, reading, report)
-        measured, kept_out = (
-            read_corpora([p], None, reading, report)[0].pairs if p else None for p in (dev, exclude)
-        )
-        mix = Mix.build(
-            [Part(corpus.name, corpus.pairs) for corpus in corpora], measured, kept_out or (), report
-        )
-    codes = _languages(languages, corpora, recipe.model.languages)
-    if begun and not languages and recipe.model.languages not in (codes, ModelConfig.languages):
-        raise InputError(
-            f"The pairs are {' to '.join(codes)}, and {start_from} is {' to '.join(recipe.model.languages)}. "
-            "Pass --swap if they are the wrong way round, or --languages to go on regardless."
-        )
-    recipe = replace(recipe, model=replace(recipe.model, languages=codes))
+            mix = Mix.build(
+                [Part(corpus.name, corpus.pairs) for corpus in corpora], measured, kept_out or (), report
+            )
+        codes = _languages(languages, corpora, recipe.model.languages)
+        if begun and not languages and recipe.model.languages not in (codes, ModelConfig.languages):
+            raise InputError(
+                f"The pairs are {' to '.join(codes)}, and {start_from} is {' to '.join(recipe.model.languages)}. "
+                "Pass --swap if they are the wrong way round, or --languages to go on regardless."
+            )
+        recipe = replace(recipe, model=replace(recipe.model, languages=codes))
 
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not (leads and console.is_terminal)
-    ) as progress:
-        task = progress.add_task("Preparing", total=1)
-        wrote = loop.train(
-            mix,
-            recipe,
-            out,
-            start_from=begun,
-            resume=resume,
-            overwrite=overwrite,
-            device=device,
-            save_every=save_every,
-            report=report,
-            on_step=lambda used, at: progress.update(task, completed=used, description=f"Step {at.step:,}"),
-        )
-    if wrote:
-        package.package(out, mix, not no_map, device, report, licence)
-        report(f"Done. See it with: encdec demo --model {out}")
+        console = Console(stderr=True)
+        columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+        with Progress(
+            *columns, console=console, transient=True, disable=not (leads and console.is_terminal)
+        ) as progress:
+            task = progress.add_task("Preparing", total=1)
+            wrote = loop.train(
+                mix,
+                recipe,
+                out,
+                start_from=begun,
+                resume=resume,
+                overwrite=overwrite,
+                device=device,
+                save_every=save_every,
+                report=report,
+                on_step=lambda used, at: progress.update(
+                    task, completed=used, description=f"Step {at.step:,}"
+                ),
+            )
+        if wrote:
+            package.package(out, mix, not no_map, device, report, licence)
+            report(f"Done. See it with: encdec demo --model {out}")
 
 
 def _languages(given: str | None, corpora: list[Corpus], default: tuple[str, str]) -> tuple[str, str]:

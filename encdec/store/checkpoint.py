@@ -112,6 +112,11 @@ def _assemble(config: ModelConfig, tensors: dict[str, Tensor], folder: Path) -> 
             tensor = (tensor * tensors[f"{name}.scale"]).half()  # float16 values, so that they pack exactly
         if not name.endswith(".scale"):
             weights[name] = torch.nn.Parameter(tensor.to(torch.float32, copy=True))
+            if not weights[name].sum().isfinite():
+                raise InputError(
+                    f"{folder / WEIGHTS} holds weights that are not finite: its training diverged. "
+                    "Train it again with a lower learning_rate."
+                )
     if config.share_output:
         weights.setdefault("decoder.G.weight", weights["decoder.embedding.weight"])
     with torch.device("meta"):

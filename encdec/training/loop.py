@@ -1,6 +1,5 @@
 """The training loop."""
 
-import math
 import signal
 import threading
 import time
@@ -12,13 +11,13 @@ from typing import Any
 
 import torch
 
-from encdec.errors import InputError
 from encdec.evaluation import calibration, evaluate
 from encdec.model.devices import check_device, fit_threads, has_bfloat16
 from encdec.store import checkpoint
 from encdec.store.records import TRAINING, write_record
-from encdec.training import schedule, start
+from encdec.training import divergence, learning, schedule, start
 from encdec.training.data.mix import Example, Mix, Report, epoch_batches
+from encdec.training.folder import claim
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
@@ -48,10 +47,9 @@ def train(
     With `start_from`, it goes on from the weights and vocabularies of the model in that folder.
     Returns True in the process that wrote the model. Ctrl-C saves the state, then raises KeyboardInterrupt.
     """
-    start.check_folder(out, resume, overwrite)
     keep_freed_memory()
     fit_threads()
-    with join(check_device(device)) as team:
+    with claim(out, resume, overwrite), join(check_device(device)) as team:
         if recipe.mixed_precision and not has_bfloat16(team.device):
             report(f"This {team.device} has no bfloat16 arithmetic, so training runs in float32.")
             recipe = replace(recipe, mixed_precision=False)
@@ -59,20 +57,24 @@ def train(
             state = start.resumed(mix, recipe, out, team.device, report, start_from)
         else:
             state = start.fresh(mix, recipe, team.device, report, start_from)
+        watched = learning.Watched.of(mix, state.checkpoint.model.config.languages[0])
         team.agree(None)  # nothing is written until every process has looked at the folder
         if team.leads and not resume:
+            learning.begin(state, watched, start_from)
             state.save(out / FOLDER / LATEST)
             (out / FOLDER / PLATEAU).unlink(missing_ok=True)
-        _run(state, mix, out, team, save_every, report, on_step)
+        _run(state, mix, watched, out, team, save_every, report, on_step)
         if team.leads:
             checkpoint.save(state.checkpoint, out, recipe.precision)
             write_record(out, TRAINING, _record(state, mix, team))
+            learning.write(state, watched, out)
         return team.leads
 
 
 def _run(
     state: State,
     mix: Mix,
+    watched: learning.Watched,
     out: Path,
     team: Team,
     save_every: float,
@@ -96,10 +98,7 @@ def _run(
             losses.append(
                 take_step(objective, state.optimiser, batch, recipe, smoothing, team.rank, team.size)
             )
-            if not math.isfinite(losses[-1]):
-                raise InputError(
-                    f"The loss diverged at step {position.step:,}. Train with a lower learning_rate."
-                )
+            divergence.check_loss(state, losses[-1])
             seconds, stopping = team.agree((time.monotonic() - began, stop.is_set()))
             position.step += 1
             position.seconds += seconds
@@ -111,15 +110,22 @@ def _run(
                     int(used * MEASUREMENTS) > int(measured * MEASUREMENTS)
                     and position.seconds >= measure_after
                 )
+                cools = schedule.cooling(recipe, used) and not schedule.cooling(recipe, was)
+                saves = stopping or used == 1 or time.monotonic() - saved_at > save_every
+                pictures = used < 1 and learning.is_due(state)
+                if due or cools or saves or pictures:
+                    divergence.check_weights(state, batch)
+                if pictures:
+                    learning.observe(state, watched)
                 if due or used == 1:
                     began = time.monotonic()
                     _measure(state, mix, sum(losses) / len(losses), report)
                     measure_after = position.seconds + (time.monotonic() - began) / MEASURING_SHARE
                     measured = used
                     losses.clear()
-                if schedule.cooling(recipe, used) and not schedule.cooling(recipe, was):
+                if cools:
                     state.save(out / FOLDER / PLATEAU)
-                if stopping or used == 1 or time.monotonic() - saved_at > save_every:
+                if saves:
                     state.save(out / FOLDER / LATEST)
                     saved_at = time.monotonic()
                 on_step(used, position)
@@ -184,6 +190,7 @@ def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
         "processes": team.size,
         "threads": torch.get_num_threads(),
         "data": parts,
+        "dev": mix.dev_name,
         "recipe": asdict(state.recipe),
         "history": state.position.history,
         "earlier": state.earlier,

@@ -15,6 +15,7 @@ class Position:
     batch: int = 0  # the next one in this epoch
     finishing: bool = False
     history: list[dict[str, Any]] = field(default_factory=list)  # one row per dev measurement
+    frames: list[dict[str, Any]] = field(default_factory=list)  # the pictures of learning so far
 
 
 @dataclass(frozen=True)

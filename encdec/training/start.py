@@ -22,21 +22,6 @@ from encdec.training.state import FOLDER, LATEST, PLATEAU, State
 from encdec.training.step import make_optimiser
 
 
-def check_folder(out: Path, resume: bool, overwrite: bool) -> None:
-    """Refuse to begin where that would lose a model or a run, or where there is nothing to resume."""
-    started = (out / FOLDER / LATEST).exists()
-    if resume and overwrite:
-        raise InputError("Pass either --resume or --overwrite, not both.")
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give a folder for --out.")
-    if resume and not started:
-        raise InputError(f"{out} holds no saved training state. Leave out --resume to start a run.")
-    ours = (checkpoint.CONFIG, checkpoint.WEIGHTS, "README.md")
-    if not (resume or overwrite) and (started or any((out / name).exists() for name in ours)):
-        options = "--resume to continue it, or --overwrite" if started else "--overwrite"
-        raise InputError(f"{out} already holds a model or a README. Choose another --out, or pass {options}.")
-
-
 def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Path | None = None) -> State:
     """A run at its first step. `start_from` is a model whose sizes, vocabularies and weights it takes over."""
     random, begun = Random(recipe.seed), checkpoint.load(start_from) if start_from else None
@@ -110,6 +95,11 @@ def resumed(
         )
     before, now = asdict(state.recipe), asdict(recipe)
     free = ("minutes", "max_steps", "precision", "mixed_precision")
+    if recipe.learning_rate < state.recipe.learning_rate:  # the way on for a run that diverged
+        report(
+            f"The learning_rate is now {recipe.learning_rate:g}, down from {state.recipe.learning_rate:g}."
+        )
+        before["learning_rate"] = recipe.learning_rate
     if changed := [name for name in now if name not in free and now[name] != before[name]]:
         raise InputError(
             f"The run in {out} has another {', '.join(changed)}. Resume it with the same options."

@@ -76,6 +76,11 @@ class State:
             ) from error
         if newer:
             raise InputError(f"{path} was saved by a newer release. Upgrade encdec to resume it.")
+        if not all(tensor.isfinite().all() for tensor in tensors.values()):
+            raise InputError(
+                f"{path} holds numbers that are not finite: its run diverged. Start again with --overwrite "
+                "and a lower learning_rate."
+            )
         recipe = Recipe(**run["recipe"])
         recipe = replace(
             recipe,

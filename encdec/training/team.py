@@ -36,6 +36,11 @@ class Team:
         return module if self.size == 1 else nn.parallel.DistributedDataParallel(module)
 
 
+def is_leader() -> bool:
+    """As `Team.leads`, before the team has met."""
+    return os.environ.get("RANK", "0") == "0"
+
+
 @contextmanager
 def join(device: str) -> Iterator[Team]:
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:

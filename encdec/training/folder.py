@@ -1,0 +1,72 @@
+"""A run's folder: one run at a time, and nothing in it replaced unasked."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import safetensors
+from filelock import FileLock, Timeout
+
+from encdec.errors import InputError
+from encdec.store import checkpoint
+from encdec.training.state import FOLDER, LATEST
+from encdec.training.team import is_leader
+
+
+@contextmanager
+def claim(out: Path, resume: bool, overwrite: bool) -> Iterator[None]:
+    """Hold the folder for this run. The system frees it when the process ends, however it ends."""
+    if resume and overwrite:
+        raise InputError("Pass either --resume or --overwrite, not both.")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give a folder for --out.")
+    if not is_leader():
+        yield
+        return
+    path = out / FOLDER / "lock"
+    made = [folder for folder in path.parents if not folder.exists()]
+    try:
+        lock = FileLock(path, is_singleton=True).acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(
+            f"Another run is training into {out}. Wait for it to end, or choose another --out."
+        ) from error
+    except OSError as error:
+        raise InputError(f"Cannot write to {out}: {error.strerror or error}.") from error
+    try:
+        with lock:
+            _check(out, resume, overwrite)
+            yield
+    finally:
+        if made and {file.name for file in path.parent.glob("*")} <= {path.name}:
+            with suppress(OSError):  # a run that never began leaves nothing behind
+                path.unlink(missing_ok=True)
+                for folder in made:
+                    folder.rmdir()
+
+
+def _check(out: Path, resume: bool, overwrite: bool) -> None:
+    """Refuse to begin where that would lose a model or a run, or where there is nothing to resume."""
+    state = out / FOLDER / LATEST
+    if resume and not state.exists():
+        raise InputError(f"{out} holds no saved training state. Leave out --resume to start a run.")
+    if resume or overwrite:
+        return
+    if any((out / name).exists() for name in (checkpoint.CONFIG, checkpoint.WEIGHTS, "README.md")):
+        held = "a model or a README"
+    elif state.exists() and not _at_first_step(state):
+        held = "an unfinished run"
+    else:
+        return
+    options = "--resume to continue it, or --overwrite" if state.exists() else "--overwrite"
+    raise InputError(f"{out} already holds {held}. Choose another --out, or pass {options}.")
+
+
+def _at_first_step(state: Path) -> bool:
+    with (
+        suppress(safetensors.SafetensorError, ValueError, KeyError, TypeError),
+        safetensors.safe_open(state, "pt") as file,
+    ):
+        return json.loads(file.metadata()["run"])["position"]["step"] == 0
+    return False
