@@ -74,7 +74,7 @@ def _choose_columns(table: Table) -> list[int]:
     elif len(columns) == 2 and not any(c.codes for c in columns):
         # Digits can be one side, as in 21⇥twenty-one. Beside sentences, or with letters, they are ids.
         odd, usual = sorted(columns, key=lambda column: column.words)
-        lettered = any(map(str.isalpha, "".join(odd.values)))
+        lettered = all(any(map(str.isalpha, value)) for value in odd.values)
         found = found if usual.words > odd.words and (usual.sentences or lettered) else columns
     if len(found) != 2:
         how, shown = ("any", found) if len(found) > 2 else ("no", columns)
