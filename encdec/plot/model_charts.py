@@ -1,73 +1,104 @@
 """How a model trained, and how it scores by length."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
-from encdec.plot.chart import ACCENT, INK, MUTED, Chart, axis, figure
+from encdec.export import Table
+from encdec.plot.chart import ACCENT, INK, MUTED, YOURS, Chart, Json, axis, figure, text
+
+History = list[dict[str, Any]]
 
 
-def _curves(
-    name: str, title: str, unit: str, history: list[dict[str, Any]], lines: dict[str, tuple[str, str]]
-) -> Chart:
-    table = {key: [row[key] for row in history] for key in ("round", "step", *lines)}
-    traces = [
-        {"type": "scatter", "mode": "lines+markers", "name": label, "x": table["step"], "y": table[key]}
-        | {"line": {"color": colour, "width": 2}, "marker": {"size": 5}}
-        | {"hovertemplate": f"step %{{x:,}}<br>{label}: %{{y:.2f}}<extra></extra>"}
-        for key, (label, colour) in lines.items()
-    ]
-    rule = {
-        "type": "line",
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": MUTED, "width": 1, "dash": "dot"},
+def _line(rows: History, key: str, name: str, colour: str) -> Json:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": text(name),
+        "x": [row["step"] for row in rows],
+        "y": [row[key] for row in rows],
+        "line": {"color": colour, "width": 2},
+        "marker": {"size": 5},
+        "hovertemplate": f"step %{{x:,}}<br>{text(name)}: %{{y:.2f}}<extra></extra>",
     }
+
+
+def _dev_lines(history: History, key: str) -> list[Json]:
+    """A line for each dev set, since a score on one says nothing of a score on another."""
+    sets = [(name, list(rows)) for name, rows in groupby(history, key=lambda row: row.get("dev", ""))]
+    return [
+        _line(rows, key, name or ("dev" if place == len(sets) else "earlier dev set"), colour)
+        for place, (name, rows) in enumerate(sets, 1)
+        for colour in [ACCENT if place == len(sets) else "var(--ed-accent-mid)"]
+    ]
+
+
+def _rule(step: int, **line: Any) -> Json:
+    return {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": step, "x1": step, "line": line}
+
+
+def _curves(traces: list[Json], unit: str, history: History, marked: int | None = None) -> Json:
     ends = [row["step"] for row, after in pairwise(history) if row["round"] != after["round"]]
-    drawn = figure(
+    rules = [_rule(step, color=MUTED, width=1, dash="dot") for step in ends]
+    return figure(
         traces,
-        250,
-        shapes=[rule | {"x0": step, "x1": step} for step in ends],
+        280,
+        shapes=rules + ([] if marked is None else [_rule(marked, color=YOURS, width=2.5)]),
         showlegend=True,
         xaxis=axis("Step", rangemode="tozero"),
         yaxis=axis(unit, rangemode="tozero"),
     )
-    return Chart(name, title, drawn, table)
 
 
-def loss_curve(history: list[dict[str, Any]]) -> Chart:
-    lines = {"train_loss": ("training", MUTED), "dev_loss": ("dev", ACCENT)}
-    return _curves("loss", "Loss during training", "Nats per token", history, lines)
+def _table(history: History, *keys: str) -> Table:
+    return {key: [row.get(key, "") for row in history] for key in ("round", "step", "dev", *keys)}
 
 
-def bleu_curve(history: list[dict[str, Any]]) -> Chart:
-    return _curves("bleu", "BLEU during training", "BLEU", history, {"dev_bleu": ("dev, greedy", ACCENT)})
+def loss_curve(history: History, marked: int | None = None) -> Chart:
+    """`marked` is a step to draw a line at."""
+    traces = [_line(history, "train_loss", "training", MUTED), *_dev_lines(history, "dev_loss")]
+    drawn = _curves(traces, "Nats per token", history, marked)
+    return Chart("loss", "Loss during training", drawn, _table(history, "train_loss", "dev_loss"))
 
 
-def bleu_by_length(name: str, buckets: list[dict[str, Any]]) -> Chart:
-    table = {key: [bucket[key] for bucket in buckets] for key in ("words", "sources", "bleu")}
+def score_curve(history: History) -> Chart | None:
+    """BLEU, or chrF for a language in which BLEU has no meaning."""
+    for key, unit in (("dev_bleu", "BLEU"), ("dev_chrf", "chrF")):
+        if all(key in row for row in history):
+            drawn = _curves(_dev_lines(history, key), unit, history)
+            return Chart(
+                unit.lower(), f"{unit} during training, decoding greedily", drawn, _table(history, key)
+            )
+    return None
+
+
+def score_by_length(name: str, result: dict[str, Any]) -> Chart:
+    buckets, (key, unit) = (
+        result["by_length"],
+        ("chrf", "chrF") if result.get("bleu_note") else ("bleu", "BLEU"),
+    )
+    table = {column: [bucket[column] for bucket in buckets] for column in ("words", "sources", key)}
     trace = {
         "type": "bar",
-        "y": table["bleu"],
-        "text": [f"{bleu:.1f}" for bleu in table["bleu"]],
+        "y": table[key],
+        "text": [f"{score:.1f}" for score in table[key]],
         "textposition": "outside",
         "textfont": {"color": INK},
         "cliponaxis": False,
         "marker": {"color": ACCENT, "cornerradius": 4},
         "hoverinfo": "skip",
     }
-    ticks = [f"{bucket['words']}<br>n={bucket['sources']:,}" for bucket in buckets]
+    ticks = [f"{bucket['words']}<br>({bucket['sources']:,})" for bucket in buckets]
     drawn = figure(
         [trace],
         270,
         xaxis=axis(
-            "Source words, and sentences of that length",
+            "Source words (and sentences of that length)",
             tickvals=list(range(len(ticks))),
             ticktext=ticks,
             tickangle=0,
+            tickfont={"size": 10.5},
             showgrid=False,
         ),
-        yaxis=axis("BLEU", range=[0, max(*table["bleu"], 1) * 1.15]),
-        meta={"min_width": 48 * len(ticks) + 50},
+        yaxis=axis(range=[0, max(*table[key], 1) * 1.15], visible=False),
     )
-    return Chart("length", f"The bottleneck: BLEU by source length ({name})", drawn, table)
+    return Chart("length", f"{unit} by source length ({name})", drawn, table)

@@ -1,0 +1,65 @@
+import html
+
+import pytest
+
+import encdec
+from demo.engine import Engine
+from demo.session import Session
+from encdec.plot import model_charts
+from encdec.store import records
+
+FRAMES = [
+    {"step": step, "translations": [said], "gates": {"encoder z": [0.1, z, 0.9]}, "points": [[x, 0], [0, -x]]}
+    for step, said, z, x in [(0, "zzz zzz", 0.5, 10), (40, "le <b>chat", 0.77, 900)]
+]
+LEARNED = {"phrases": ["the cat"], "map_phrases": ["a", "b"], "categories": ["", "x"], "frames": FRAMES}
+KINDS = {
+    "beam_size": 5,
+    "kinds": [{"kind": "word order", "right": 31, "total": 50, "misses": [["A, B", "B, A"]]}],
+}
+
+
+def drawn(folder, **link):
+    return Session(Engine(encdec.load(folder)), {"tab": "model", **link}).draw()
+
+
+def test_a_model_without_records_of_learning_or_kinds_shows_its_curves_alone(tiny_folder):
+    page = drawn(tiny_folder)
+    assert {"loss", "bleu", "length"} == set(page["widgets"])
+    assert "Watch it learn" not in page["html"] and "kind of input" not in page["html"]
+
+
+@pytest.mark.parametrize(("link", "at"), [({}, 1), ({"frame": 0}, 0), ({"frame": 99}, 1)])
+def test_the_scrubber_shows_one_frame_and_marks_its_step_on_the_loss_curve(tiny_folder, link, at):
+    records.write_record(tiny_folder, records.LEARNING, LEARNED)
+    page, frame = drawn(tiny_folder, **link), FRAMES[at]
+    assert html.escape(frame["translations"][0]) in page["html"]
+    assert f"{frame['gates']['encoder z'][1]:.2f}" in page["html"]
+    assert page["widgets"]["cloud"]["points"] == frame["points"]
+    assert page["widgets"]["loss"]["layout"]["shapes"][-1]["x0"] == frame["step"]
+
+
+def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):
+    late = [FRAMES[1] | {"gates": {}, "points": []}]
+    records.write_record(tiny_folder, records.LEARNING, LEARNED | {"frames": late})
+    page = drawn(tiny_folder)
+    assert "from step 40" in page["html"] and "cloud" not in page["widgets"]
+
+
+def test_each_kind_of_input_has_its_count_and_a_miss(tiny, tiny_folder):
+    records.add_scores(tiny_folder, tiny.fingerprint, records.KINDS, KINDS)
+    page = drawn(tiny_folder)["html"]
+    assert all(part in page for part in ("Word order", "31 of 50", "→ B, A", "model-labelled"))
+
+
+def test_scores_on_different_dev_sets_are_not_joined_and_chrf_stands_in_for_bleu():
+    history = [
+        {"round": 1 + (step > 2), "step": step, "dev": name, "dev_chrf": step}
+        for step, name in enumerate(["", "", "Wide dev"], 1)
+    ]
+    chart = model_charts.score_curve(history)
+    assert chart.title.startswith("chrF")
+    assert [(line["name"], line["x"]) for line in chart.figure["data"]] == [
+        ("earlier dev set", [1, 2]),
+        ("Wide dev", [3]),
+    ]
