@@ -1,6 +1,7 @@
 """One way to launch the page, for the command, the tests and a Space."""
 
 import os
+import sys
 
 import gradio as gr
 from threadpoolctl import threadpool_limits
@@ -38,6 +39,8 @@ def launch(
     """Serve the page. Host and port default to GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, as a Space sets them."""
     if block:
         threadpool_limits(1, user_api="blas")  # the workers share out the cores
+        # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
+        sys.setswitchinterval(0.0005)
     desk = Desk(Engine(translator, phrase_map))
     gr.set_static_paths([PLOTLY, STATIC, desk.engine.files.folder])
     blocks = build(desk, queue_size)

@@ -27,12 +27,12 @@ def _typed(message: Any, key: str, kind: type) -> Any:
 
 class Desk:
     def __init__(self, engine: Engine) -> None:
-        self.engine, self.workers = engine, Workers(engine.prepare)
+        self.engine, self.workers = engine, Workers()
 
     def view(self, message: Any, page: str) -> dict[str, Any] | None:
         """The page as it stands after the message's changes. None if that page has since sent a later one."""
         session, number = self._session(message), _typed(message, "number", int)
-        drawn = self.workers.run(Job(session.draw, session.effort, session.search, page, number))
+        drawn = self.workers.run(Job(session.draw, session.effort, session.needs, page, number))
         return drawn and drawn | {"number": number}
 
     def errand(self, message: Any, page: str) -> dict[str, Any]:
@@ -50,7 +50,8 @@ class Desk:
         effort = len(self.engine.translator.read(text).ids) * max(beam_size / 5, 1)
         if effort > MOST_QUICK:
             return self.workers.run(Job(partial(self.engine.translator.translate, text, beam_size), effort))
-        return self.workers.run(Job(partial(self.engine.search, *search), effort, search)).translation
+        needs = [(self.engine.searches.many, search)]
+        return self.workers.run(Job(partial(self.engine.searches, search), effort, needs)).translation
 
     def compute(self, work: Callable[..., Any], *phrases: str) -> Any:
         """`work(*phrases)`, in its turn."""

@@ -1,13 +1,10 @@
 """What every visitor shares: the model, what is stored beside it, and a few recent results."""
 
 import json
-import threading
-from collections import OrderedDict
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from encdec import InputError, PhraseMap, SearchTree, Translator
+from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator
 from encdec.concepts import Concept
 from encdec.mapping.presets import Preset, load_presets
 from encdec.mapping.projection import Pca
@@ -19,9 +16,9 @@ from encdec.units import LastStates
 
 from .files import Files
 from .lists import MOST_UPLOADED, Held, Lists, Upload
+from .recent import Recent
 
 LONGEST_OUTPUT = 256  # tokens
-MOST_SEARCHES = 64  # kept, so that changing view does not search again
 
 
 class Search(NamedTuple):
@@ -38,10 +35,11 @@ class Engine:
         self.uploads = Held[Upload](lambda upload: len(upload.content), MOST_UPLOADED)
         self.own_concepts = Held[Concept]()
         self.languages = [language_name(code) for code in translator.config.languages]
-        self.trace = lru_cache(maxsize=8)(translator.trace)
+        self.searches = Recent(self._search_all, 64, self._is_example)
+        self.traces = Recent[tuple[str, Hypothesis], Trace](
+            lambda pairs: translator.trace_batch(*zip(*pairs, strict=True)), 24
+        )
         self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view
-        self._trees: OrderedDict[Search, SearchTree] = OrderedDict()
-        self._lock = threading.Lock()
 
     def length(self, phrase: str) -> int:
         """In tokens; 0 for what is not a phrase."""
@@ -53,36 +51,31 @@ class Engine:
     def search(
         self, text: str, beam_size: int = 5, length_penalty: float = 1.0, prefix: tuple[int, ...] = ()
     ) -> SearchTree:
-        wanted = Search(text, beam_size, length_penalty, prefix)
-        limit = LONGEST_OUTPUT if 2 * self.length(text) + 10 > LONGEST_OUTPUT else None
-        tree = self._trees.get(wanted) or self.translator.search_tree(
-            text, beam_size, length_penalty, max_length=limit, prefix=prefix
-        )
-        self._keep(wanted, tree)
-        return tree
+        return self.searches(Search(text, beam_size, length_penalty, prefix))
 
-    def prepare(self, searches: Sequence[Search]) -> None:
-        """If the first is not ready, make it in one batch with those that have its settings. All must be short."""
-        first = searches[0]
-        if first in self._trees or first.prefix:
-            return
-        alike = [s for s in dict.fromkeys(searches) if s[1:] == first[1:] and s not in self._trees]
-        if len(batch := [search for search in alike if self.length(search.text)]) > 1:
-            trees = self.translator.search_trees(
-                [s.text for s in batch], first.beam_size, first.length_penalty
-            )
-            for search, tree in zip(batch, trees, strict=True):
-                self._keep(search, tree)
+    def trace(self, text: str, target: Hypothesis) -> Trace:
+        return self.traces((text, target))
 
-    def _keep(self, search: Search, tree: SearchTree) -> None:
-        with self._lock:
-            self._trees[search] = tree
-            self._trees.move_to_end(search)
-            passing = [
-                old for old in self._trees if old.text not in self.example_texts or old != Search(old.text)
-            ]
-            for old in passing[:-MOST_SEARCHES]:
-                del self._trees[old]
+    def _search_all(self, searches: list[Search]) -> list[SearchTree]:
+        """Those with the same settings are one batch."""
+        found: dict[Search, SearchTree] = {}
+        batches: dict[tuple[int, float], list[Search]] = {}
+        for search in searches:
+            long = 2 * len(self.translator.read(search.text).ids) + 10 > LONGEST_OUTPUT
+            if long or search.prefix:
+                limit = LONGEST_OUTPUT if long else None
+                found[search] = self.translator.search_tree(
+                    *search[:3], max_length=limit, prefix=search.prefix
+                )
+            else:
+                batches.setdefault(search[1:3], []).append(search)
+        for settings, batch in batches.items():
+            trees = self.translator.search_trees([search.text for search in batch], *settings)
+            found.update(zip(batch, trees, strict=True))
+        return [found[search] for search in searches]
+
+    def _is_example(self, search: Search) -> bool:
+        return search.text in self.example_texts and search == Search(search.text)
 
     @property
     def phrase_map(self) -> PhraseMap:

@@ -110,6 +110,11 @@ class Scene:
         )
 
 
+def traces(scenes: list[Scene]) -> None:
+    """For the `ahead` of a view that reads `scene.trace`."""
+    scenes[0].engine.traces.many((scene["text"], scene.chosen) for scene in scenes)
+
+
 # It gets a form's text or uploaded file, if there is one, and returns the settings to change.
 Action = Callable[[Scene, str | Path | None], Mapping[str, Any] | None]
 
@@ -124,6 +129,8 @@ class View:
     options: Sequence[Setting] = ()  # folded away below it
     hidden: Sequence[Setting] = ()  # set by clicks and links, or by controls that `draw` places itself
     actions: Mapping[str, Action] = field(default_factory=dict)
+    # Each fills a cache that `draw` reads, for several visitors' scenes in one batch.
+    ahead: Sequence[Callable[[list[Scene]], object]] = ()
     slow: bool = False  # it takes several searches
     ignores_prefix: bool = False  # it searches for itself, so the page says that a forced start is not used
     most_tokens: int = 120  # in any one phrase that it reads

@@ -4,7 +4,7 @@ The browser keeps the settings. With each request it sends those of the last ans
 since, so the server remembers nothing of a visitor, and a request that is dropped or lost costs no change.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -52,8 +52,12 @@ class Session:
         return VIEWS[self.settings["tab"]]
 
     @property
-    def search(self) -> Search:
-        return Search(*(self.settings[key] for key in ("text", "beam", "penalty", "prefix")))
+    def needs(self) -> list[tuple[Callable[[list[Any]], object], Any]]:
+        """What drawing will ask for that can be made in a batch with other visitors', as workers.py takes it."""
+        if self._kept() or not self.engine.length(self.settings["text"]):
+            return []
+        search = Search(*(self.settings[key] for key in ("text", "beam", "penalty", "prefix")))
+        return [(self.engine.searches.many, search), *((make, self.scene()) for make in self.view.ahead)]
 
     @property
     def effort(self) -> float:

@@ -6,24 +6,30 @@ A job's effort is the tokens that it reads, times the searches of the usual widt
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+
+from encdec import InputError
 
 MOST_QUICK = 48  # effort
 LARGEST_BATCH = 16
 PATIENCE = 0.005  # seconds, per unit of effort, for which a job lets lighter ones pass
 MOST_PAGES = 10_000  # whose last request is remembered
 
+Need = tuple[Callable[[list[Any]], object], Any]
+
 
 @dataclass(eq=False)
 class Job:
     work: Callable[[], Any]
     effort: float
-    search: Hashable | None = None  # the one that it will ask for, which can be made along with others
+    # What it will ask for, in order, as (function, item). The function makes a list of items as one batch.
+    needs: Sequence[Need] = ()
     page: str = ""  # if given, the same page's job with a higher number replaces this one
     number: int = 0
     arrived: float = field(default_factory=time.monotonic)
@@ -35,9 +41,8 @@ class Job:
 
 
 class Workers:
-    def __init__(self, prepare: Callable[[Sequence[Any]], None]) -> None:
-        """`prepare` makes several searches as one batch, so that their jobs find them ready."""
-        self._prepare, self._lock = prepare, threading.Lock()
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
         self._waiting: dict[bool, list[Job]] = {True: [], False: []}  # by whether they are quick
         self._busy = {True: False, False: False}
         self._pools = {quick: ThreadPoolExecutor(1, "encdec") for quick in self._busy}
@@ -79,16 +84,27 @@ class Workers:
                 if not jobs:
                     self._busy[quick] = False
                     return
-                jobs.sort(key=lambda job: job.due)
-                searches = [job.search for job in jobs[:LARGEST_BATCH] if quick and job.search]
+                jobs.sort(key=lambda job: (quick and bool(job.needs), job.due))  # what is ready goes first
+                together = jobs[:LARGEST_BATCH] if quick and jobs[0].needs else []
                 job, alone = jobs.pop(0), quick and not jobs and not self._busy[False]
             # Threads that outnumber the cores wait on each other, so only a lone quick job takes them all.
             threads = self._threads if alone else max(self._threads // 2, 1)
             if threads != torch.get_num_threads():
                 torch.set_num_threads(threads)
             try:
-                if job.search and quick:
-                    self._prepare(searches)
+                _prepare(together)
                 job.result.set_result(job.work())
             except Exception as error:
                 job.result.set_exception(error)
+
+
+def _prepare(jobs: Sequence[Job]) -> None:
+    """A step of the network costs little more for many phrases than for one: most of it is reading the weights."""
+    batches: dict[Callable[[list[Any]], object], list[Any]] = {}
+    for job in jobs:
+        for make, item in job.needs:
+            batches.setdefault(make, []).append(item)
+        job.needs = ()
+    for make, items in batches.items():
+        with suppress(InputError):  # the job that it belongs to will meet it again, and say so
+            make(items)

@@ -162,7 +162,8 @@ window.encdec = { widgets: {} };
         if (focused && name(document.activeElement) !== focused) {
           all("button, input, textarea").find((control) => name(control) === focused)?.focus({ preventScroll: true });
         }
-        await Promise.all([...widgets.values()].map((held) => held.widget.draw(held.data)));
+        // One picture that fails does not keep the others, or the page, from being drawn.
+        await Promise.all([...widgets.values()].map((held) => (async () => held.widget.draw(held.data))().catch(reportError)));
         // What a click has just opened should be seen, once.
         const reveal = root.querySelector("[data-reveal]");
         if (reveal && reveal.dataset.reveal !== revealed) reveal.scrollIntoView({ block: "nearest" });

@@ -13,7 +13,7 @@ from encdec.units import Terms, UnitStep, inspect_unit, order_units
 
 from .. import settings
 from ..markup import button, card, div, join, note, notice, plain_tokens, sets, span, table, tag
-from ..scene import Scene, Tab, View
+from ..scene import Scene, Tab, View, traces
 from . import named_units
 
 ORDERS = {
@@ -190,6 +190,7 @@ TAB = Tab(
             "Each column is a token and each thin row a hidden unit, with stronger colour for a gate nearer 1: "
             "click a cell to see its arithmetic.",
             over_time,
+            ahead=[traces],
             options=[
                 settings.choice("order", "Order the units by", {key: key.capitalize() for key in ORDERS}),
                 settings.choice("show", "Heatmaps", {"gates": "z and r", "states": "Also h and h̃"}),

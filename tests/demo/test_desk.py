@@ -3,6 +3,7 @@
 import base64
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 
 import pytest
 
@@ -46,14 +47,14 @@ def counted(monkeypatch, owner, name):
 
 
 def test_a_slow_job_does_not_hold_up_a_quick_one(hold):
-    workers = Workers(print)
+    workers = Workers()
     hold(workers, SLOW)
     behind = workers.submit(Job(list, SLOW))
     assert workers.submit(Job(lambda: "quick", 1)).result(60) == "quick" and not behind.done()
 
 
 def test_a_light_job_passes_a_heavy_one_but_not_for_ever(hold):
-    workers, order = Workers(print), []
+    workers, order = Workers(), []
     release = hold(workers, SLOW)
     jobs = {"heavy": (1000, 100), "light": (SLOW, 101), "much later": (SLOW, 200)}
     results = [
@@ -66,7 +67,7 @@ def test_a_light_job_passes_a_heavy_one_but_not_for_ever(hold):
 
 
 def test_work_that_its_page_has_replaced_is_never_done(hold):
-    workers, done = Workers(print), []
+    workers, done = Workers(), []
     release = hold(workers, SLOW)
     first, last, overtaken, others = (
         workers.submit(Job(lambda name=(page, number): done.append(name), SLOW, page=page, number=number))
@@ -80,16 +81,20 @@ def test_work_that_its_page_has_replaced_is_never_done(hold):
 def test_phrases_that_wait_together_are_one_batch_with_the_unbatched_answers(desk, hold, tiny, monkeypatch):
     texts = [source for source, _ in toy.pairs()[5::41]][:8]
     batches = counted(monkeypatch, desk.engine.translator, "search_trees")
+    traces = counted(monkeypatch, desk.engine.translator, "trace_batch")
     submitted = threading.Semaphore(0)
     release, submit = hold(desk.workers, 0), desk.workers.submit
     monkeypatch.setattr(desk.workers, "submit", lambda job: (submit(job), submitted.release())[0])
-    everyone = [{"text": text, "tab": "candidates"} for text in [*texts, " "]]
+    everyone = [
+        {"text": text, "tab": view} for text, view in zip([*texts, " "], cycle(["gates", "candidates"]))
+    ]
     with ThreadPoolExecutor(len(everyone)) as pool:
         answers = [pool.submit(desk.view, {"settings": s, "number": 1}, s["text"]) for s in everyone]
         for _ in everyone:
             submitted.acquire()
         release.set()
     assert [sorted(batch[0]) for batch in batches] == [sorted(texts)]
+    assert [sorted(batch[0]) for batch in traces] == [sorted(texts[::2])]
     for settings, answer in zip(everyone, answers, strict=True):
         alone = Session(Engine(tiny), settings).draw()
         assert (answer.result()["answer"], answer.result()["html"]) == (alone["answer"], alone["html"])
