@@ -78,7 +78,7 @@ class Visitor:
             color_scheme="dark" if dark else "light",
             has_touch=touch,
         )
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(120_000)
         self.requests: list[str] = []
         self.errors: list[str] = []
         self.page.on("request", lambda request: self.requests.append(request.url))

@@ -1,6 +1,8 @@
 // The page with a server behind it: what is sent, which answer is drawn, and the address bar. See session.py.
 {
   const LARGEST_FILE = 2_000_000; // as in lists.py; one byte more is sent, so that the server refuses it
+  const PATIENCE = 10_000; // milliseconds
+  const SLOW = "Still waiting for the server. Nothing you entered is lost.";
   const UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost.";
 
   // A line is one of server.py's components. Only the reply to the last message on it is waited for.
@@ -96,8 +98,12 @@
       waiting ??= Promise.withResolvers();
       if (!quiet) root.dataset.state = "pending";
       part("view").ariaBusy = !quiet;
+      let slow = false;
+      const timer = setTimeout(() => mine === turn && (slow = true) && tell([SLOW], "", true), PATIENCE);
       const answer = await ask("view", { settings, changes });
+      clearTimeout(timer);
       if (mine !== turn) return;
+      if (slow) tell([]);
       if (answer.fault) {
         root.dataset.state = "failed";
         return tell([answer.fault], "error", true);

@@ -167,7 +167,7 @@ def why_not(scene: Scene) -> Markup:
     }
     numbers |= {"candidates_above": [v.rank - 1 for v in verdicts]}
     numbers |= {"left_at_step": [v.left_at or "" for v in verdicts]}
-    scene.offer_table("translations", numbers, "Your translations")
+    scene.offer_table("translations", numbers, "The translations and their scores")
     return card(
         "",
         table(["Translation, most probable first", "Probability", "Score"], rows, numeric=(1, 2)),

@@ -12,7 +12,7 @@ from scripts.browser import PHONE
 
 FIRST, SECOND = "The door is open.", "My tea is cold."
 JOIN = "**/queue/join*"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
 
 def link(visitor):
@@ -54,13 +54,18 @@ def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_
     assert not [path for path in posted if "/run/" in path or "component_server" in path]
 
 
-def test_a_lost_request_says_so_and_can_be_sent_again(visit, shipped):
+def test_a_refused_or_lost_request_costs_nothing(visit, shipped):
     visitor = visit(tab="candidates")
-    visitor.page.route(JOIN, lambda route: route.abort(), times=1)
+    visitor.page.route(
+        JOIN, lambda route: route.fulfill(status=503, json={"detail": "Queue is full."}), times=1
+    )
     enter(visitor, FIRST)
     expect(visitor.page.locator("#ed-faults")).to_contain_text("did not answer")
     visitor.press("Try again")
     assert visitor.translation == shipped.translate(FIRST).text
+    visitor.page.route(JOIN, lambda route: route.abort(), times=1)
+    enter(visitor, SECOND)  # Gradio reloads the page once the server answers again
+    expect(visitor.page.locator("#ed-answer .translation")).to_have_text(shipped.translate(SECOND).text)
 
 
 def test_a_chart_says_that_it_is_loading(visit):
@@ -121,6 +126,7 @@ def test_a_copied_link_carries_only_our_parameters_and_an_embedded_page_only_its
     visitor.page.get_by_role("button", name="Copy link").click()
     copied = visitor.page.wait_for_function("window.copied").json_value()
     assert dict(parse_qsl(urlsplit(copied).query)) == {"tab": "samples", "text": FIRST}
+    assert "·" not in visitor.page.locator("footer").inner_text()
     visitor.open(tab="samples", embed=1).type(SECOND)
     assert link(visitor) == {"tab": "samples", "text": SECOND, "embed": "1"}
     assert visitor.panel.locator("table").is_visible()
