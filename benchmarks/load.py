@@ -75,7 +75,9 @@ def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -
         at_limit("occlusion", MAX_OCCLUDED_WORDS),
         {"settings": {"tab": "candidates", "text": digits, "beam": 12, "penalty": 2}},
         at_limit("walk", towards=longest(VIEWS["walk"].most_tokens), stops=21),
-        {"settings": {"tab": "network", "text": longest(MOST_QUICK)}},  # the most that still counts as quick
+        {
+            "settings": {"tab": "network", "text": longest(MOST_QUICK // 2)}
+        },  # the most that still counts as quick
         at_limit("samples"),
         at_limit("network"),
         {

@@ -13,10 +13,10 @@ from encdec.config import MAX_BEAM_SIZE, check_integer
 
 from .engine import Engine, Search
 from .session import Session
-from .workers import MOST_QUICK, Job, Workers
+from .workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
 
 MOST_CHANGES = 200
-ACTION_EFFORT = 200
+ACTION_EFFORT = MOST_MIDDLING + 1
 
 
 def _typed(message: Any, key: str, kind: type) -> Any:

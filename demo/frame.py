@@ -16,7 +16,7 @@ from .settings import Setting
 
 CHIPS_SHOWN = 8
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
-MOST_CUT = 12  # words, and pieces of one
+MOST_CUT = 10  # words, and pieces of one
 MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
 
 
@@ -112,7 +112,7 @@ def answer(scene: Scene) -> Markup:
             tag(
                 "p",
                 best.text or span("note", "(the network wrote nothing)"),
-                css="translation long" if len(best.text) > 60 else "translation",
+                css="translation long" if len(best.text) > 36 else "translation",
                 lang=scene.translator.config.languages[1],
                 dir="auto",
                 aria_live="polite",
@@ -131,7 +131,10 @@ def pieces(scene: Scene) -> Markup:
         else:
             words.append([token])
     cut = list(dict.fromkeys(tuple(word) for word in words if word[1:]))
-    shown = (span("cut", *(span("", piece(token)) for token in word[:MOST_CUT])) for word in cut[:MOST_CUT])
+    shown = (
+        span("cut", *(span("", piece(token)) for token in word[:MOST_CUT]), "…" if word[MOST_CUT:] else "")
+        for word in cut[:MOST_CUT]
+    )
     return join(["read in pieces: ", Markup(" ").join(shown), " …" if cut[MOST_CUT:] else ""] if cut else [])
 
 

@@ -132,6 +132,7 @@ class View:
     # Each fills a cache that `draw` reads, for several visitors' scenes in one batch.
     ahead: Sequence[Callable[[list[Scene]], object]] = ()
     slow: bool = False  # it takes several searches
+    searches_per_token: float = 0  # or more of them, the longer the phrase is
     ignores_prefix: bool = False  # it searches for itself, so the page says that a forced start is not used
     most_tokens: int = 120  # in any one phrase that it reads
 

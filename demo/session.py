@@ -65,7 +65,8 @@ class Session:
         if self._kept():
             return 0
         tokens = max(self._longest(), len(self.settings["prefix"]))
-        return tokens * max(self.settings["beam"] / 5, 1) * (SLOW_SEARCHES if self.view.slow else 1)
+        searches = (SLOW_SEARCHES if self.view.slow else 1) + self.view.searches_per_token * tokens
+        return tokens * max(self.settings["beam"] / 5, 1) * searches
 
     def change(self, changes: Mapping[str, Any]) -> "Session":
         """A value that is refused leaves its setting as it was, and a fault."""

@@ -1,4 +1,4 @@
-"""Two threads do all the server's computing: one the quick jobs and one the slow, so slow never holds up quick.
+"""Three threads do all the server's computing: quick jobs, middling ones and slow ones, so none waits on a slower kind.
 
 A job's effort is the tokens that it reads, times the searches of the usual width that it makes of them.
 """
@@ -16,9 +16,9 @@ import torch
 
 from encdec import InputError
 
-MOST_QUICK = 48  # effort
+MOST_QUICK, MOST_MIDDLING = 48, 200  # effort
 LARGEST_BATCH = 16
-PATIENCE = 0.005  # seconds, per unit of effort, for which a job lets lighter ones pass
+PATIENCE = 0.02  # seconds, per unit of effort, for which a job lets lighter ones pass
 MOST_PAGES = 10_000  # whose last request is remembered
 
 Need = tuple[Callable[[list[Any]], object], Any]
@@ -43,9 +43,9 @@ class Job:
 class Workers:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiting: dict[bool, list[Job]] = {True: [], False: []}  # by whether they are quick
-        self._busy = {True: False, False: False}
-        self._pools = {quick: ThreadPoolExecutor(1, "encdec") for quick in self._busy}
+        self._waiting: list[list[Job]] = [[], [], []]
+        self._busy = [False for _ in self._waiting]
+        self._pools = [ThreadPoolExecutor(1, "encdec") for _ in self._waiting]
         self._latest: OrderedDict[str, int] = OrderedDict()
         self._threads = torch.get_num_threads()
 
@@ -58,36 +58,37 @@ class Workers:
         return None if self._replaced(job) else result
 
     def submit(self, job: Job) -> Future[Any]:
-        quick = job.effort <= MOST_QUICK
+        worker = (job.effort > MOST_QUICK) + (job.effort > MOST_MIDDLING)
         with self._lock:
             if job.page:
                 self._latest[job.page] = max(job.number, self._latest.pop(job.page, 0))
                 if len(self._latest) > MOST_PAGES:
                     self._latest.popitem(last=False)
-            self._waiting[quick].append(job)
-            for jobs in self._waiting.values():
+            self._waiting[worker].append(job)
+            for jobs in self._waiting:
                 for old in list(filter(self._replaced, jobs)):
                     jobs.remove(old)
                     old.result.cancel()
-            if not self._busy[quick]:
-                self._busy[quick] = True
-                self._pools[quick].submit(self._work, quick)
+            if not self._busy[worker]:
+                self._busy[worker] = True
+                self._pools[worker].submit(self._work, worker)
         return job.result
 
     def _replaced(self, job: Job) -> bool:
         return job.number < self._latest.get(job.page, 0)
 
-    def _work(self, quick: bool) -> None:
+    def _work(self, worker: int) -> None:
+        quick = worker == 0
         while True:
             with self._lock:
-                jobs = self._waiting[quick]
+                jobs = self._waiting[worker]
                 if not jobs:
-                    self._busy[quick] = False
+                    self._busy[worker] = False
                     return
                 jobs.sort(key=lambda job: (quick and bool(job.needs), job.due))  # what is ready goes first
                 together = jobs[:LARGEST_BATCH] if quick and jobs[0].needs else []
-                job, alone = jobs.pop(0), quick and not jobs and not self._busy[False]
-            # Threads that outnumber the cores wait on each other, so only a lone quick job takes them all.
+                job, alone = jobs.pop(0), quick and not any(self._busy[1:])
+            # Threads that outnumber the cores wait on each other, so only the quick worker, when alone, takes all.
             threads = self._threads if alone else max(self._threads // 2, 1)
             if threads != torch.get_num_threads():
                 torch.set_num_threads(threads)

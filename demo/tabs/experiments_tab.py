@@ -18,6 +18,7 @@ from .. import settings
 from ..markup import button, card, div, figures, join, note, notice, sets, span, table, tag
 from ..scene import Scene, Tab, View
 
+MOST_REWRITTEN = 150  # words × tokens; past it, a shortened phrase is translated when asked for
 INTERVENTION = [
     settings.choice(
         "change", "Change", {"": "", "off": "Off", "z": "Hold z", "r": "Hold r", "silence": "Silence"}
@@ -149,6 +150,8 @@ def occlusion(scene: Scene) -> Markup:
     result = occlude(scene.translator, scene["text"], scene.chosen, *scene.search_settings)
 
     def rewritten(place: int) -> Markup | str:
+        if len(result.words) * len(result.target.tokens) <= MOST_REWRITTEN:
+            return result.translations[place]
         if place != scene["dropped"]:
             return button("Show", sets(dropped=place))
         return scene.engine.search(result.shortened[place], *scene.search_settings).translation.text

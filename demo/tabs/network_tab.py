@@ -17,7 +17,8 @@ from encdec.plot.pieces import label, percent, piece
 
 from .. import settings
 from ..markup import button, join, notice, sets
-from ..scene import Scene, Tab, View
+from ..recent import Recent
+from ..scene import Scene, Tab, View, traces
 
 RIVALS = 3
 MOST_GUESSES = 40  # each is a translation, so their cost grows with the square of the length
@@ -37,11 +38,19 @@ def packed(values: ArrayLike) -> Json:
     }
 
 
-@lru_cache(maxsize=32)
-def _guesses(translator: Translator, source: str, count: int) -> list[str]:
-    """What the decoder would say after each of the first `count` tokens, taking its top token each time."""
-    results = translator.translate_so_far(source, beam_size=1, steps=range(count)) if count else []
-    return [result.text for result in results]
+def _guesses(scenes: list[Scene]) -> list[list[str]]:
+    """For each, what the decoder would say after each of its first tokens, taking its top token each time."""
+    return _guessed(scenes[0].translator).many(scene["text"] for scene in scenes)
+
+
+@lru_cache(maxsize=2)
+def _guessed(translator: Translator) -> Recent[str, list[str]]:
+    def guess(sources: list[str]) -> list[list[str]]:
+        counts = [min(max(len(translator.read(source).ids) - 2, 0), MOST_GUESSES) for source in sources]
+        found = translator.translate_so_far_batch(sources, beam_size=1, most_steps=counts)
+        return [[result.text for result in results] for results in found]
+
+    return Recent(guess, 32)
 
 
 def _side(trace: Trace, side: Side) -> Json:
@@ -91,8 +100,7 @@ def run_data(scene: Scene, live: bool) -> Json:
     encoder, decoder = (_side(trace, side) for side in SIDES)
     *unfinished, whole = encoder["steps"][:-1]
     whole["guess"] = trace.target
-    guesses = _guesses(scene.translator, scene["text"], min(len(unfinished), MOST_GUESSES))
-    for step, guess in zip(unfinished, guesses, strict=False):
+    for step, guess in zip(unfinished, _guesses([scene])[0], strict=False):
         step["guess"] = guess
     for index, (step, token) in enumerate(zip(decoder["steps"], trace.decoder.token_ids, strict=True)):
         step |= _choices(vocabulary, trace.log_probs[index], token) | {"forced": index < len(scene["prefix"])}
@@ -131,6 +139,8 @@ TAB = Tab(
             "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
             "each band is one word’s share of the memory, or state.",
             draw,
+            ahead=[traces, _guesses],
+            searches_per_token=1 / 24,
             options=[settings.text("lesson", "More phrases for the lesson file, one per line", lines=2)],
             hidden=[
                 settings.whole("cell", -1, -1, 10**4, outdated_by=("text",)),

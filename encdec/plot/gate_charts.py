@@ -24,6 +24,7 @@ from encdec.plot.chart import (
     text,
     token_axis,
     typed,
+    width_of,
 )
 from encdec.plot.pieces import continues, labels
 from encdec.results import Activations, Array, Trace
@@ -284,8 +285,9 @@ def unit_curves(trace: Trace, side: str, unit: int, step: int) -> Chart:
         traces,
         250,
         showlegend=True,
-        xaxis=token_axis(ticks),
-        yaxis=axis(range=[-1.05, 1.05]),
+        margin={"l": 34, "r": 8, "t": 32, "b": 14 + min(max(map(width_of, ticks)), 100), "autoexpand": False},
+        xaxis=token_axis(ticks, automargin=False),
+        yaxis=axis(range=[-1.05, 1.05], automargin=False),
         shapes=[here | {"fillcolor": "var(--ed-accent-soft)", "line": {"width": 0}}],
         meta={"min_width": COLUMN * len(ticks) + 40},
     )

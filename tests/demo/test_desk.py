@@ -12,12 +12,12 @@ from demo.desk import Desk
 from demo.engine import LONGEST_OUTPUT, Engine
 from demo.session import Session
 from demo.tabs import VIEWS
-from demo.workers import MOST_QUICK, Job, Workers
+from demo.workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
 
 from .. import toy
 from ..conftest import FORMAT_1
 
-SLOW = MOST_QUICK + 1
+SLOW = MOST_MIDDLING + 1
 
 
 @pytest.fixture
@@ -50,7 +50,9 @@ def test_a_slow_job_does_not_hold_up_a_quick_one(hold):
     workers = Workers()
     hold(workers, SLOW)
     behind = workers.submit(Job(list, SLOW))
-    assert workers.submit(Job(lambda: "quick", 1)).result(60) == "quick" and not behind.done()
+    assert workers.submit(Job(lambda: "middling", MOST_MIDDLING)).result(60) == "middling"
+    hold(workers, MOST_MIDDLING)
+    assert workers.submit(Job(lambda: "quick", MOST_QUICK)).result(60) == "quick" and not behind.done()
 
 
 def test_a_light_job_passes_a_heavy_one_but_not_for_ever(hold):
@@ -86,7 +88,8 @@ def test_phrases_that_wait_together_are_one_batch_with_the_unbatched_answers(des
     release, submit = hold(desk.workers, 0), desk.workers.submit
     monkeypatch.setattr(desk.workers, "submit", lambda job: (submit(job), submitted.release())[0])
     everyone = [
-        {"text": text, "tab": view} for text, view in zip([*texts, " "], cycle(["gates", "candidates"]))
+        {"text": text, "tab": view}
+        for text, view in zip([*texts, " "], cycle(["gates", "candidates", "network", "candidates"]))
     ]
     with ThreadPoolExecutor(len(everyone)) as pool:
         answers = [pool.submit(desk.view, {"settings": s, "number": 1}, s["text"]) for s in everyone]

@@ -8,6 +8,7 @@ import pytest
 
 from demo.engine import Engine
 from demo.session import Session
+from demo.tabs import experiments_tab
 from encdec import Intervention, experiments
 from encdec.candidates import count_samples
 from encdec.plot.pieces import number, percent
@@ -113,12 +114,15 @@ def test_a_unit_is_reached_by_its_number(page):
     assert "unit 7" not in said(session.change({"unit": ""})) and not session.faults
 
 
-def test_occlusion_tells_repeated_words_apart_and_translates_on_demand(page, tiny):
+def test_occlusion_tells_repeated_words_apart_and_translates_on_demand(page, tiny, monkeypatch):
     session, found = page("occlusion", text="Tom sees Tom."), experiments.occlude(tiny, "Tom sees Tom.")
     for row in rows(session, "occlusion.csv"):
         word, token = int(row["word_position"]) - 1, int(row["token_position"]) - 1
         assert row["dropped"] == found.words[word]
         assert float(row["change_in_log_prob"]) == pytest.approx(found.change[word, token], abs=1e-4)
+    assert f"Tom{found.translations[2]}" in said(session)
+    monkeypatch.setattr(experiments_tab, "MOST_REWRITTEN", 0)
+    assert said(session).count("Show") == 3
     assert f"Tom{found.translations[2]}" in said(session.change({"dropped": 2}))
 
 
