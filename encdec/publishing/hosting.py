@@ -29,6 +29,7 @@ PINS = {
     "sacrebleu": "2.6.0",
     "safetensors": "0.8.0",
     "scikit-learn": "1.9.1",
+    "scipy": "1.17.1",
     "sentencepiece": "0.2.3",
     "threadpoolctl": "3.8.0",
     "umap-learn": "0.6.1",

@@ -10,6 +10,9 @@ import torch
 from torch import nn
 
 import encdec
+from demo.engine import Engine
+from demo.session import Session
+from demo.tabs import VIEWS
 from encdec import InputError, Intervention, ModelConfig, Translator
 from encdec.config import ARCHITECTURES, END
 from encdec.experiments import occlude, walk
@@ -207,7 +210,12 @@ def test_a_trained_model_names_its_architecture_and_keeps_it(architecture, comma
     t = encdec.load(out)
     assert t.config.architecture == architecture and occlude(t, PHRASES[0]).change.any()
     (tmp_path / "few.txt").write_text("\n".join(PHRASES))
-    assert command("map", tmp_path / "few.txt", "--model", out, "--out", tmp_path / "map").status == 0
+    assert command("map", tmp_path / "few.txt", "--model", out, "--out", out, "--overwrite").status == 0
+    engine = Engine(encdec.load(out))
+    pages = {view: str(Session(engine, {"tab": view}).draw()["html"]) for view in VIEWS}
+    refused = {view for view, html in pages.items() if "notice error" in html}
+    assert ({"gates", "time-scales"} if architecture == "ungated" else {"walk", "analogy"}) <= refused
+    assert not refused & {"candidates", "tree", "map", "occlusion", "model"}
     other = command(
         "train", toy_file, "--out", tmp_path / "next", "--start-from", out, "--architecture", "cho"
     )
