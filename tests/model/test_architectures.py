@@ -214,7 +214,7 @@ def test_a_trained_model_names_its_architecture_and_keeps_it(architecture, comma
     engine = Engine(encdec.load(out))
     pages = {view: str(Session(engine, {"tab": view}).draw()["html"]) for view in VIEWS}
     refused = {view for view, html in pages.items() if "notice error" in html}
-    assert ({"gates", "time-scales"} if architecture == "ungated" else {"walk", "analogy"}) <= refused
+    assert {"network", "time-scales" if architecture == "ungated" else "walk"} <= refused
     assert not refused & {"candidates", "tree", "map", "occlusion", "model"}
     other = command(
         "train", toy_file, "--out", tmp_path / "next", "--start-from", out, "--architecture", "cho"
