@@ -66,12 +66,16 @@
 
   const ICONS = { play: "M5 3l9 5-9 5z", pause: "M4 3h3v10H4zM9 3h3v10H9z", back: "M4 3h2v10H4zM13 3v10L6.5 8z", next: "M10 3h2v10h-2zM3 3v10l6.5-5z" };
   const icon = (name) => svg("svg", { viewBox: "0 0 16 16", width: 16, height: 16, "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
-  const button = (attributes, click, ...content) =>
-    Object.assign(html("button", { type: "button", ...attributes }, content), { onclick: click });
+  const listen = (target, handlers) => {
+    for (const [name, handler] of Object.entries(handlers)) target.addEventListener(name, handler);
+    return target;
+  };
+  const button = (attributes, click, ...content) => listen(html("button", { type: "button", ...attributes }, content), { click });
 
   encdec.widgets.network = (root, send) => {
     let data, vectors, run, flow, timer, width;
     let at = null; // null: the whole run, with no step singled out
+    let stop = 0; // the one step at which the Tab key stops, before going on to its rivals
     let [open, unit, spread, asked] = [false, -1, false, false];
 
     const stepper = (name, label, by) => button({ class: "round", "aria-label": label, title: label }, () => step(by), icon(name));
@@ -137,14 +141,16 @@
         group.classList.toggle("ahead", group.dataset.from > reached);
         group.classList.toggle("now", Number(group.dataset.from) === at);
       }
-      // One stop for the Tab key among the steps, and then that step's rivals.
+      stop = at ?? Math.min(stop, reached);
       for (const target of stage.querySelectorAll("[data-at], [data-of]")) {
-        target.setAttribute("tabindex", Number(target.dataset.at ?? target.dataset.of) === (at ?? 0) ? 0 : -1);
+        target.setAttribute("tabindex", Number(target.dataset.at ?? target.dataset.of) === stop ? 0 : -1);
         if (target.dataset.at) target.setAttribute("aria-expanded", open && Number(target.dataset.at) === at);
       }
       Object.assign(slider, { max: run.steps.length - 1, value: reached, ariaValueText: caption.textContent });
       slider.style.setProperty("--done", `${(100 * reached) / slider.max}%`);
-      play.replaceChildren(icon(timer ? "pause" : "play"), timer ? "Pause" : "Play");
+      // Only when it changes: a click is lost if what was pressed is replaced before it is released.
+      const offer = timer ? "Pause" : "Play";
+      if (play.textContent !== offer) play.replaceChildren(icon(offer.toLowerCase()), offer);
       root.dataset.position = at ?? "";
       drawCell();
     };
@@ -259,35 +265,43 @@
     };
 
     let dragging = false;
-    slider.oninput = () => {
-      const position = Number(slider.value);
+    const scrub = (position) => {
       pause();
-      go(position);
-      reveal(at);
+      if (position !== at) go(position);
     };
-    unitBox.onchange = () => follow(unitBox.value === "" ? -1 : Math.max(0, Math.min(data.units - 1, Math.round(unitBox.value))));
-    stage.onclick = (event) => (event.target.closest(".river") ? (pause(), go(positionOf(event))) : activate(event.target));
-    stage.onpointerdown = (event) => (dragging = Boolean(event.target.closest(".river")) && !flow.tall);
-    stage.onpointerup = stage.onpointercancel = () => (dragging = false);
-    stage.onpointermove = (event) => {
-      if (dragging && event.buttons && positionOf(event) !== at) (pause(), go(positionOf(event)));
-    };
-    stage.onpointerover = (event) => event.pointerType === "mouse" && !timer && !dragging && point(pointedAt(event));
-    stage.onpointerleave = () => ((dragging = false), run && point(at));
-    stage.onkeydown = (event) => {
-      const here = Number(event.target.dataset.at ?? event.target.dataset.of);
-      const moves = { ArrowLeft: here - 1, ArrowUp: here - 1, ArrowRight: here + 1, ArrowDown: here + 1, Home: 0, End: Infinity };
-      if (Number.isNaN(here) || event.altKey || event.ctrlKey || event.metaKey) return;
-      if (event.key in moves) {
-        pause();
-        go(moves[event.key]);
-        opener(at).focus({ preventScroll: true });
+    listen(slider, {
+      input() {
+        scrub(Number(slider.value));
         reveal(at);
-      } else if (event.key === "Enter" || event.key === " ") activate(event.target);
-      else return;
-      event.preventDefault();
-    };
-    root.onkeydown = (event) => event.key === "Escape" && open && close();
+      },
+    });
+    listen(unitBox, {
+      change: () => follow(unitBox.value === "" ? -1 : Math.max(0, Math.min(data.units - 1, Math.round(unitBox.value)))),
+    });
+    listen(stage, {
+      click: (event) => (event.target.closest(".river") ? scrub(positionOf(event)) : activate(event.target)),
+      pointerdown: (event) => (dragging = Boolean(event.target.closest(".river")) && !flow.tall),
+      pointermove: (event) => dragging && event.buttons && scrub(positionOf(event)),
+      pointerup: () => (dragging = false),
+      pointerover: (event) => event.pointerType === "mouse" && !timer && !dragging && point(pointedAt(event)),
+      pointerleave() {
+        dragging = false;
+        point(at);
+      },
+      keydown(event) {
+        const here = Number(event.target.dataset.at ?? event.target.dataset.of);
+        const moves = { ArrowLeft: here - 1, ArrowUp: here - 1, ArrowRight: here + 1, ArrowDown: here + 1, Home: 0, End: Infinity };
+        if (Number.isNaN(here) || event.altKey || event.ctrlKey || event.metaKey) return;
+        if (event.key in moves) {
+          scrub(moves[event.key]);
+          opener(at).focus({ preventScroll: true });
+          reveal(at);
+        } else if (event.key === "Enter" || event.key === " ") activate(event.target);
+        else return;
+        event.preventDefault();
+      },
+    });
+    listen(root, { keydown: ({ key }) => key === "Escape" && open && close() });
 
     const resized = new ResizeObserver(() => stage.clientWidth !== width && requestAnimationFrame(layOut));
     resized.observe(stage);
