@@ -35,7 +35,7 @@ from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
 
 if TYPE_CHECKING:
-    pass
+    from encdec.concepts import Dials
 
 ROWS = 400  # paths decoded at once
 TOKENS = 3000  # source tokens held at once, for traces or for a network that looks back at them
@@ -180,6 +180,14 @@ class Translator:
         ]
         trees = self._search(read, beam_size, length_penalty, max_length, vectors=np.array(c))
         return [tree.translation for tree in trees]
+
+    def steer(
+        self, source: str, dials: "Dials", beam_size: int = 5, length_penalty: float = 1.0
+    ) -> Translation:
+        """Translate from c plus concepts: {"negation": 1.0}. 1 is a concept's tuned strength; −1 takes it away."""
+        from encdec.concepts import steer
+
+        return steer(self, source, dials, beam_size, length_penalty)
 
     def sample(
         self, source: str, n: int = 50, seed: int = 0, *, prefix: str | Sequence[int] = ""
