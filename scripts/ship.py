@@ -96,6 +96,7 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     write_figures(scores)
     for step in (
         ["scripts.screenshots"],
+        ["scripts.animation"],
         ["benchmarks", data, *benchmarks, "--write"],
         ["pytest", "tests/test_quality.py"],
     ):
