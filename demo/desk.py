@@ -38,7 +38,8 @@ class Desk:
     def errand(self, message: Any, page: str) -> dict[str, Any]:
         """A download or an action. Neither draws anything, so no later message replaces it."""
         session = self._session(message)
-        effort = session.effort + (MOST_QUICK if _typed(message, "download", str) else ACTION_EFFORT)
+        light = _typed(message, "download", str).endswith((".csv", ".npz"))  # the numbers of one chart
+        effort = session.effort + (MOST_QUICK if light else ACTION_EFFORT)
         try:
             reply = self.workers.run(Job(partial(self._run, session, message), effort))
         except InputError as error:

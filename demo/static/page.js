@@ -129,7 +129,8 @@
 
     // A download or an action. They go one after another, and no later click cancels them.
     const errand = ({ action, download, given, file }) => {
-      const message = { settings, changes: [...changes], action, download, given };
+      // It belongs to the view on screen, even if another has been asked for.
+      const message = { settings, changes: [...changes, { tab: shown.settings?.tab }], action, download, given };
       const busy = (by) => (root.dataset.errands = Number(root.dataset.errands || 0) + by);
       busy(1);
       return (errands = errands.then(async () => {

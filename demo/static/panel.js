@@ -81,8 +81,10 @@ window.encdec = { widgets: {} };
       const { send: message, image, tool, of, upload } = target.dataset;
       if (message) send({ ...JSON.parse(message), given: target.closest(".form")?.querySelector("[data-given]").value });
       else if (upload) chooseFile().then((file) => send({ action: upload, file }));
-      else if (image) panel.settled().then(() => widgets.get(of)?.widget.save(image));
-      else widgets.get(of).widget.tool(tool);
+      else if (image) {
+        const seen = widgets.get(of); // saved if the answer on its way is of another view
+        panel.settled().then(() => (widgets.get(of) || seen).widget.save(image));
+      } else widgets.get(of).widget.tool(tool);
       markTools();
     });
     for (const name of ["mouseover", "focusin", "pointerup"]) root.addEventListener(name, showTip);

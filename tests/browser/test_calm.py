@@ -38,9 +38,9 @@ def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_
     for old in (visitor.page.locator("#ed-answer"), visitor.panel.locator(".body")):
         expect(old).to_have_css("opacity", "0.35")
     with visitor.page.expect_download() as pending:
+        visitor.page.get_by_role("tab", name="Gates").click()
         visitor.panel.locator(".menu > summary").click()
         visitor.panel.locator(".menu").get_by_role("button", name="CSV").click()
-        visitor.page.get_by_role("tab", name="Gates").click()
         while len(routes) < 3:
             visitor.page.wait_for_timeout(20)
         with visitor.redrawn():
