@@ -1,0 +1,37 @@
+"""The teaching notebook runs from top to bottom, and so do the answers to its exercises."""
+
+import ast
+import json
+import re
+import tempfile
+
+from plotly.graph_objects import Figure
+
+from .conftest import ROOT
+
+
+def shown_by(code, names):
+    """Run a cell as Jupyter does, and give the value that it would show."""
+    tree = ast.parse(code)
+    last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
+    exec(compile(tree, "cell", "exec"), names)
+    return last and eval(compile(ast.Expression(last.value), "cell", "eval"), names)
+
+
+def test_every_cell_and_every_answer_runs_and_shows_something_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    names, shown, answers = {}, [], 0
+    for cell in json.loads((ROOT / "notebooks" / "lesson.ipynb").read_bytes())["cells"]:
+        text = "".join(cell["source"])
+        if cell["cell_type"] == "code":
+            assert not cell["outputs"]  # they would go stale with the next weights
+            quick = re.sub(r"STEPS = \d+", "STEPS = 2", text).replace("range(6000)", "range(60)")
+            shown.append(shown_by(quick.replace("range(50)", "range(2)"), names))
+        for answer in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+            shown_by(answer, dict(names))  # later cells must not need an answer
+            answers += 1
+    figures = [value for value in shown if isinstance(value, Figure)]
+    assert answers == 5 and len(figures) >= 5 and all(figure.data for figure in figures)
+    assert all(len(repr(value)) < 2000 for value in shown if not isinstance(value, Figure))
+    assert [line.name for line in names["figure"].data] == ["one vector", "ungated", "attention"]
+    assert names["own"].folder.is_relative_to(tmp_path)
