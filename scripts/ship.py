@@ -3,7 +3,7 @@
 Run: python -m scripts.ship DATA_FOLDER [RUN_FOLDER [BENCHMARK…]]
 
 Without a run, the bundled weights stay. Without names, every benchmark runs.
-The test set is scored once per set of weights.
+A test set is scored once per set of weights.
 """
 
 import csv
@@ -19,18 +19,20 @@ import encdec
 from encdec.corpus import read_pairs
 from encdec.doubt import set_rule
 from encdec.evaluation import casual_typing
+from encdec.kinds import bleu_with_typos
 from encdec.publishing.card import write_card
 from encdec.store import checkpoint
-from encdec.store.records import TRAINING, add_scores, read_scores, training_rounds
+from encdec.store.records import LEARNING, TRAINING, add_scores, read_scores, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 from encdec.text import match_key
-from encdec.training.package import score_set
+from encdec.training.package import score_kinds, score_set
 
 from . import bundle_map
 from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"
 EVERYDAY = "everyday words and fragments"
+SETS = {"Wide dev": "wide.dev.tsv", "Tatoeba test": "tatoeba.test.tsv", "Wide test": "wide.test.tsv"}
 
 
 def bundle(run: Path) -> None:
@@ -39,7 +41,14 @@ def bundle(run: Path) -> None:
     if not (BUNDLED.exists() and checkpoint.load(BUNDLED).fingerprint == fingerprint):
         shutil.rmtree(BUNDLED, ignore_errors=True)
         BUNDLED.mkdir(parents=True)
-        for name in (checkpoint.CONFIG, checkpoint.WEIGHTS, checkpoint.SOURCE, checkpoint.TARGET, TRAINING):
+        for name in (
+            checkpoint.CONFIG,
+            checkpoint.WEIGHTS,
+            checkpoint.SOURCE,
+            checkpoint.TARGET,
+            TRAINING,
+            LEARNING,
+        ):
             shutil.copy(run / name, BUNDLED)
 
 
@@ -53,23 +62,29 @@ def everyday(translator: encdec.Translator) -> dict[str, Any]:
 
 
 def score(translator: encdec.Translator, data: Path) -> dict[str, Any]:
-    for split in ("dev", "test"):
-        if (name := f"Tatoeba {split}") not in read_scores(BUNDLED, translator.fingerprint):
-            pairs = read_pairs(data / f"tatoeba.{split}.tsv").pairs
-            scores = score_set(translator, name, pairs) | {"casual": casual_typing(translator, pairs)}
-            add_scores(BUNDLED, translator.fingerprint, name, scores)
+    for name, file in SETS.items():
+        if name not in read_scores(BUNDLED, translator.fingerprint):
+            pairs = read_pairs(data / file).pairs
+            scores = score_set(translator, name, pairs)
+            if "dev" in name:
+                scores |= {
+                    "casual": casual_typing(translator, pairs),
+                    "typos": bleu_with_typos(translator, pairs),
+                }
+                add_scores(BUNDLED, translator.fingerprint, name, scores)
+    score_kinds(translator)
     add_scores(BUNDLED, translator.fingerprint, EVERYDAY, everyday(translator))
     write_card(translator, "mit")
     return read_scores(BUNDLED, translator.fingerprint)
 
 
 def write_figures(scores: dict[str, Any]) -> None:
-    test, short = scores["Tatoeba test"], scores[EVERYDAY]
+    easy, short = scores["Tatoeba test"], scores[EVERYDAY]
     hours = sum(record["minutes"] for record in training_rounds(BUNDLED)) / 60
     write_block(
         "scores",
-        f"After {hours:.1f} hours of training on two CPU cores, the bundled model scores **{test['bleu']:.1f} BLEU** "
-        f"and {test['chrf']:.1f} chrF on held-out Tatoeba sentences at beam 5, and gets {short['acceptable']} of "
+        f"It had {hours:.1f} hours of training, on one or two CPU cores. On short sentences of common words, like most "
+        f"of its training data, it scores {easy['bleu']:.1f} BLEU, and it gets {short['acceptable']} of "
         f"{short['phrases']} {EVERYDAY} right, by a model-labelled list.",
     )
     survey, rows = (
