@@ -47,7 +47,7 @@ def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
     words = fixed.words, *(word_embeddings(model, fixed.words)[1] for model in (translator, control))
     phrases = fixed.phrases, fixed.vectors, encode_untrained(translator, fixed.phrases).context
     english = Locale("en")
-    places = {*english.territories.values(), *english.languages.values()}
+    places = {*english.territories.values(), *english.languages.values()} - {"world"}
 
     def family(category: str) -> set[str]:
         return {

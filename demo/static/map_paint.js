@@ -114,7 +114,7 @@
       for (const { members, shape, colour } of batches) {
         const chosen = thin(lit ? members.filter((i) => lit[i] === bright) : members);
         const style = { fill: colour, alpha: !bright ? 0.16 : faded ? 0.45 : 0.9 };
-        dots(brush, view, cloud, chosen, shape, lit && bright ? radius + 0.8 : radius, style);
+        dots(brush, view, cloud, chosen, shape, lit && bright ? radius + 1.2 : radius, style);
       }
     }
     marks.forEach((drawn) => mark(brush, view, drawn));

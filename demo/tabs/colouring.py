@@ -21,7 +21,7 @@ SETTINGS = [
         "colour", "category", settings.text("colour").check
     ),  # or "concept:" and a concept's key
     settings.whole("map_unit", -1, -1, 10**6, "Unit"),
-    settings.text("category"),
+    settings.text("category", outdated_by=("search",)),
     settings.text("own_concept", private=True),
 ]
 

@@ -215,6 +215,8 @@ def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
 
 
 def draw(scene: Scene) -> Markup:
+    if scene.translator.model.looks_back:
+        return note("This model has attention, so no one vector c stands for a phrase, and there is none to edit.")
     if not (dials := _dials(scene)):
         return _maker(scene, alone=True)
     result = scene.engine.search(scene["text"], *scene.search_settings).translation
@@ -239,7 +241,7 @@ def draw(scene: Scene) -> Markup:
         *(_dial(scene, key, *dial, c, edited, key == shown) for key, dial in dials.items()),
         div(
             "sides",
-            note("Reads: a probe's probability. Works: how often 1 did, on new sentences."),
+            note("Reads: a probe on your phrase. Works: the dial's success at 1, on new sentences."),
             button("Reset the dials", sets(**{setting: 0 for setting, _ in dials.values()})),
         ),
         css="card dials",

@@ -167,7 +167,7 @@ TAB = Tab(
                 ),
             ],
             hidden=[
-                settings.text("search", "Search", "A word in either language"),
+                settings.text("search", "Search", "A word in either language", outdated_by=("category",)),
                 *colouring.SETTINGS,
                 settings.text("preset", outdated_by=("search", "word_search", "category")),
                 settings.whole("point", -1, -1, 10**7, outdated_by=("text", "search", "preset")),

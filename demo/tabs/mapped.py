@@ -104,10 +104,10 @@ def matches(cloud: maps.Cloud, query: str, found: Sequence[int], key: str, searc
     )
     more = note(f"The first {MOST_ROWS} are listed.") if len(found) > MOST_ROWS else ""
     heading = div(
-        "sides", tag("h3", f"{len(found):,} found"), *offers, button("Clear", sets(**{search_key: ""}))
+        "sides", tag("h3", f"{len(found):,} found"), button("Clear", sets(**{search_key: ""}))
     )
     return div(
-        "matches", heading, table(["Match"], rows) if found else note("No point holds that text."), more
+        "matches", heading, div("row", *offers), table(["Match"], rows) if found else note("No point holds that text."), more
     )
 
 
@@ -126,7 +126,7 @@ def selection(scene: Scene, cloud: maps.Cloud, key: str, rows: Sequence[int]) ->
     )
     scene.offer_table("selection", cloud_table(cloud, rows), "The selection")
     more = f"The first {MOST_ROWS} are listed, and Download has them all. " if len(rows) > MOST_ROWS else ""
-    unlinked = len(".".join(map(str, rows))) > LONGEST_LINK_VALUE
+    unlinked = key == "selection" and len(".".join(map(str, rows))) > LONGEST_LINK_VALUE
     said = (
         note(more, "This selection is too large for a link, which leaves it out." * unlinked) if more else ""
     )

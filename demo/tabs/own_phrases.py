@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from encdec import InputError, Neighbour
 from encdec.mapping.build import UNLABELLED, Labelled
 from encdec.mapping.projection import FEWEST_FOR_UMAP, STAGES, Pca, UmapSettings
 from encdec.plot import map_charts as maps
-from encdec.plot.chart import Json
+from encdec.plot.chart import YOURS, Json
 from encdec.results import Array
 from encdec.store.phrase_map import unit_length
 
@@ -111,6 +112,7 @@ def _cloud(own: OwnList, layout: str, points: Array) -> maps.Cloud:
     if (cloud := own.clouds.get(layout)) is None:
         labels = own.listed.labels if set(own.listed.labels) != {UNLABELLED} else ()
         cloud = maps.cloud(own.listed.phrases, points, labels, vectors=own.vectors)
+        cloud = cloud if labels else replace(cloud, hues=[YOURS])
         own.clouds = dict(list(own.clouds.items())[-1:]) | {layout: cloud}
     return cloud
 

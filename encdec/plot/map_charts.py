@@ -63,6 +63,7 @@ class Cloud:
     details: Sequence[str]  # a second line of hover text
     vectors: np.ndarray | None = None  # c, if the points are phrases
     confidence: Array | None = None
+    hues: Sequence[str] = tuple(HUES)
 
     @cached_property
     def sizes(self) -> dict[str, int]:
@@ -73,7 +74,7 @@ class Cloud:
     def styles(self) -> list[Json]:
         """A look of its own for each group. If they run out, the smallest groups are one grey "other"."""
         styles = [
-            {"name": group, "colour": HUES[i % len(HUES)], "shape": SHAPES[i // len(HUES)]}
+            {"name": group, "colour": self.hues[i % len(HUES)], "shape": SHAPES[i // len(HUES)]}
             for i, group in enumerate(list(self.sizes)[:MOST_GROUPS])
         ]
         rest = {"name": f"{len(self.sizes) - MOST_GROUPS:,} smaller", "colour": FAINT, "shape": "circle"}
