@@ -1,6 +1,8 @@
 """What every visitor shares: the model, what is stored beside it, and a few recent results."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -26,6 +28,17 @@ class Search(NamedTuple):
     beam_size: int = 5
     length_penalty: float = 1.0
     prefix: tuple[int, ...] = ()
+
+
+@contextmanager
+def _for_visitors(what: str) -> Iterator[None]:
+    """A stored file's own message names the server's folders and a command's options."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            f"This model has no usable {what}. Whoever runs the page can build one with “encdec map”."
+        ) from error
 
 
 class Engine:
@@ -79,7 +92,8 @@ class Engine:
 
     @property
     def phrase_map(self) -> PhraseMap:
-        return self.translator.phrase_map if self._map is None else self._map
+        with _for_visitors("phrase map"):
+            return self.translator.phrase_map if self._map is None else self._map
 
     @cached_property
     def pca(self) -> Pca:
@@ -96,7 +110,8 @@ class Engine:
     @cached_property
     def survey(self) -> UnitSurvey:
         folder = self.translator.folder or "."
-        return UnitSurvey.load(folder, self.translator.fingerprint, folder)
+        with _for_visitors("survey of its units"):
+            return UnitSurvey.load(folder, self.translator.fingerprint, folder)
 
     @cached_property
     def examples(self) -> dict[str, Any]:

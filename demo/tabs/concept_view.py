@@ -216,7 +216,9 @@ def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
 
 def draw(scene: Scene) -> Markup:
     if scene.translator.model.looks_back:
-        return note("This model has attention, so no one vector c stands for a phrase, and there is none to edit.")
+        return note(
+            "This model has attention, so no one vector c stands for a phrase, and there is none to edit."
+        )
     if not (dials := _dials(scene)):
         return _maker(scene, alone=True)
     result = scene.engine.search(scene["text"], *scene.search_settings).translation

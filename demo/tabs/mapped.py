@@ -103,11 +103,13 @@ def matches(cloud: maps.Cloud, query: str, found: Sequence[int], key: str, searc
         for group in named(cloud, query)
     )
     more = note(f"The first {MOST_ROWS} are listed.") if len(found) > MOST_ROWS else ""
-    heading = div(
-        "sides", tag("h3", f"{len(found):,} found"), button("Clear", sets(**{search_key: ""}))
-    )
+    heading = div("sides", tag("h3", f"{len(found):,} found"), button("Clear", sets(**{search_key: ""})))
     return div(
-        "matches", heading, div("row", *offers), table(["Match"], rows) if found else note("No point holds that text."), more
+        "matches",
+        heading,
+        div("row", *offers),
+        table(["Match"], rows) if found else note("No point holds that text."),
+        more,
     )
 
 

@@ -95,7 +95,9 @@ def _shared_words(phrases: list[dict[str, str]], everywhere: Counter[str], total
             for run, n in here.items()
             if n >= max(3, len(phrases) * (COMMON_SHARE if everywhere[run] > COMMON * total else WORDS_SHARE))
         }
-        worth = {run: share * math.log(share * total / everywhere[run] / 2) for run, share in shares.items()}
+        worth = {
+            run: share * math.log(share * total / everywhere[run] / 2.5) for run, share in shares.items()
+        }
         best = max(worth, key=lambda run: (round(worth[run], 6), len(run)), default="")
         if worth.get(best, 0) <= 0:
             break

@@ -143,6 +143,16 @@ def test_a_named_unit_shades_the_visitors_words_and_can_be_silenced(engine, ship
     assert f'outcome">{html.escape(silenced)}<' in session.change({"silence": "best"}).draw()["html"]
 
 
+def test_a_model_without_a_map_says_so_without_flags_and_still_takes_a_list(tiny_folder):
+    (tiny_folder / "phrase_map.safetensors").unlink()
+    session = Session(Engine(encdec.load(tiny_folder)), {"tab": "map"})
+    said = words(session.draw())
+    assert "no usable phrase map" in said and "--" not in said and str(tiny_folder) not in said
+    assert "2 of yours, by PCA" in words(
+        act(session.change({"tab": "your-phrases"}), "add", "one\ntwo").draw()
+    )
+
+
 STIMULI = ["The cat sees Tom.", "Mary helps the dog.", "A bird likes my sister.", "Tom follows the child."]
 CONDITIONS = ["active", "passive"] * 2
 
