@@ -32,6 +32,7 @@ def calls(tiny):
             "vector": vector,
             "vectors": [vector],
             "word": "Tom",
+            "dials": {},
             "intervention": encdec.Intervention(),
             "phrases": [PHRASE],
         },

@@ -22,6 +22,7 @@ PINS = {
     "babel": "2.19.0",
     "charset-normalizer": "3.5.3",
     "defusedxml": "0.7.1",
+    "filelock": "4.7.0",
     "joblib": "1.6.0",
     "numpy": "2.4.6",
     "openpyxl": "3.1.5",
