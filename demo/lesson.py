@@ -28,7 +28,7 @@ SHOWN = {
     ),
     "map": (
         "Phrase map",
-        "Each dot is a phrase’s vector c, and the star is this one: alike phrases lie together.",
+        "Each dot is a phrase’s vector c, and the star is this one: similar phrases lie together.",
     ),
 }
 _PAGE = """<!doctype html>
