@@ -25,7 +25,7 @@ def reused(layer: nn.Module) -> LinearMap:
     device = layer.weight.device.type
     dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else layer.weight.dtype
     weight = _HandOver.apply(layer.weight.to(dtype), total)
-    return lambda x: _Accumulate.apply(x, weight, total)
+    return lambda x: _Accumulate.apply(x.to(dtype), weight, total)
 
 
 class _Accumulate(torch.autograd.Function):

@@ -1,9 +1,12 @@
 """Training in bfloat16, where the hardware has it."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 
-from encdec.config import END
+from encdec.config import ARCHITECTURES, END
+from encdec.model.architectures import build
 from encdec.store.records import training_rounds
 from encdec.training import loop
 from encdec.training.step import Objective
@@ -32,6 +35,14 @@ def test_the_gradient_is_float32_and_close_to_the_exact_one():
     assert loss.dtype == torch.float32
     for exact, rough in zip(*gradients, strict=True):
         assert rough.dtype == torch.float32 and 0 < (rough - exact).norm() < 0.1 * exact.norm()
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_every_architecture_takes_a_step_with_dropout(architecture):
+    model = build(replace(random_model().config, architecture=architecture), dropout=0.1).initialise(0)
+    with torch.autocast("cpu", torch.bfloat16):
+        loss, _ = Objective(model).train()([(SOURCE, TARGET)], 0.1)
+    assert all(g.isfinite().all() and g.any() for g in torch.autograd.grad(loss, list(model.parameters())))
 
 
 def test_a_run_follows_the_float32_one_and_its_card_says_how_it_was_made(train):
