@@ -75,7 +75,7 @@ def slider(
         return check_number(label, _numeric(label, value), low, high)
 
     def control(value: float) -> Markup:
-        reach = {"min": low, "max": high, "step": step, "value": value}
+        reach: dict[str, Any] = {"min": low, "max": high, "step": step, "value": value}
         track = tag("input", type="range", data_key=key, data_live=live or None, aria_label=label, **reach)
         shown = span("value", f"{value:g}".replace("-", "−"), aria_hidden="true")
         return _field(label, span("slider", track, shown), span("note", info) if info else "")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Literal
+from numbers import Real
+from typing import Any, Literal
 
 from encdec.errors import InputError
 
@@ -25,14 +25,19 @@ ARCHITECTURES = {
 NO_GATES = "This model is ungated: it has no z or r, and its state is written afresh at every step."
 
 
-def check_integer(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high or value % 1:
+def _within(value: Any, low: float, high: float) -> bool:
+    number = isinstance(value, Real) and not isinstance(value, bool)
+    return number and low <= value <= high
+
+
+def check_integer(name: str, value: Any, low: int, high: int) -> int:
+    if not _within(value, low, high) or value % 1:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {_shown(value)}.")
-    return int(value) if isinstance(value, Integral) else round(float(value))
+    return int(value)
 
 
-def check_number(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+def check_number(name: str, value: Any, low: float, high: float) -> float:
+    if not _within(value, low, high):
         raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {_shown(value)}.")
     return float(value)
 

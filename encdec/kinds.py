@@ -92,7 +92,7 @@ def with_typo(text: str) -> str:
     if not places:
         return text
     i = random.choice(places)
-    a, b = text[i - 1 : i + 1]
+    a, b = text[i - 1], text[i]
     slips = {a, a + b + b, b + a, a + random.choice(ascii_lowercase)} - {a + b}
     return text[: i - 1] + random.choice(sorted(slips)) + text[i + 1 :]
 

@@ -33,7 +33,8 @@ def record(visitor: Visitor, out: Path = ANIMATION) -> None:
     page.add_style_tag(content=".masthead, .chips, .tabs, .navigation, .options { display: none !important }")
     area = page.locator("#ed-page").bounding_box()
     assert area
-    area.update(x=area["x"] - 8, y=max(area["y"] - 8, 0), width=area["width"] + 16, height=area["height"] + 16)
+    area["x"], area["y"] = area["x"] - 8, max(area["y"] - 8, 0)
+    area["width"], area["height"] = area["width"] + 16, area["height"] + 16
 
     def frame() -> Image.Image:
         return Image.open(BytesIO(page.screenshot(clip=area))).convert("RGB")

@@ -44,7 +44,8 @@ def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
     control = Translator(
         Checkpoint(untrained(translator), translator.source_tokenizer, translator.target_tokenizer)
     )
-    words = fixed.words, *(word_embeddings(model, fixed.words)[1] for model in (translator, control))
+    trained, blank = (word_embeddings(model, fixed.words)[1] for model in (translator, control))
+    words = fixed.words, trained, blank
     phrases = fixed.phrases, fixed.vectors, encode_untrained(translator, fixed.phrases).context
     english = Locale("en")
     places = {*english.territories.values(), *english.languages.values()} - {"world"}

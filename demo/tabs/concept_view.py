@@ -117,7 +117,7 @@ def _dial(
     scene: Scene, key: str, setting: str, concept: Concept, c: Array, edited: Array, shown: bool
 ) -> Markup:
     before, after = float(concept.read(c)), float(concept.read(edited))
-    reach = {"min": -REACH, "max": REACH, "step": 0.1, "value": f"{scene[setting]:g}"}
+    reach: dict[str, Any] = {"min": -REACH, "max": REACH, "step": 0.1, "value": f"{scene[setting]:g}"}
     track = tag(
         "input", type="range", data_key=setting, data_live=True, aria_label=f"{concept.name} dial", **reach
     )
@@ -203,7 +203,7 @@ def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
     else:
         parts.append(note("Its dial has not been tuned or rated, so try amounts other than 1."))
     parts.append(fold("The phrases that it was found from", table(["Without", "With"], lists), css="lists"))
-    direction = {
+    direction: dict[str, Any] = {
         "unit of c": np.arange(len(concept.direction)),
         "direction": concept.direction,
         "probe": concept.probe,

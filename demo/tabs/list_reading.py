@@ -92,7 +92,7 @@ def _preview(upload: Upload, options: ReadOptions) -> Preview:
 
 def _options(upload: Upload, chosen: Any) -> ReadOptions:
     """`chosen` holds the settings. Whichever column the visitor has not chosen stays the reader's."""
-    form = {key: chosen[key] or None for key in ("sheet", "separator", "encoding")}
+    form: dict[str, Any] = {key: chosen[key] or None for key in ("sheet", "separator", "encoding")}
     form |= {key: ANSWERS[chosen[key]] for key in ("header", "quoting")} | {"max_bytes": MAX_BYTES}
     if not (chosen["phrase_column"] or chosen["label_column"]):
         return ReadOptions(**form)

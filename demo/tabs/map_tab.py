@@ -1,6 +1,7 @@
 """The Phrase map tab: the fixed map of phrases, and the map of words."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -137,9 +138,10 @@ def words(scene: Scene) -> Markup:
                 note(f"Among this many random vectors, cosines up to about {chance:.2f} come by chance."),
             ]
         )
-    options = {"naming": "in order", "faded": not options} | options | ({"lit": found} if found[1:] else {})
+    look: dict[str, Any] = {"naming": "in order", "faded": not options, **options}
+    look |= {"lit": found} if found[1:] else {}
     address = mapped.publish(scene.engine, "words", cloud)
-    drawn = maps.map_figure(cloud, marks, "words", labels, address=address, click="word", **options)
+    drawn = maps.map_figure(cloud, marks, "words", labels, address=address, click="word", **look)
     title = f"{len(places):,} words that are one piece of the vocabulary"
     listed = mapped.matches(cloud, query, found, "word", "word_search") if query and len(found) != 1 else ""
     return mapped.lay_out(

@@ -50,7 +50,7 @@ def concept_axes(concepts: Sequence[Concept], other: Array) -> Array:
     The first counts in turns of the first concept's dial. The second follows a second concept, or else `other`.
     """
     moves = [k.strength * k.direction for k in concepts]
-    return np.linalg.pinv(np.array([*moves, other][:2])).T
+    return np.linalg.pinv(np.array([*moves, other][:2])).T.astype(np.float32)
 
 
 def _concept(translator: Translator, key: object) -> Concept:

@@ -96,7 +96,8 @@ def spread(points: Array) -> Array:
 
 def filled(points: ArrayLike) -> float:
     """The share of a 40×40 grid over the points' bounding box that holds any."""
-    return float((np.histogram2d(*np.asarray(points).T, GRID)[0] > 0).mean())
+    x, y = np.asarray(points).T
+    return float((np.histogram2d(x, y, GRID)[0] > 0).mean())
 
 
 def compiled_cache() -> Path:

@@ -87,7 +87,7 @@ def _runs(phrase: str) -> dict[str, str]:
 
 def _shared_words(phrases: list[dict[str, str]], everywhere: Counter[str], total: int) -> str:
     """The run of words that is both common here and rare elsewhere, and a second if it leaves many out."""
-    names, left = [], phrases
+    names, left = list[str](), phrases
     while len(names) < 2 and len(left) > 0.5 * len(phrases):
         here = Counter(run for found in left for run in found)
         shares = {

@@ -137,7 +137,8 @@ def _region_name(region: Region) -> str:
 
 def by_length(phrases: Sequence[str]) -> Shade:
     words = np.array([len(word_spans(phrase)) for phrase in phrases], dtype=np.float32)
-    return Shade("Words", words, words.min(), max(np.quantile(words, 0.99, method="higher"), words.min() + 1))
+    low, high = np.quantile(words, [0, 0.99], method="higher").tolist()
+    return Shade("Words", words, low, max(high, low + 1))
 
 
 def by_confidence(confidence: Array) -> Shade:

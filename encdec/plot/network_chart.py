@@ -92,7 +92,7 @@ def network(trace: Trace) -> Chart:
     source, target = trace.encoder.tokens, trace.decoder.tokens
     left = (1 - _GAP) * min(max(len(source) / (len(source) + len(target)), 0.3), 0.7)
     middle, lower = left + _GAP / 2, [0, 0.76]
-    share = {"range": [0, 1], "showgrid": False, "tickformat": ".0%"}
+    share: Json = {"range": [0, 1], "showgrid": False, "tickformat": ".0%"}
     note = {"xref": "paper", "yref": "paper", "showarrow": False, "yanchor": "bottom", "xanchor": "left"}
     drawn = figure(
         [

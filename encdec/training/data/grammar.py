@@ -61,10 +61,10 @@ class Grammar:
         }
         for rule, least_forms in (("noun", 1), ("countable", 2)):
             nouns = [entry for entry in entries if entry.gender and len(entry.french) >= least_forms]
-            words = [Word(entry.english, entry.french, entry.gender == "f") for entry in nouns]
-            self.rules[rule] = words or self.rules["object"]
-            if words:
-                self._drawn[rule] = partial(self._weighted, words, list(accumulate(e.need for e in nouns)))
+            known = [Word(entry.english, entry.french, entry.gender == "f") for entry in nouns]
+            self.rules[rule] = known or self.rules["object"]
+            if known:
+                self._drawn[rule] = partial(self._weighted, known, list(accumulate(e.need for e in nouns)))
 
     def sentences(self) -> Iterator[Pair]:
         while True:
