@@ -5,7 +5,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 DATA ?= data
 
-.PHONY: demo test test-lowest lint model ship bench
+.PHONY: demo test test-lowest lint model trio ship bench
 
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
@@ -34,7 +34,7 @@ lint: .venv/.dev
 # Train the bundled model, round by round. Run it again to resume.
 model: runs/round-3/config.json
 
-TRAIN = $(BIN)/encdec train --recipe recipes/en-fr.toml --data $(DATA) --out $(@D) --no-map \
+TRAIN = $(BIN)/encdec train --recipe recipes/$(if $*,en-fr-$*,en-fr).toml --data $(DATA) --out $(@D) --no-map \
 	$(if $(wildcard $(@D)/state/latest.safetensors),--resume) $(ARGS)
 
 runs/round-1/config.json: | .venv/.recipe
@@ -45,6 +45,12 @@ runs/round-2/config.json: runs/round-1/config.json | .venv/.recipe
 
 runs/round-3/config.json: runs/round-2/config.json | .venv/.recipe
 	$(TRAIN) --round 3 --start-from $(<D)
+
+# Train the three models of the Compare tab.
+trio: $(foreach name,ungated small attention,runs/en-fr-$(name)/config.json)
+
+runs/en-fr-%/config.json: | .venv/.recipe
+	$(TRAIN)
 
 # Bundle the finished run in RUN, and remake everything that depends on its weights.
 ship: .venv/.bench

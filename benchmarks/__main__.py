@@ -11,7 +11,7 @@ from scripts.tables import markdown, write_block
 from .report import hardware
 
 TIMED = ["decoding", "page", "growth", "load", "training", "map_growth", "panning"]
-NAMES = ["quality", *TIMED, "placement", "purity", "paraphrases"]
+NAMES = ["quality", "trio", *TIMED, "placement", "purity", "paraphrases"]
 
 
 def main() -> None:

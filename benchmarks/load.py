@@ -17,6 +17,7 @@ import numpy as np
 import encdec
 from demo.tabs import VIEWS
 from demo.workers import MOST_QUICK
+from encdec.comparison import CLAUSES
 from encdec.config import MAX_CHARACTERS
 from encdec.experiments import MAX_OCCLUDED_WORDS
 from scripts.browser import server
@@ -80,6 +81,7 @@ def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -
         },  # the most that still counts as quick
         at_limit("samples"),
         at_limit("network"),
+        at_limit("architectures", clauses=len(CLAUSES)),
         {
             "settings": {"tab": "your-phrases"},
             "action": "add",

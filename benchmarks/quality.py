@@ -7,18 +7,16 @@ from pathlib import Path
 from sacrebleu.metrics import BLEU, CHRF
 
 import encdec
+from encdec.comparison import TEST_SET
 from encdec.corpus import read_pairs
 from encdec.evaluation import references
 from encdec.store.disk import write_files
-from encdec.store.records import read_scores
 from encdec.text import normalise
-from encdec.training.package import score_set
+from scripts.scoring import SETS, scores_of
 from scripts.tables import ROOT
 
 from .peers import T5Small
 from .report import Rows
-
-NAME, FILE = "Wide test", "wide.test.tsv"
 
 
 def t5_scores(path: Path) -> tuple[float, float]:
@@ -33,10 +31,8 @@ def t5_scores(path: Path) -> tuple[float, float]:
 
 
 def measure(data: Path) -> Rows:
-    translator, path = encdec.load(), data / FILE
-    # A test set is scored once for each set of weights.
-    ours = read_scores(translator.folder, translator.fingerprint).get(NAME)
-    ours = ours or score_set(translator, NAME, read_pairs(path).pairs)
+    translator, path = encdec.load(), data / SETS[TEST_SET]
+    ours = scores_of(translator, data, [TEST_SET])[TEST_SET]
     weights = sum(weight.numel() for weight in translator.model.parameters())
     return [
         [f"{ours['sources']:,} sentences of the Tatoeba Challenge test set, beam 5", "BLEU", "chrF"],

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator
+from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator, load
+from encdec.comparison import TRIO
 from encdec.concepts import Concept
 from encdec.mapping.presets import Preset, load_presets
 from encdec.mapping.projection import Pca
@@ -50,7 +51,7 @@ class Engine:
         self.languages = [language_name(code) for code in translator.config.languages]
         self.searches = Recent(self._search_all, 64, self._is_example)
         self.traces = Recent[tuple[str, Hypothesis], Trace](
-            lambda pairs: translator.trace_batch(*zip(*pairs, strict=True)), 24
+            lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]), 24
         )
         self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view
 
@@ -94,6 +95,11 @@ class Engine:
     def phrase_map(self) -> PhraseMap:
         with _for_visitors("phrase map"):
             return self.translator.phrase_map if self._map is None else self._map
+
+    @cached_property
+    def trio(self) -> dict[str, Translator]:
+        """The models to compare, by architecture. They load when someone first asks."""
+        return {architecture: load(name) for architecture, name in TRIO.items()}
 
     @cached_property
     def pca(self) -> Pca:

@@ -101,7 +101,7 @@ STEPS = [
         "Why long sentences fail",
         "However long the sentence, it must fit in the same {units} numbers, so the bands thin and details are lost "
         "or mixed up. Attention was invented for this: it lets a decoder look back at the words.",
-        "Look for what the translation lost, then shorten the sentence until it is right.",
+        "Look for what the translation lost, then open Compare to see what attention keeps.",
         "long",
         {},
         ".network .mouth",

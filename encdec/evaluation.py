@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Any
 
+import numpy as np
 import torch
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics import BLEU, CHRF, BLEUScore
 
 from encdec.config import MAX_CHARACTERS
 from encdec.corpus import Pair
@@ -21,6 +22,7 @@ _HAN = re.compile("[\u3400-\u9fff]")
 # Kana, Thai, Lao, Tibetan, Burmese and Khmer, for which sacreBLEU has no tokeniser without a dictionary.
 _OTHER_UNSPACED = re.compile("[\u3040-\u30ff\u0e00-\u109f\u1780-\u17ff]")
 _BATCH_TOKENS = 512
+RESAMPLES = 500
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Bucket:
     sources: int
     bleu: float
     chrf: float = 0.0
+    interval: tuple[float, float] = (0.0, 100.0)  # of BLEU: 95%, by resampling the sources
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,8 @@ def evaluate(
     for low, high in LENGTH_BUCKETS:
         if rows := [i for i, length in enumerate(lengths) if low <= length <= high]:
             label = f"{low}+" if high == MAX_CHARACTERS else f"{low}–{high}"
-            buckets.append(Bucket(label, len(rows), score(lenient, rows), score(CHRF(), rows)))
+            interval = _interval([lenient.sentence_score(outputs[i], wanted[i]) for i in rows])
+            buckets.append(Bucket(label, len(rows), score(lenient, rows), score(CHRF(), rows), interval))
     bleu = lenient if short else BLEU(tokenize=tokenize, force=True)
     chrf, scored = CHRF(), sum(map(len, wanted))
     return Evaluation(
@@ -107,6 +111,16 @@ def evaluate(
         bleu_note="BLEU has no meaning here: it counts runs of four words, and most references are shorter."
         * short,
     )
+
+
+def _interval(sentences: Sequence[BLEUScore]) -> tuple[float, float]:
+    counts = np.array([[*s.counts, *s.totals, s.sys_len, s.ref_len] for s in sentences])
+    random, scores = np.random.default_rng(0), []
+    for _ in range(RESAMPLES):
+        *grams, written, wanted = counts[random.integers(len(counts), size=len(counts))].sum(axis=0).tolist()
+        scores.append(BLEU.compute_bleu(grams[:4], grams[4:], written, wanted, "exp", None, True).score)
+    low, high = np.quantile(scores, [0.025, 0.975]).tolist()
+    return low, high
 
 
 def headline(scores: Mapping[str, Any]) -> str:

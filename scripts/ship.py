@@ -1,12 +1,11 @@
-"""Bundle a finished run as `en-fr`, and remake everything that depends on its weights.
+"""Bundle a finished run, and remake everything that depends on its weights.
 
 Run: python -m scripts.ship DATA_FOLDER [RUN_FOLDER [BENCHMARK…]]
 
+A run whose folder is named after a comparison model replaces that one; any other becomes `en-fr`.
 Without a run, the bundled weights stay. Without names, every benchmark runs.
-A test set is scored once per set of weights.
 """
 
-import csv
 import shutil
 import subprocess
 import sys
@@ -16,66 +15,29 @@ from typing import Any
 import numpy as np
 
 import encdec
+from encdec.comparison import TEST_SET, TRIO
 from encdec.corpus import read_pairs
 from encdec.doubt import set_rule
-from encdec.evaluation import casual_typing
-from encdec.kinds import bleu_with_typos
-from encdec.publishing.card import write_card
 from encdec.store import checkpoint
-from encdec.store.records import LEARNING, TRAINING, add_scores, read_scores, training_rounds
+from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
-from encdec.text import match_key
-from encdec.training.package import score_kinds, score_set
 
 from . import bundle_map
+from .scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"
-EVERYDAY = "everyday words and fragments"
-SETS = {"Wide dev": "wide.dev.tsv", "Tatoeba test": "tatoeba.test.tsv", "Wide test": "wide.test.tsv"}
+FILES = (checkpoint.CONFIG, checkpoint.WEIGHTS, checkpoint.SOURCE, checkpoint.TARGET, TRAINING, LEARNING)
 
 
-def bundle(run: Path) -> None:
+def bundle(run: Path, folder: Path) -> None:
     """The run's own map and examples stay behind, since they quote its corpus."""
     fingerprint = checkpoint.load(run).fingerprint
-    if not (BUNDLED.exists() and checkpoint.load(BUNDLED).fingerprint == fingerprint):
-        shutil.rmtree(BUNDLED, ignore_errors=True)
-        BUNDLED.mkdir(parents=True)
-        for name in (
-            checkpoint.CONFIG,
-            checkpoint.WEIGHTS,
-            checkpoint.SOURCE,
-            checkpoint.TARGET,
-            TRAINING,
-            LEARNING,
-        ):
-            shutil.copy(run / name, BUNDLED)
-
-
-def everyday(translator: encdec.Translator) -> dict[str, Any]:
-    with (ROOT / "assets" / "everyday.tsv").open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        accepted = {row["phrase"]: set(map(match_key, row["acceptable"].split(" | "))) for row in rows}
-    results = zip(accepted, translator.translate_batch(accepted), strict=True)
-    failures = [[phrase, r.text] for phrase, r in results if match_key(r.text) not in accepted[phrase]]
-    return {"phrases": len(accepted), "acceptable": len(accepted) - len(failures), "failures": failures}
-
-
-def score(translator: encdec.Translator, data: Path) -> dict[str, Any]:
-    for name, file in SETS.items():
-        if name not in read_scores(BUNDLED, translator.fingerprint):
-            pairs = read_pairs(data / file).pairs
-            scores = score_set(translator, name, pairs)
-            if "dev" in name:
-                scores |= {
-                    "casual": casual_typing(translator, pairs),
-                    "typos": bleu_with_typos(translator, pairs),
-                }
-                add_scores(BUNDLED, translator.fingerprint, name, scores)
-    score_kinds(translator)
-    add_scores(BUNDLED, translator.fingerprint, EVERYDAY, everyday(translator))
-    write_card(translator, "mit")
-    return read_scores(BUNDLED, translator.fingerprint)
+    if not (folder.exists() and checkpoint.load(folder).fingerprint == fingerprint):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        for name in FILES:
+            shutil.copy(run / name, folder)
 
 
 def write_figures(scores: dict[str, Any]) -> None:
@@ -102,10 +64,16 @@ def write_figures(scores: dict[str, Any]) -> None:
 
 
 def main(data: str, run: str | None = None, *benchmarks: str) -> None:
+    if run and Path(run).name in TRIO.values():
+        folder = BUNDLED.with_name(Path(run).name)
+        bundle(Path(run), folder)
+        scores_of(encdec.load(folder), Path(data), [TEST_SET])
+        print(f"Bundled. Once all three are, run: python -m benchmarks {data} trio --write")
+        return
     if run:
-        bundle(Path(run))
+        bundle(Path(run), BUNDLED)
     translator = encdec.load(BUNDLED)
-    scores = score(translator, Path(data))
+    scores = scores_of(translator, Path(data))
     write_block("doubt", set_rule(translator, read_pairs(Path(data) / "wide.dev.tsv").pairs).describe())
     bundle_map.remake(translator)
     write_figures(scores)

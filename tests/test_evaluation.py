@@ -3,6 +3,7 @@
 import json
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from encdec.evaluation import calibration, evaluate, headline
@@ -34,6 +35,14 @@ def test_perfect_output_scores_100_in_any_script(tokeniser, references):
     assert (round(scores.bleu), round(scores.chrf), scores.bleu_note) == (100, 100, "")
     assert f"tok:{tokeniser}" in scores.bleu_signature
     assert 0 < scored(references, [text[:-2] for text in references]).bleu < 100
+
+
+def test_a_lengths_interval_holds_its_score_and_narrows_with_more_sentences():
+    right = ["le chat dort sur le lit", "il fait beau ce matin", "nous partons demain à midi"]
+    outputs = [right[0], "il fait froid ce matin", "nous partons demain au soir"]
+    few, many = (scored(right * n, outputs * n).by_length[0] for n in (5, 80))
+    assert few.interval[0] < many.interval[0] < many.bleu < many.interval[1] < few.interval[1]
+    assert np.ptp(few.interval) / np.ptp(many.interval) == pytest.approx(4, rel=0.25)
 
 
 def test_short_phrases_are_led_by_chrf_and_bleu_is_not_a_false_zero():

@@ -185,7 +185,7 @@ TAB = Tab(
         ),
         View(
             "compare",
-            "Compare",
+            "Two phrases",
             "Two phrases side by side: colour shows where their gates part, and blank means no difference.",
             comparison,
             inputs=[settings.text("other", "Compare your phrase with", phrase=True)],

@@ -1,18 +1,24 @@
 """The Model tab's pictures of learning: what training recorded at a dozen steps, beside the loss curve."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
+from encdec.comparison import TRIO
+from encdec.kinds import LANGUAGES
 from encdec.plot import model_charts
 from encdec.plot.map_charts import HUES
-from encdec.store.records import LEARNING, read_record
+from encdec.store.disk import bundled
+from encdec.store.records import LEARNING, read_record, training_history, training_rounds
 
 from .. import settings
 from ..markup import card, div, join, note, span, table, tag
 from ..scene import Scene
 
-FRAME = settings.whole("frame", -1, -1, 10**4)  # −1 is the last
+FRAME = settings.whole("frame", -1, -1, 10**4, outdated_by=("learner",))  # −1 is the last
+LEARNER = settings.choice("learner", "Whose training", {"small": "A half-size model", "own": "This model"})
 
 
 def _scrubber(steps: list[int], at: int) -> Markup:
@@ -56,9 +62,19 @@ def _cloud(scene: Scene, record: dict[str, Any], points: list[list[int]]) -> Mar
     return card(f"The c of {len(points[0]):,} phrases", scene.widget("cloud", dots), note(key))
 
 
-def draw(scene: Scene, history: model_charts.History) -> Markup:
+def _runs(scene: Scene) -> dict[str, Path | None]:
+    """Whose learning can be shown. Frames that begin part way are joined by those of the small bundled model."""
+    own = scene.translator.folder
+    frames, small = read_record(own, LEARNING).get("frames"), bundled("checkpoints") / TRIO["cho"]
+    late = frames and frames[0]["step"] and tuple(scene.translator.config.languages) == LANGUAGES
+    return {"small": small, "own": own} if late and small.is_dir() else {"own": own}
+
+
+def draw(scene: Scene) -> Markup:
     """Empty for a model whose training recorded none."""
-    record = read_record(scene.translator.folder, LEARNING)
+    runs = _runs(scene)
+    whose = scene[LEARNER.key] if len(runs) > 1 else "own"
+    record = read_record(runs[whose], LEARNING)
     if not (frames := record.get("frames")):
         return Markup()
     at = min(scene[FRAME.key], len(frames) - 1) % len(frames)
@@ -67,16 +83,20 @@ def draw(scene: Scene, history: model_charts.History) -> Markup:
         f"from step {steps[0]:,}, as earlier ones were not recorded" if steps[0] else "from random weights"
     )
     said = table(scene.engine.languages, zip(record["phrases"], frame["translations"], strict=True))
+    loss = model_charts.loss_curve(training_history(training_rounds(runs[whose])), frame["step"])
+    if whose == "small":
+        loss = replace(loss, name="small-loss", title="Loss of the half-size model")
     return div(
         "stack learning",
         card(
             "Watch it learn",
+            scene.control(LEARNER.key) if len(runs) > 1 else "",
             note(f"Drag through {len(frames)} moments of training, {start}."),
             _scrubber(steps, at),
         ),
         div(
             "trio even",
-            scene.show(model_charts.loss_curve(history, frame["step"])),
+            scene.show(loss),
             card("What it said then", said, _gates(frame["gates"]) if frame["gates"] else ""),
             _cloud(scene, record, frame["points"]) if frame["points"] else "",
         ),

@@ -4,6 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from encdec.comparison import TEST_SET
 from encdec.config import ARCHITECTURES
 from encdec.plot import model_charts as charts
 from encdec.store.records import KINDS, read_scores, training_data, training_history, training_rounds
@@ -46,7 +47,7 @@ def _design(scene: Scene, scores: dict[str, Any]) -> Markup:
 
 
 def _quality(scene: Scene, scores: dict[str, Any]) -> Markup:
-    name = max(scores, key=lambda name: scores[name]["sources"])
+    name = max(scores, key=lambda name: (name == TEST_SET, scores[name]["sources"]))
     found = scores[name]["calibration"]
     reading = note(
         ""
@@ -99,8 +100,8 @@ def _training(scene: Scene, rounds: list[dict[str, Any]]) -> Markup:
         [part["name"], f"{part['pairs']:,}", part["credit"] or "not stated"] for part in training_data(rounds)
     )
     title = f"Trained for {history[-1]['step']:,} steps, {round(history[-1]['minutes'], 1):g} minutes, on"
-    watched = learning_section.draw(scene, history)
-    curves = [None if watched else charts.loss_curve(history), charts.score_curve(history)]
+    watched = learning_section.draw(scene)
+    curves = [None if "loss" in scene.widgets else charts.loss_curve(history), charts.score_curve(history)]
     shown = [scene.show(curve) for curve in curves if curve]
     again = "A dotted line starts a new round, which raises the learning rate again and can change the data."
     return join(
@@ -138,7 +139,7 @@ TAB = Tab(
             "Model",
             "What this model is made of, how well it translates, and how it learned.",
             draw,
-            hidden=[learning_section.FRAME],
+            hidden=[learning_section.FRAME, learning_section.LEARNER],
         )
     ],
 )

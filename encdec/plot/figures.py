@@ -1,16 +1,25 @@
 """The main pictures of a translation as Plotly figures that stand alone, for notebooks and papers."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from encdec.config import Side
 from encdec.errors import InputError
-from encdec.plot import candidate_charts, experiment_charts, gate_charts, network_chart, tree_charts
+from encdec.plot import (
+    candidate_charts,
+    comparison_charts,
+    experiment_charts,
+    gate_charts,
+    network_chart,
+    tree_charts,
+)
 from encdec.results import SearchTree, Trace, Translation
 from encdec.units import Order, order_units
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from encdec.comparison import Reach
     from encdec.experiments import Effect, Occlusion
 
 
@@ -52,3 +61,13 @@ def intervention(effect: "Effect", source: str = "") -> "Figure":
 def occlusion(result: "Occlusion", source: str = "") -> "Figure":
     """How each token's log-probability changes when each source word is dropped."""
     return experiment_charts.occlusion(result, source).to_plotly()
+
+
+def attention(trace: Trace) -> "Figure":
+    """Which source states each written token drew on, for a model with attention."""
+    return comparison_charts.attention(trace).to_plotly()
+
+
+def reach(found: Mapping[str, "Reach"]) -> "Figure":
+    """How strongly each word of one sentence reaches the last state, for each named model."""
+    return comparison_charts.reach(found).to_plotly()

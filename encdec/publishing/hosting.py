@@ -7,7 +7,9 @@ import json
 import shutil
 from pathlib import Path
 
+from encdec.comparison import TRIO
 from encdec.errors import InputError
+from encdec.kinds import LANGUAGES
 from encdec.publishing import card
 from encdec.store import phrase_map
 from encdec.store.disk import bundled, write_files
@@ -125,6 +127,12 @@ def stage_space(
     ):
         for path in (path for pattern in patterns for path in root.glob(pattern)):
             files[f"{name}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
+    if translator.config.languages == LANGUAGES:  # the Compare tab's models
+        for path in (
+            bundled("checkpoints") / model / name for model in TRIO.values() for name in MODEL_FILES
+        ):
+            if path.is_file():
+                files[f"encdec/_data/checkpoints/{path.parent.name}/{path.name}"] = path.read_bytes()
     if licence or f"model/{card.FILE}" not in files:
         files[f"model/{card.FILE}"] = card.licensed_card(translator, licence).encode()
     requirements = [*_TORCH_LINES[hardware], *(f"{name}=={version}" for name, version in PINS.items())]

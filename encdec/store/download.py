@@ -16,6 +16,7 @@ MODEL_FILES = [
     "concepts.safetensors",
     "presets.json",
     "training.json",
+    "learning.json",
     "doubt.json",
     "evaluation.json",
     "examples.json",

@@ -141,15 +141,15 @@ def preset(name: str) -> Recipe:
 def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, Any]]:
     """A recipe file: a preset with changes to it, those of one of its `[[rounds]]`, and its `[data]` table.
 
-    A round's `data` may instead be the name of one of the file's `[mixes]`.
+    A round's `data` may instead be the name of one of the file's `[mixes]`. A file that `extends` another
+    holds only its changes to that one.
     """
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = _read_table(path)
         rounds = table.pop("rounds", [{}])
         if not 1 <= round_number <= len(rounds):
             raise ValueError(f"it has no round {round_number}, only {len(rounds)}")
-        for key, value in dict(rounds[round_number - 1]).items():
-            table[key] = table.get(key, {}) | value if isinstance(value, dict) else value
+        table = _changed(table, dict(rounds[round_number - 1]))
         base, data = preset(table.pop("preset", "small")), table.pop("data", {})
         mixes = table.pop("mixes", {})
         data = mixes[data] if isinstance(data, str) else data
@@ -160,3 +160,20 @@ def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, An
         return replace(base, model=replace(base.model, **sizes), augmentation=augmentation, **table), data
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise InputError(f"{path} is not a usable recipe: {error}") from error
+
+
+def _read_table(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if path.resolve() in extending:
+        raise ValueError(f"{path.name} extends itself")
+    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if "extends" not in table:
+        return table
+    return _changed(_read_table(path.parent / table.pop("extends"), (*extending, path.resolve())), table)
+
+
+def _changed(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A change to an inner table replaces only the keys that it names."""
+    return table | {
+        key: table[key] | value if isinstance(value, dict) and isinstance(table.get(key), dict) else value
+        for key, value in changes.items()
+    }

@@ -164,7 +164,7 @@ def test_each_experiment(visit, shipped):
     visitor.type("7-5000", "Units")
     assert "0 to 999" in visitor.panel.inner_text()
 
-    visitor.press("Compare")
+    visitor.press("Two phrases")
     visitor.type("The dog sees the cat.", "Compare your phrase with")
     assert (
         number(experiments.compare(shipped, SOURCE, "The dog sees the cat.").cosine, 3)

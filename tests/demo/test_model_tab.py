@@ -46,6 +46,13 @@ def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):
     assert "from step 40" in page["html"] and "cloud" not in page["widgets"]
 
 
+def test_the_bundled_model_also_offers_a_small_ones_learning_from_random_weights(shipped):
+    small, own = drawn(shipped.folder, frame=0), drawn(shipped.folder, frame=0, learner="own")
+    assert "from random weights" in small["html"] and "Loss of the half-size model" in small["html"]
+    assert "earlier ones were not recorded" in own["html"] and "small-loss" not in own["widgets"]
+    assert "BLEU by source length (Wide test)" in own["html"]
+
+
 def test_each_kind_of_input_has_its_count_and_a_miss(tiny, tiny_folder):
     records.add_scores(tiny_folder, tiny.fingerprint, records.KINDS, KINDS)
     page = drawn(tiny_folder)["html"]

@@ -17,6 +17,7 @@ from huggingface_hub import HfApi
 from packaging.requirements import Requirement
 
 from encdec import InputError
+from encdec.comparison import TRIO
 from encdec.publishing.upload import push_space
 from scripts.browser import server
 
@@ -73,6 +74,12 @@ def test_the_free_space_runs_under_zerogpu(command, bare_python, tmp_path, shipp
     run += "torch.cuda._is_in_bad_fork = bool; runpy.run_path('app.py', run_name='__main__')"
     assert served_translation([bare_python, "-c", run], space) == shipped.translate("Tom sees Mary.").text
     assert hub.startup_reports == 1
+    draw = "import encdec; from encdec_demo import engine, session; e = engine.Engine(encdec.load('model')); "
+    draw += (
+        "[print(*session.Session(e, {'tab': tab}).draw()['widgets']) for tab in ('architectures', 'model')]"
+    )
+    drawn = subprocess.check_output([bare_python, "-c", draw], cwd=space, text=True).split()
+    assert {"attention", "lengths", "cloud", "small-loss"} <= set(drawn)
     about, requirements = front_matter(space / "README.md"), (space / "requirements.txt").read_text().split()
     assert (about["python_version"], about["license"], about["language"]) == ("3.12", "mit", ["en", "fr"])
     assert requirements[0] == "torch" and not re.search("gradio|spaces|hugging", " ".join(requirements))
@@ -147,6 +154,8 @@ def test_installed_outside_the_checkout_the_commands_work(bare_python, shipped, 
         [installed, "translate", "Tom sees Mary."], cwd=tmp_path, encoding="utf-8"
     )
     assert printed.strip() == served_translation([installed, "demo"], tmp_path) == expected
+    code = f"import encdec; print(*(encdec.load(name).config.architecture for name in {[*TRIO.values()]}))"
+    assert subprocess.check_output([bare_python, "-c", code], cwd=tmp_path, text=True).split() == [*TRIO]
 
 
 def test_push_uploads_a_whole_space_and_removes_an_older_map(hub):

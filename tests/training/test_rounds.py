@@ -4,6 +4,7 @@ import pytest
 import torch
 
 import encdec
+from encdec import InputError
 from encdec.store.records import training_history, training_rounds
 from encdec.training.recipe import read_recipe
 
@@ -96,10 +97,23 @@ def test_a_round_changes_only_what_it_names_in_a_table(tmp_path):
     assert (augmentation.names, augmentation.casual) == (0.7, 0.9)
 
 
+def test_a_recipe_extends_another_but_not_itself(tmp_path):
+    base, path = tmp_path / "base.toml", tmp_path / "recipe.toml"
+    base.write_text("dropout = 0.3\nseed = 1\n[model]\nhidden_size = 40\n")
+    path.write_text('extends = "base.toml"\nseed = 2\nmodel.architecture = "ungated"\n')
+    recipe = read_recipe(path)[0]
+    assert (recipe.dropout, recipe.seed, recipe.model.hidden_size, recipe.model.gated) == (0.3, 2, 40, False)
+    base.write_text('extends = "recipe.toml"\n')
+    with pytest.raises(InputError, match="extends itself"):
+        read_recipe(path)
+
+
 def test_the_bundled_model_was_trained_by_the_committed_recipe(shipped):
     for number, record in enumerate(training_rounds(shipped.folder), 1):
         recipe, _ = read_recipe(ROOT / "recipes" / "en-fr.toml", number)
         settings = {key: value for key, value in record["recipe"].items() if not isinstance(value, dict)}
+        settings.pop("mixed_precision", None)  # the hardware's choice
         assert settings == {key: getattr(recipe, key) for key in settings}
         assert record["steps"] == recipe.max_steps and recipe.finish > 0
-    assert number >= 2
+    with pytest.raises(InputError, match="has no round"):
+        read_recipe(ROOT / "recipes" / "en-fr.toml", number + 1)

@@ -1,0 +1,62 @@
+"""The 2014 network beside what came before and after it: the bundled trio, and what tells them apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from encdec.config import check_integer
+from encdec.kinds import Case
+from encdec.model.tokenizer import WORD_START
+from encdec.results import Array
+from encdec.text import check_phrase, strip_final_punctuation
+from encdec.translator import Translator
+
+# One size, one vocabulary and the same batches, in the order in which the designs appeared.
+TRIO = {"ungated": "en-fr-ungated", "cho": "en-fr-small", "attention": "en-fr-attention"}
+LABELS = {"ungated": "No gates", "cho": "Gates", "attention": "Gates and attention"}
+TEST_SET = "Wide test"  # the name under which every bundled model keeps its scores on the same sentences
+# Each with the key words, model-labelled, that a translation of it has.
+CLAUSES = [
+    Case("clause", "because it is cold", "froid*"),
+    Case("clause", "but my sister wants a car", "sœur|soeur … voiture"),
+    Case("clause", "and her husband is reading a letter", "mari|époux … lettre"),
+    Case("clause", "while the dog sleeps in the kitchen", "chien … cuisine"),
+]
+PROBES = 48
+
+
+@dataclass(frozen=True)
+class Reach:
+    words: tuple[str, ...]
+    norms: Array  # one per word
+
+
+def lengthen(source: str, clauses: int) -> str:
+    """An English sentence with the first few of `CLAUSES` after it."""
+    added = [clause.source for clause in CLAUSES[: check_integer("clauses", clauses, 0, len(CLAUSES))]]
+    source = check_phrase(source)
+    return f"{strip_final_punctuation(source)} {', '.join(added)}." if added else source
+
+
+@torch.inference_mode(False)
+def reach(translator: Translator, source: str) -> Reach:
+    """How strongly each word still acts on the encoder's last state: the Frobenius norm of ∂h_S / ∂e(word).
+
+    The whole Jacobian would take H backward passes. Its norm is estimated from `PROBES` fixed random directions.
+    """
+    encoder, ids = translator.model.encoder, translator.read(source).ids
+    with torch.no_grad():  # which gives a cell that keeps no account of the weights' gradients
+        cell, e = encoder.cell(), encoder.embed(torch.tensor(ids, device=translator.model.device))
+    directions = np.random.default_rng(0).choice([-1.0, 1.0], (PROBES, encoder.size))
+    with torch.enable_grad():
+        e = e[:, None].repeat(1, PROBES, 1).requires_grad_()
+        h = e.new_zeros(PROBES, encoder.size)
+        for x in encoder.W(e):
+            h = cell(x, h).hidden
+        (gradient,) = torch.autograd.grad(h, e, h.new_tensor(directions))
+    squares = gradient.double().square().sum(dim=2).mean(dim=1).cpu().numpy()[:-1]  # without end-of-sequence
+    pieces = translator.source_tokenizer.pieces(ids[:-1])
+    starts = [i for i, piece in enumerate(pieces) if i == 0 or piece.startswith(WORD_START)]
+    words = translator.source_tokenizer.decode_all(part.tolist() for part in np.split(ids[:-1], starts[1:]))
+    return Reach(tuple(words), np.sqrt(np.add.reduceat(squares, starts)).astype(np.float32))

@@ -1,0 +1,71 @@
+"""What the Compare tab says, with no browser."""
+
+from dataclasses import replace
+
+import pytest
+
+import encdec
+from demo.engine import Engine
+from demo.session import Session
+from demo.tabs.compare_tab import _verdict
+from encdec.comparison import CLAUSES, TEST_SET, lengthen
+from encdec.plot.pieces import percent
+from encdec.store.records import read_scores
+
+from .test_views import rows, said
+
+TEXT = "The door is open."
+
+
+@pytest.fixture(scope="module")
+def engine(shipped):
+    return Engine(shipped)
+
+
+def opened(engine, **settings):
+    return Session(engine, {"tab": "architectures", "text": TEXT} | settings)
+
+
+def test_the_trio_loads_only_when_it_is_first_shown(shipped):
+    engine = Engine(shipped)
+    for link in ({}, {"tab": "model"}, *(example["settings"] for example in engine.examples["examples"])):
+        Session(engine, link).draw()
+    assert "trio" not in vars(engine)
+
+
+@pytest.mark.parametrize("clauses", [0, 3])
+def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(engine, clauses):
+    source, shown = lengthen(TEXT, clauses), said(opened(engine, clauses=clauses))
+    assert source in shown and "Larger and trained longer" in shown
+    for translator in (*engine.trio.values(), engine.translator):
+        best = translator.translate(source).hypotheses[0]
+        kept = sum(clause.accepts(best.text) for clause in CLAUSES[:clauses])
+        assert percent(best.log_prob) + (f"kept {kept} of 3" if clauses else "probability") in shown
+
+
+def test_the_chart_by_length_has_every_models_recorded_scores_and_intervals(engine):
+    drawn = rows(opened(engine), "lengths.csv")
+    models = (*engine.trio.values(), engine.translator)
+    recorded = [b for t in models for b in read_scores(t.folder, t.fingerprint)[TEST_SET]["by_length"]]
+    assert [float(row["bleu"]) for row in drawn] == pytest.approx([b["bleu"] for b in recorded], rel=1e-4)
+    assert all(float(row["low"]) < float(row["bleu"]) < float(row["high"]) for row in drawn)
+
+
+def test_the_verdict_follows_the_numbers_even_against_the_textbook():
+    def scores(*values):
+        return {"by_length": [{"words": "n", "bleu": x, "interval": [x - 2, x + 2]} for x in values]}
+
+    found = {"Gates": scores(40, 30, 20), "Gates and attention": scores(41, 40, 10)}
+    assert _verdict(found, "attention", "cho", "It").endswith(
+        "ahead at 1 of 3 lengths and clearly behind at 1."
+    )
+
+
+def test_one_of_the_trio_is_not_shown_twice():
+    assert opened(Engine(encdec.load("en-fr-small"))).draw()["html"].count('class="contender"') == 3
+
+
+def test_beside_a_model_of_other_languages_it_says_why_it_is_empty(tiny_folder):
+    other = encdec.load(tiny_folder)
+    other.config = replace(other.config, languages=("de", "it"))
+    assert "translate English to French" in said(opened(Engine(other)))
