@@ -85,7 +85,7 @@ class Session:
             "answer": frame.answer(frame_scene),
             "pieces": frame.pieces(frame_scene),
             "html": frame.around(frame_scene, TAB_OF[view.key], view, body, scene.menu, SEARCH),
-            "widgets": scene.widgets,
+            "widgets": scene.widgets | frame_scene.widgets,
             "poll": scene.poll,
             "faults": list(dict.fromkeys(self.faults)),
             "settings": self.settings,

@@ -61,3 +61,9 @@ def test_a_file_or_an_action_of_another_view_is_refused(engine):
         session.download("../encoder.csv")
     with pytest.raises(InputError, match="another view"):
         session.act("fit")
+
+
+def test_the_guide_gets_its_pointer_beside_a_view_that_was_kept(shipped):
+    engine = Engine(shipped)
+    Session(engine).draw()
+    assert Session(engine, {"guide": 2}).draw()["widgets"]["pointer"]["step"] == 2
