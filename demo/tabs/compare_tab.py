@@ -1,5 +1,6 @@
 """The Compare tab: the visitor's sentence without gates, with them, and with attention as well."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -64,13 +65,11 @@ def _row(scene: Scene, place: int, name: str, about: str, best: Hypothesis) -> M
 
 
 def _fading(found: Mapping[str, Reach]) -> Markup:
-    gated, ungated = (found[LABELS[key]].norms for key in ("cho", "ungated"))
-    measured = (
-        f"Here the first word has {gated[0] / gated.max():.0%} of the strongest word's effect with gates, and "
-        f"{ungated[0] / ungated.max():.0%} without. "
-    )
+    norms = [found[LABELS[key]].norms.clip(1e-30) for key in ("cho", "ungated")]
+    gated, ungated = (percent(math.log(x[0] / x.max())) for x in norms)
     return note(
-        measured if len(gated) > 1 else "",
+        f"Here the first word has {gated} of the strongest word's effect with gates, and {ungated} without. "
+        * (len(norms[0]) > 1),
         "The norm is how far a small change in a word's embedding moves the last state. It says that a word has an "
         "effect, not that the effect is of use.",
     )

@@ -79,12 +79,14 @@ def reach(found: Mapping[str, "Reach"]) -> Chart:
         _series(place, name, y=one.norms.tolist(), hovertemplate=f"{text(name)}: %{{y:.3g}}<extra></extra>")
         for place, (name, one) in enumerate(found.items())
     ]
+    decades = np.ptp(np.log10([one.norms.clip(1e-30) for one in found.values()]))
+    step = "D2" if decades < 2.5 else int(decades / 7) + 1  # D2 marks 1, 2 and 5
     drawn = figure(
         traces,
         290,
         showlegend=True,
         xaxis=token_axis([shorten(word, 14) for word in words]),
-        yaxis=axis("Gradient norm, log scale", type="log", tickformat=".1~g"),
+        yaxis=axis("Gradient norm, log scale", type="log", tickformat="~g", dtick=step),
         meta={"min_width": 14 * len(words) + 70},
     )
     table: Json = {"position": range(1, len(words) + 1), "word": words}
