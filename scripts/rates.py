@@ -30,7 +30,7 @@ STEPS, FIRST_RATE = 300, 2e-3
 def climb(loss_at: Callable[[float], float], rate: float) -> dict[float, float]:
     losses = {rate: loss_at(rate)}
     while untried := {rate / 2, rate * 2} - losses.keys():
-        losses[min(untried)] = loss_at(min(untried))
+        losses[max(untried)] = loss_at(max(untried))
         rate = min(losses, key=losses.__getitem__)
     return losses
 

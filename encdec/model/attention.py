@@ -39,9 +39,11 @@ class Decoder(cho.Decoder):
 
     def attend(self, h: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
         """a_t, (B, S), and c_t, (B, H), given h'_{t-1}."""
-        fit = self.v(torch.tanh(self.W_a(h)[:, None] + memory.keys))[..., 0]  # v · tanh(W_a h' + U_a h_j)
+        # Sums, since a processor would compile a bfloat16 product afresh for each B and S.
+        mixed = torch.tanh(self.W_a(h)[:, None] + memory.keys)
+        fit = (self.v.weight.to(mixed.dtype) * mixed).sum(dim=-1)  # v · tanh(W_a h' + U_a h_j)
         a = fit.masked_fill(memory.padding, -torch.inf).softmax(dim=-1)
-        return a, (a[:, None] @ memory.states)[:, 0]  # c_t = Σ_j a_j h_j
+        return a, (a[..., None] * memory.states).sum(dim=1)  # c_t = Σ_j a_j h_j
 
 
 class AttendingRows(Rows):
