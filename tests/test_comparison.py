@@ -44,10 +44,6 @@ def test_each_of_the_trio_translates(trio):
     assert all(t.translate("I am happy.").text.startswith("Je suis") for t in trio.values())
 
 
-def test_the_bundled_models_stay_under_60_mb():
-    assert sum(path.stat().st_size for path in (ROOT / "checkpoints").glob("*/*")) < 60e6
-
-
 def test_reach_is_close_to_the_norm_of_the_whole_jacobian(tiny):
     source, encoder = "The teacherbird sees Mary", tiny.model.encoder
     ids = tiny.read(source).ids

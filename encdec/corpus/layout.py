@@ -118,7 +118,8 @@ def _is_named(table: Table, row: Row, opens: bool, options: ReadOptions, is_list
         above = [each.line for each in others if each.line < row.line]  # further down, "text" is just a word
         return not above or (bool(table.sheet) and len(above) <= 2 and row.line > above[-1] + 1)
     # What comes again and again in a column is its data, as in eng⇥fra⇥source⇥target.
-    again = [sum(each.cell(i) == cell for each in others) for i, cell in enumerate(row.cells[:MAX_COLUMNS])]
+    folded = [cell.casefold() for cell in row.cells[:MAX_COLUMNS]]
+    again = [sum(each.cell(i).casefold() == cell for each in others) for i, cell in enumerate(folded)]
     own = [cell for cell, times in zip(row.cells, again, strict=False) if times < min(2, len(others) or 1)]
     if not names_columns(own):
         return False

@@ -77,7 +77,8 @@ def _read(file: Any, name: str, limit: int | None, used: int = 0) -> bytes:
 def encoding_of(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    # At the default threshold, UTF-8 that mixes scripts can pass for Windows-1252.
+    best = from_bytes(data, threshold=0.1, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
     return best.encoding if best else "utf_8"
 
 

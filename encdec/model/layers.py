@@ -77,7 +77,7 @@ def pack(layer: nn.Linear) -> nn.Module:
     The operators are not stable API and exist on x86 only, so each packed layer is tried first.
     """
     weight = layer.weight.detach()
-    if weight.device.type != "cpu" or not torch.equal(weight, weight.half().float()):
+    if len(weight) == 1 or weight.device.type != "cpu" or not torch.equal(weight, weight.half().float()):
         return layer
     probe = torch.linspace(-1, 1, 2 * layer.in_features).view(2, -1)
     try:

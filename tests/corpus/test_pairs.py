@@ -380,6 +380,28 @@ def test_other_code_pages_are_not_mistaken_for_windows_1252(write, encoding, phr
     assert read_pairs(path, ReadOptions(encoding=encoding)).pairs == rows
 
 
+@pytest.mark.parametrize("word", ["猫", "ねこ", "кот", "แมว", "قطة", "Kätzchen"])
+@pytest.mark.parametrize("count", [1, 20])
+def test_utf_8_that_mixes_scripts_and_digits_is_not_taken_for_windows_1252(write, word, count):
+    rows = [
+        (f"The cat sees the {animal}.", f"{word}{n}。") for n, animal in enumerate(["cat", "dog"] * count)
+    ]
+    assert read_pairs(write("a.tsv", plain(rows).encode())).pairs == rows
+
+
+def test_language_codes_in_another_case_are_not_a_header(write):
+    rows = [
+        ("Come in.", "Entrez."),
+        ("It rains.", "Il pleut."),
+        ("We left.", "On est partis."),
+        ("Why?", "Pourquoi ?"),
+    ]
+    lines = [
+        f"{codes}\t{s}\t{t}\n" for codes, (s, t) in zip(["ENG\tFRA", *["eng\tfra"] * 3], rows, strict=True)
+    ]
+    assert read_pairs(write("a.tsv", "".join(lines).encode())).pairs == rows
+
+
 @pytest.mark.parametrize(
     ("value", "number_format", "shown"),
     [

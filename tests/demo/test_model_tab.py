@@ -42,7 +42,7 @@ def test_the_scrubber_shows_one_frame_and_marks_its_step_on_the_loss_curve(tiny_
 def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):
     late = [FRAMES[1] | {"gates": {}, "points": []}]
     records.write_record(tiny_folder, records.LEARNING, LEARNED | {"frames": late})
-    page = drawn(tiny_folder)
+    page = drawn(tiny_folder, learner="own")
     assert "from step 40" in page["html"] and "cloud" not in page["widgets"]
 
 

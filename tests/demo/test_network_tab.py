@@ -116,4 +116,4 @@ def test_export_keeps_an_existing_file_and_does_without_a_map(command, tiny_fold
     assert ran.status and "--overwrite" in ran.err and out.read_text() == "mine"
     assert command("export", TEXT, "--out", out, "--model", tiny_folder, "--overwrite").status == 0
     views = lesson_phrases(out.read_text("utf-8"))[0]["views"]
-    assert views["network"]["widgets"] and "no phrase map" in views["map"]["html"]
+    assert views["network"]["widgets"] and "no usable phrase map" in views["map"]["html"]
