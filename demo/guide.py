@@ -29,7 +29,7 @@ PHRASES = {
     "usual": "I want to buy a small house.",
     "short": "Thank you.",
     "open": "You are very tired today.",
-    "mapped": "eleven weeks ago",
+    "mapped": "in Portugal",
     "long": "When my brother came home from work last night, he found that the children had eaten the cake that "
     "our neighbour had made for his birthday.",
 }
@@ -46,7 +46,8 @@ STEPS = [
     Step(
         "The state is its only memory",
         "The encoder cannot look back. It carries {units} numbers, its state, and each word overwrites a part of "
-        "them. A band is the share that one word wrote; later words can only wear it down.",
+        "them. A band is the share that one word wrote; later words can only wear it down. Grey is what "
+        "remains of the empty start.",
         "Step through the words and read the italics: they show what the state holds so far.",
         "usual",
         {},
@@ -55,7 +56,7 @@ STEPS = [
     Step(
         "The gate z decides what to keep",
         "Each number of the state has its own update gate, z. At 1 it keeps its old value and ignores the word; at "
-        "0 it is overwritten. The network has learned when to do which.",
+        "0 it is overwritten by a draft. A second gate, r, sets how much of the old state goes into that draft.",
         "Step on with the arrows, and compare z at a noun with z at the full stop.",
         "usual",
         {"cell": 1},
@@ -81,8 +82,8 @@ STEPS = [
     ),
     Step(
         "Similar phrases get a similar c",
-        "Each dot is the c of one phrase, flattened to two dimensions, and the star is yours. Training only asked "
-        "for translations: any order that you see here came from that.",
+        "Each dot is the c of one phrase, flattened to two dimensions, and the star is yours. Phrases that share "
+        "words lie close even in an untrained network, and training can add meaning and grammar to that.",
         "Read the neighbours, then enter a phrase of another kind and see where the star goes.",
         "mapped",
         {"tab": "map"},
@@ -91,7 +92,7 @@ STEPS = [
     Step(
         "Writing is one choice after another",
         "At each step the decoder gives a probability to every token that it knows. The chosen one is fed back in, "
-        "so each choice shapes all that follow.",
+        "so each choice shapes all that follow. The search wants the best whole sentence, so a likelier token can lose.",
         "Choose a rival of the first token to force it, and see the rest rewritten.",
         "open",
         {},
@@ -100,11 +101,12 @@ STEPS = [
     Step(
         "Why long sentences fail",
         "However long the sentence, it must fit in the same {units} numbers, so the bands thin and details are lost "
-        "or mixed up. Attention was invented for this: it lets a decoder look back at the words.",
-        "Look for what the translation lost, then open Compare to see what attention keeps.",
+        "or mixed up. A network also does worse on lengths that it rarely trained on. Attention was invented for the "
+        "first problem: it lets a decoder look back at the words.",
+        "Shorten the sentence until the warnings go. Then open Compare, and lengthen one clause by clause.",
         "long",
         {},
-        ".network .mouth",
+        "#ed-answer .translation",
     ),
 ]
 SETTING = settings.whole("guide", 0, 0, len(STEPS))  # the step that is open, from 1

@@ -19,7 +19,9 @@ encdec.widgets.pointer = (element) => {
     const { top, bottom } = seen.getBoundingClientRect();
     const free = sheet ? sheet.getBoundingClientRect().top : innerHeight - dock.offsetHeight;
     const room = target.closest(".downwards") ? 110 : 12; // for the player, which stays on top
-    scrollTo({ top: scrollY + Math.min(bottom + 6 - free, top - room), behavior });
+    const wanted = scrollY + Math.min(bottom + 6 - free, top - room);
+    const title = document.querySelector(".masthead").getBoundingClientRect().bottom + scrollY; // whole, or not at all
+    scrollTo({ top: wanted > 0 ? Math.max(wanted, title) : 0, behavior });
   };
 
   return {

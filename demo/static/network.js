@@ -43,7 +43,7 @@
     const bands = encdec.networkMarks.bands(run.encoder);
     if (at === null) {
       if (run.unit >= 0) return ["This is ", strong(`unit ${run.unit}`), ` alone, one of ${run.size} on each side. Empty the Unit box to see them all.`];
-      return ["Press ", strong("Play"), ` to watch it read and write. Choose any word to open its cell${run.live ? ", or a rival to force it" : ""}.`];
+      return ["Press ", strong("Play"), ` to watch it read and write. Choose a word to see inside${run.live ? ", or a rival to have that written" : ""}.`];
     }
     const step = run.steps[at];
     if (!step) return ["The last state becomes ", strong("c", "yours"), `: ${run.size} numbers, however long the sentence. The decoder sees nothing else of it.`];

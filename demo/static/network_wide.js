@@ -165,7 +165,7 @@
       key(start, 32, above),
       !tight && key(reading[0], HEIGHT - 23, "Italic: what the decoder would say if the sentence ended here"),
       marks.gateKey(reading[0], HEIGHT - 7, "A box is one step. ", run.unit < 0 && start - reading[0] > 600 ? `. Means of ${run.size} units` : ""),
-      key(start, HEIGHT - 7, "The same for the decoder, whose state starts from c"),
+      key(start, HEIGHT - 7, "Bands: what the decoder’s state is made of, starting from c"),
       marks.river(encoder, reading, upper, xy),
       marks.river(decoder, writing, lower, xy),
       svg("text", { x: start + 6, y: lower(1) - 8, class: "on-context" }, "from c"),

@@ -235,7 +235,7 @@ def draw(scene: Scene) -> Markup:
         else max(dials, key=lambda key: abs(scene[dials[key][0]]))
     )
     heading = div(
-        "dial heading", span("", "Concept"), span("", "Reads"), span("", "Dial"), span("number", "Works")
+        "dial heading", span("", "Concept"), span("", "Detected"), span("", "Dial"), span("number", "Works")
     )
     board = tag(
         "aside",
@@ -243,7 +243,7 @@ def draw(scene: Scene) -> Markup:
         *(_dial(scene, key, *dial, c, edited, key == shown) for key, dial in dials.items()),
         div(
             "sides",
-            note("Reads: a probe on your phrase. Works: the dial's success at 1, on new sentences."),
+            note("Detected: in the c of your phrase. Works: how often the dial does at 1, on new sentences."),
             button("Reset the dials", sets(**{setting: 0 for setting, _ in dials.values()})),
         ),
         css="card dials",

@@ -102,7 +102,10 @@ def _changed(scene: Scene, kind: str) -> Markup:
     done = "silenced" if kind == "silence" else f"{kind} held at {scene['value']:g}"
     measures = figures(
         (number(effect.log_prob_change, sign=True), "change in the original translation's log-probability"),
-        (f"{percent(effect.original.log_prob)} → {percent(effect.replayed.log_prob)}", "its probability"),
+        (
+            f"{percent(effect.original.log_prob)} → {percent(effect.replayed.log_prob)}",
+            "probability of the original translation",
+        ),
         (number(effect.cosine, 3), "cosine of c, before and after"),
     )
     return join(

@@ -160,7 +160,7 @@ TAB = Tab(
         View(
             "map",
             "Phrases",
-            "Each dot is a phrase's vector c, and the star is yours. Alike phrases lie together.",
+            "Each dot is a phrase's vector c, and the star is yours. Similar phrases lie together.",
             phrases,
             options=[
                 settings.choice("projection", "Projection", {"umap": "UMAP", "pca": "PCA, as a cross-check"}),

@@ -88,7 +88,7 @@ def neighbour_table(
     cloud: maps.Cloud, neighbours: Sequence[Neighbour], key: str = "point", **also: object
 ) -> Markup:
     rows = ([entry(cloud, n.index, **{key: n.index}, **also), f"{n.similarity:.3f}"] for n in neighbours)
-    return table(["Nearest", "Cosine"], rows, numeric=(1,))
+    return table(["Nearest", "Cosine similarity"], rows, numeric=(1,))
 
 
 def matches(cloud: maps.Cloud, query: str, found: Sequence[int], key: str, search_key: str) -> Markup:
@@ -149,7 +149,7 @@ def preset_chips(scene: Scene) -> Markup:
         )
         for key, preset in scene.engine.presets.items()
     )
-    return div("row presets", span("side", "The paper's"), *chips) if scene.engine.presets else Markup()
+    return div("row presets", span("side", "Cho et al."), *chips) if scene.engine.presets else Markup()
 
 
 def _view_of(preset: Preset) -> str:
