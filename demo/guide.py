@@ -92,7 +92,7 @@ STEPS = [
     Step(
         "Writing is one choice after another",
         "At each step the decoder gives a probability to every token that it knows. The chosen one is fed back in, "
-        "so each choice shapes all that follow. The search wants the best whole sentence, so a likelier token can lose.",
+        "so each choice shapes all that follow. The best whole sentence wins, so a likelier token can lose.",
         "Choose a rival of the first token to force it, and see the rest rewritten.",
         "open",
         {},
