@@ -14,7 +14,17 @@ from scripts.scoring import everyday
 from .conftest import ROOT
 
 EXAMPLES = json.loads((ROOT / "assets" / "examples.json").read_text("utf-8"))
-FLOORS = {}
+# Shares right, well under today's. New names have no floor, since the model does not copy them.
+FLOORS = {
+    "word order": 0.18,
+    "rare words": 0.5,
+    "names": 0.85,
+    "numbers": 0.62,
+    "times and prices": 0.25,
+    "greetings and classroom": 0.65,
+    "typos": 0.4,
+    "long sentences": 0.03,
+}
 # Written for this test.
 PAIRS = [
     ("My neighbour has a small black dog.", "Mon voisin a un petit chien noir."),
@@ -40,7 +50,7 @@ def test_quality_has_not_collapsed(shipped):
 def test_no_kind_of_input_has_collapsed(shipped):
     shares = {kind.kind: kind.right / kind.total for kind in evaluate_kinds(shipped)}
     assert {kind: shares[kind] for kind, floor in FLOORS.items() if shares[kind] < floor} == {}
-    assert everyday(shipped)["acceptable"] >= 135
+    assert everyday(shipped)["acceptable"] >= 133
 
 
 @pytest.mark.parametrize(

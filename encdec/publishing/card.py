@@ -207,11 +207,15 @@ def _round(training: dict[str, Any]) -> str:
     smoothing = f"label smoothing {recipe['label_smoothing']:g}"
     if recipe["label_smoothing"] and recipe["finish"]:
         smoothing += f" (none for the last {recipe['finish']:.0%})"
+    share = recipe.get("blend")
+    blended = (
+        f" The result is averaged with its starting weights, which count for {share:.0%}." if share else ""
+    )
     mixed = ", mixed precision" if recipe.get("mixed_precision") else ""
     return (
         f"{training['steps']:,} steps of {batch} in {training['minutes']:g} minutes on {training['device']} "
         f"({training['threads']} threads{mixed}), with {recipe['optimiser']} at a rate of {recipe['learning_rate']:g}, "
-        f"dropout {recipe['dropout']:g} and {smoothing}."
+        f"dropout {recipe['dropout']:g} and {smoothing}.{blended}"
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 
+from encdec.errors import InputError
 from encdec.evaluation import calibration, evaluate
 from encdec.model.devices import check_device, fit_threads, has_bfloat16
 from encdec.store import checkpoint
@@ -47,6 +48,8 @@ def train(
     With `start_from`, it goes on from the weights and vocabularies of the model in that folder.
     Returns True in the process that wrote the model. Ctrl-C saves the state, then raises KeyboardInterrupt.
     """
+    if recipe.blend and not start_from:
+        raise InputError("The recipe's blend needs the model that the run began from. Pass --start-from.")
     keep_freed_memory()
     fit_threads()
     with claim(out, resume, overwrite), join(check_device(device)) as team:
@@ -65,6 +68,8 @@ def train(
             (out / FOLDER / PLATEAU).unlink(missing_ok=True)
         _run(state, mix, watched, out, team, save_every, report, on_step)
         if team.leads:
+            if recipe.blend and start_from:
+                start.blend(state, start_from)
             checkpoint.save(state.checkpoint, out, recipe.precision)
             write_record(out, TRAINING, _record(state, mix, team))
             learning.write(state, watched, out)

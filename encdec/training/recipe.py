@@ -38,7 +38,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(
         ["learning_rate", "source_embedding_rate", "weight_decay", "clip_norm", "minutes"], (0.0, 1e9)
     ),
-    **dict.fromkeys(["cooldown", "finish", "label_smoothing"], (0.0, 1.0)),
+    **dict.fromkeys(["blend", "cooldown", "finish", "label_smoothing"], (0.0, 1.0)),
     **dict.fromkeys(["warmup_steps", "epochs", "min_steps", "max_steps", "batch_pairs", "seed"], (0, 10**9)),
     **dict.fromkeys(["batch_tokens", "max_tokens"], (1, 10**9)),
     "dropout": (0.0, 0.99),
@@ -70,6 +70,7 @@ class Recipe:
     precision: Precision = "float16"
     augmentation: Augmentation = Augmentation()
     mixed_precision: bool = False  # the layers compute in bfloat16; weights, loss and optimiser stay float32
+    blend: float = 0.0  # the share of the starting weights in the model that is saved
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():

@@ -76,6 +76,13 @@ def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, 
     return source, Tokenizer.train((t for _, t in pairs), _fitting(sizes.target_vocabulary_size, pairs, 1))
 
 
+def blend(state: State, start_from: Path) -> None:
+    """Move the weights part of the way back to where they began, which restores some of what the round forgot."""
+    begun = checkpoint.load(start_from).model
+    for name, weight in state.checkpoint.model.named_parameters():
+        weight.data.lerp_(begun.get_parameter(name).detach().to(weight.device), state.recipe.blend)
+
+
 def saved_recipe(out: Path) -> Recipe:
     return State.load(out / FOLDER / LATEST).recipe
 
@@ -94,7 +101,7 @@ def resumed(
             f"The run in {out} was started on other pairs. Resume it with the same files and options."
         )
     before, now = asdict(state.recipe), asdict(recipe)
-    free = ("minutes", "max_steps", "precision", "mixed_precision")
+    free = ("minutes", "max_steps", "precision", "mixed_precision", "blend")
     if recipe.learning_rate < state.recipe.learning_rate:  # the way on for a run that diverged
         report(
             f"The learning_rate is now {recipe.learning_rate:g}, down from {state.recipe.learning_rate:g}."

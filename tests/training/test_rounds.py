@@ -40,6 +40,15 @@ def test_a_round_begins_with_the_sizes_vocabularies_and_weights_of_the_one_befor
         assert (second / name).read_bytes() == (first / name).read_bytes()
 
 
+def test_a_finished_round_can_be_blended_with_its_start(first, go_on):
+    settings = 'max_steps = 3\nwarmup_steps = 0\nprecision = "float32"'
+    before, after = (encdec.load(folder).weights() for folder in (first, go_on("second", settings)))
+    second = go_on("second", f"{settings}\nblend = 0.25", "--resume")
+    assert (before["U"] != after["U"]).any() and "count for 25%" in (second / "README.md").read_text()
+    for name, weight in encdec.load(second).weights().items():
+        assert weight == pytest.approx(0.25 * before[name] + 0.75 * after[name], abs=1e-6)
+
+
 def test_the_curve_and_the_card_cover_every_round(go_on):
     second = go_on("second", "max_steps = 3")
     history = training_history(training_rounds(second))
