@@ -59,7 +59,7 @@ def _row(scene: Scene, place: int, name: str, about: str, best: Hypothesis) -> M
         div(
             "number",
             tag("b", percent(best.log_prob)),
-            span("note", f"kept {kept} of {len(added)} clauses" if added else "probability"),
+            span("note", f"clauses kept: {kept} of {len(added)}" if added else "probability"),
         ),
     )
 
@@ -70,6 +70,8 @@ def _fading(found: Mapping[str, Reach]) -> Markup:
     return note(
         f"Here the first word has {gated} of the strongest word's effect with gates, and {ungated} without. "
         * (len(norms[0]) > 1),
+        "Textbooks expect less reach without gates, yet here most words have more. "
+        * bool((norms[1] > norms[0]).mean() > 0.5),
         "The norm is how far a small change in a word's embedding moves the last state. It says that a word has an "
         "effect, not that the effect is of use.",
     )

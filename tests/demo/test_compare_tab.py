@@ -40,7 +40,7 @@ def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(engine, cl
     for translator in (*engine.trio.values(), engine.translator):
         best = translator.translate(source).hypotheses[0]
         kept = sum(clause.accepts(best.text) for clause in CLAUSES[:clauses])
-        assert percent(best.log_prob) + (f"kept {kept} of 3" if clauses else "probability") in shown
+        assert percent(best.log_prob) + (f"clauses kept: {kept} of 3" if clauses else "probability") in shown
 
 
 def test_the_chart_by_length_has_every_models_recorded_scores_and_intervals(engine):
