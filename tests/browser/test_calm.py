@@ -152,6 +152,10 @@ def test_by_touch_a_swipe_scrolls_and_a_tap_opens_what_it_can_see(visit):
         for kind, points in (("Start", [y]), ("Move", [y + 30]), ("Move", [y + 90]), ("End", [])):
             touch = {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": at} for at in points]}
             touches.send("Input.dispatchTouchEvent", touch)
+        # A tap while the page still glides would only stop it.
+        moving = "new Promise((done) => setTimeout((y) => done(scrollY !== y), 400, scrollY))"
+        while visitor.page.evaluate(moving):
+            pass
         assert visitor.page.locator("#ed-page").get_attribute("data-state") == "drawn"
         assert (visitor.page.url, visitor.serial) == before
 

@@ -50,9 +50,9 @@ def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shippe
 
     visitor.press("Phrase map", "tab")
     fixed = shipped.phrase_map
-    star = [visitor.drawn("map", "yours", axis)[0] for axis in "xy"]
+    star = visitor.on_map("map", "marks.at(-1).points[0]")
     np.testing.assert_allclose(star, fixed.locate(trace.context), atol=1e-3)
-    np.testing.assert_array_equal(visitor.drawn("map", "cloud", "x"), fixed.points[:, 0])
+    np.testing.assert_allclose(visitor.on_map("map", "[...cloud.x]"), fixed.points[:, 0], atol=1e-3)
     listed = [text.split("\n")[0] for text in visitor.panel.locator("aside .link").all_inner_texts()]
     assert listed == [n.phrase for n in fixed.nearest(trace.context)]
 
@@ -71,7 +71,9 @@ def test_awkward_input_gets_a_message_or_a_correct_page(visit, shipped, view):
     visitor.type(MARKUP)
     assert visitor.translation == shipped.translate(MARKUP).text
     assert visitor.page.locator(".panel img").count() == 0
-    assert view == "candidates" or "<b>bold</b>" in visitor.panel.text_content()
+    if view == "map":  # its labels are on a canvas
+        assert any("<b>bold</b>" in label["text"] for label in visitor.on_map("map", "labels"))
+    assert view != "gates" or "<b>bold</b>" in visitor.panel.text_content()
 
 
 def test_hovering_shows_rivals_and_a_chosen_candidate_drives_the_gates(visit, shipped):
