@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from markupsafe import Markup
 
 from encdec import Hypothesis, InputError, SearchTree, Trace
 from encdec.export import Table, to_csv, to_npz
+from encdec.lazy import lazy
 from encdec.plot.chart import Chart
 
 from .engine import Engine
@@ -40,11 +40,11 @@ class Scene:
     def search_settings(self) -> tuple[int, float]:
         return self["beam"], self["penalty"]
 
-    @cached_property
+    @lazy
     def tree(self) -> SearchTree:
         return self.engine.search(self["text"], *self.search_settings, prefix=self["prefix"])
 
-    @cached_property
+    @lazy
     def fault(self) -> str:
         """Why the phrase cannot be translated; empty if it can."""
         try:

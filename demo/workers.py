@@ -8,17 +8,19 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+from torch.overrides import TorchFunctionMode
 
 from encdec import InputError
 
 MOST_QUICK, MOST_MIDDLING = 48, 200  # effort
 LARGEST_BATCH = 16
 PATIENCE = 0.02  # seconds, per unit of effort, for which a job lets lighter ones pass
+LONGEST_PAUSE, SHORTEST_TURN = 0.4, 0.05  # seconds, of a slower job while quick ones keep coming
 MOST_PAGES = 10_000  # whose last request is remembered
 
 Need = tuple[Callable[[list[Any]], object], Any]
@@ -40,11 +42,28 @@ class Job:
         return self.arrived + PATIENCE * self.effort
 
 
+class _GivingWay(TorchFunctionMode):
+    """Pauses its thread before a torch call until `clear` is set, which frees a core and the interpreter."""
+
+    def __init__(self, clear: threading.Event) -> None:
+        super().__init__()
+        self._clear, self._turn_ends = clear, 0.0
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if not (
+            self._clear.is_set() or time.monotonic() < self._turn_ends or self._clear.wait(LONGEST_PAUSE)
+        ):
+            self._turn_ends = time.monotonic() + SHORTEST_TURN
+        return func(*args, **(kwargs or {}))
+
+
 class Workers:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._waiting: list[list[Job]] = [[], [], []]
-        self._busy = [False for _ in self._waiting]
+        self._idle = [threading.Event() for _ in self._waiting]
+        for idle in self._idle:
+            idle.set()
         self._pools = [ThreadPoolExecutor(1, "encdec") for _ in self._waiting]
         self._latest: OrderedDict[str, int] = OrderedDict()
         self._threads = torch.get_num_threads()
@@ -69,8 +88,8 @@ class Workers:
                 for old in list(filter(self._replaced, jobs)):
                     jobs.remove(old)
                     old.result.cancel()
-            if not self._busy[worker]:
-                self._busy[worker] = True
+            if self._idle[worker].is_set():
+                self._idle[worker].clear()
                 self._pools[worker].submit(self._work, worker)
         return job.result
 
@@ -83,18 +102,19 @@ class Workers:
             with self._lock:
                 jobs = self._waiting[worker]
                 if not jobs:
-                    self._busy[worker] = False
+                    self._idle[worker].set()
                     return
                 jobs.sort(key=lambda job: (quick and bool(job.needs), job.due))  # what is ready goes first
                 together = jobs[:LARGEST_BATCH] if quick and jobs[0].needs else []
-                job, alone = jobs.pop(0), quick and not any(self._busy[1:])
+                job, alone = jobs.pop(0), quick and all(idle.is_set() for idle in self._idle[1:])
             # Threads that outnumber the cores wait on each other, so only the quick worker, when alone, takes all.
             threads = self._threads if alone else max(self._threads // 2, 1)
             if threads != torch.get_num_threads():
                 torch.set_num_threads(threads)
             try:
                 _prepare(together)
-                job.result.set_result(job.work())
+                with nullcontext() if quick else _GivingWay(self._idle[0]):
+                    job.result.set_result(job.work())
             except Exception as error:
                 job.result.set_exception(error)
 

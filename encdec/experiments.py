@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from encdec.config import Intervention, check_integer
 from encdec.display import Shown, Summary, clipped
 from encdec.errors import InputError
+from encdec.lazy import lazy
 from encdec.results import Array, Hypothesis, Trace, Translation
 from encdec.store.phrase_map import unit_length
 from encdec.text import word_spans
@@ -62,7 +63,7 @@ class Occlusion(Shown):
     shortened: list[str]  # the phrase without each word
     _translate: Callable[[], list[Translation]]
 
-    @cached_property
+    @lazy
     def translations(self) -> list[str]:
         """The best translation without each word. They cost several times the rest, so are made when first read."""
         return [result.text for result in self._translate()]

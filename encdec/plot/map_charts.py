@@ -7,13 +7,13 @@ import base64
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from encdec.errors import InputError
+from encdec.lazy import lazy
 from encdec.mapping.lookup import Lookup
 from encdec.mapping.regions import Region, find_regions
 from encdec.plot.chart import INK, PAPER, YOURS, Chart, Json, colour_bar, figure, shorten, text, typed
@@ -65,12 +65,12 @@ class Cloud:
     confidence: Array | None = None
     hues: Sequence[str] = tuple(HUES)
 
-    @cached_property
+    @lazy
     def sizes(self) -> dict[str, int]:
         """Of the groups, largest first."""
         return dict(Counter(self.groups).most_common())
 
-    @cached_property
+    @lazy
     def styles(self) -> list[Json]:
         """A look of its own for each group. If they run out, the smallest groups are one grey "other"."""
         styles = [
@@ -80,21 +80,21 @@ class Cloud:
         rest = {"name": f"{len(self.sizes) - MOST_GROUPS:,} smaller", "colour": FAINT, "shape": "circle"}
         return styles + [rest] * (len(self.sizes) > MOST_GROUPS)
 
-    @cached_property
+    @lazy
     def group(self) -> list[int]:
         """Each point's, as a place in `sizes`."""
         places = {group: i for i, group in enumerate(self.sizes)}
         return [places[group] for group in self.groups]
 
-    @cached_property
+    @lazy
     def regions(self) -> list[Region]:
         return [] if self.vectors is None else find_regions(self.names, self.points, self.groups)
 
-    @cached_property
+    @lazy
     def find(self) -> Lookup:
         return Lookup(self.names, self.details)
 
-    @cached_property
+    @lazy
     def frame(self) -> list[float]:
         return box(self.points, 0.025 if len(self.names) > 200 else 0.12)
 

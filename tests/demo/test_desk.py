@@ -2,10 +2,11 @@
 
 import base64
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import cycle
 
 import pytest
+import torch
 
 import encdec
 from demo.desk import Desk
@@ -134,3 +135,33 @@ def test_an_uploads_name_is_not_a_path(desk):
     file = {"name": "../../mine.txt", "content": base64.b64encode(b"Tom\nMary\n").decode()}
     reply = desk.errand({"settings": {"tab": "your-phrases"}, "action": "add", "file": file}, "page")
     assert "fault" not in reply and reply["set"]
+
+
+def test_one_visitors_search_holds_no_lock_that_another_needs(desk, monkeypatch):
+    search, started, release = desk.engine.search, threading.Event(), threading.Event()
+
+    def stuck_on_mary(text, *settings, **named):
+        if text == "Mary":
+            started.set()
+            release.wait()
+        return search(text, *settings, **named)
+
+    monkeypatch.setattr(desk.engine, "search", stuck_on_mary)
+    desk.workers.submit(Job(Session(desk.engine, {"text": "Mary"}).draw, SLOW))
+    started.wait()
+    try:
+        quick = desk.workers.submit(Job(Session(desk.engine, {"text": "Tom"}).draw, 0))
+        assert "translation" in quick.result(60)["answer"]
+    finally:
+        release.set()
+
+
+def test_a_slow_job_pauses_for_a_quick_one_but_not_for_ever(hold, monkeypatch):
+    workers = Workers()
+    release = hold(workers, 0)
+    assert workers.submit(Job(lambda: torch.ones(3).sum().item(), SLOW)).result(60) == 3
+    monkeypatch.setattr("demo.workers.LONGEST_PAUSE", 600)
+    paused = workers.submit(Job(lambda: (torch.ones(3), release.is_set())[1], SLOW))
+    wait([paused], 0.2)
+    release.set()
+    assert paused.result(60) is True
