@@ -13,7 +13,7 @@ from .report import Rows, target
 FRAMES = 120
 # Each frame moves the pressed pointer, so the browser sets the pace and no remote control does.
 _FRAME_TIMES = """async (map, [count, moving]) => {
-  const canvas = map.querySelector('canvas');
+  const canvas = map.querySelector('canvas[tabindex]');
   const { left, top, width, height } = canvas.getBoundingClientRect();
   const times = [];
   for (let i = 0; i <= count; i++) {

@@ -64,9 +64,10 @@ class Workers:
         self._idle = [threading.Event() for _ in self._waiting]
         for idle in self._idle:
             idle.set()
-        self._pools = [ThreadPoolExecutor(1, "encdec") for _ in self._waiting]
+        # A product's threads wait on each other, so half the cores are left to the web server and the browser.
+        threads = (max(torch.get_num_threads() // 2, 1),)
+        self._pools = [ThreadPoolExecutor(1, "encdec", torch.set_num_threads, threads) for _ in self._waiting]
         self._latest: OrderedDict[str, int] = OrderedDict()
-        self._threads = torch.get_num_threads()
 
     def run(self, job: Job) -> Any:
         """Wait for the job's result. None if it was replaced."""
@@ -106,11 +107,7 @@ class Workers:
                     return
                 jobs.sort(key=lambda job: (quick and bool(job.needs), job.due))  # what is ready goes first
                 together = jobs[:LARGEST_BATCH] if quick and jobs[0].needs else []
-                job, alone = jobs.pop(0), quick and all(idle.is_set() for idle in self._idle[1:])
-            # Threads that outnumber the cores wait on each other, so only the quick worker, when alone, takes all.
-            threads = self._threads if alone else max(self._threads // 2, 1)
-            if threads != torch.get_num_threads():
-                torch.set_num_threads(threads)
+                job = jobs.pop(0)
             try:
                 _prepare(together)
                 with nullcontext() if quick else _GivingWay(self._idle[0]):

@@ -54,7 +54,9 @@
     const canvas = element("canvas", { tabIndex: 0, ariaLabel: "The map. Arrow keys move it, + and − zoom, and 0 shows all of it." });
     const tip = element("div", { className: "map-tip", hidden: true });
     const cue = element("button", { className: "map-cue", type: "button", hidden: true });
-    const context = canvas.getContext("2d");
+    // The points have a canvas of their own beneath, so that a new phrase repaints only its marks.
+    const ground = element("canvas", { ariaHidden: "true" });
+    let painted = []; // all that the ground was painted from
     let [figure, picture, colour, view, lasso, gliding, frame, resting] = [];
     let [camera, mode, turn] = [WHOLE, "pan", 0];
     root.classList.add("map");
@@ -62,16 +64,22 @@
     const render = (moving) => {
       const [width, height, scale] = [root.clientWidth, root.clientHeight, devicePixelRatio];
       if (!picture || !width) return;
-      if (canvas.width !== Math.round(width * scale) || canvas.height !== Math.round(height * scale)) {
-        Object.assign(canvas, { width: Math.round(width * scale), height: Math.round(height * scale) });
-      }
+      const cleared = (sheet) => {
+        const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
+        if (sheet.width !== size.width || sheet.height !== size.height) Object.assign(sheet, size);
+        const context = sheet.getContext("2d");
+        context.setTransform(scale, 0, 0, scale, 0, 0);
+        context.clearRect(0, 0, width, height);
+        return encdec.mapPaint.canvasBrush(context, colour);
+      };
       view = viewOf(figure.frame, camera, width, height);
       if (!moving) picture.labels = encdec.mapLabels(view, picture, colour);
-      context.setTransform(scale, 0, 0, scale, 0, 0);
-      context.clearRect(0, 0, width, height);
-      const brush = encdec.mapPaint.canvasBrush(context, colour);
-      const count = picture.cloud.x.length + (picture.under?.x.length || 0);
-      encdec.mapPaint.paint(brush, view, picture, moving ? Math.ceil(count / MOST_MOVING) : 1);
+      const stride = moving ? Math.ceil((picture.cloud.x.length + (picture.under?.x.length || 0)) / MOST_MOVING) : 1;
+      const from = [picture.cloud, picture.under, picture.style, `${figure.frame}`, camera.u, camera.v, camera.zoom, width, height, scale, stride];
+      if (from.some((value, i) => value !== painted[i])) encdec.mapPaint.paintPoints(cleared(ground), view, picture, stride);
+      painted = from;
+      const brush = cleared(canvas);
+      encdec.mapPaint.paintMarks(brush, view, picture);
       if (lasso) brush.path((pen) => lasso.forEach((at, i) => pen[i ? "lineTo" : "moveTo"](...at)), { stroke: "var(--ed-ink)", dash: [4, 3] });
       // While the whole map is in sight there is nothing to pan, so a finger may scroll the page.
       canvas.style.touchAction = camera.zoom > 1 || mode === "lasso" ? "none" : "pan-y";
@@ -241,7 +249,7 @@
         if (mine !== turn) return;
         const cloud = places ? { ...whole, ...places, regions: [] } : whole;
         if (!cloud) return root.replaceChildren(element("p", { className: "notice error", textContent: "The map's points did not arrive. Enter your phrase to try again." }));
-        if (!canvas.isConnected) root.replaceChildren(canvas, cue, tip);
+        if (!canvas.isConnected) root.replaceChildren(ground, canvas, cue, tip);
         gliding?.(1);
         gliding = null;
         const [before, was] = [figure, picture?.marks.find(({ glides }) => glides)?.points[0]];
@@ -251,6 +259,7 @@
         const marks = next.marks.map((mark) => ({ ...mark }));
         picture = { cloud, under, look, marks, batches: batchesOf(cloud, look), wanted: next.labels, faded: next.faded, naming: next.naming };
         picture.lit = bits && cloud.all.map((i) => (bits[i >> 3] >> (7 - (i & 7))) & 1);
+        picture.style = JSON.stringify([look, next.lit, next.faded, colour("var(--ed-card)")]);
         const fresh = before?.revision !== next.revision;
         if (fresh) camera = next.focus ? fitting(next.focus) : WHOLE;
         tip.hidden = true;

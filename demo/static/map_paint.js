@@ -105,8 +105,7 @@
   };
 
   // `picture` is map.js's: the clouds, how their points look, the marks and the labels that found room.
-  const paint = (brush, view, picture, stride = 1) => {
-    const { cloud, under, batches, lit, faded, marks, labels } = picture;
+  const paintPoints = (brush, view, { cloud, under, batches, lit, faded }, stride = 1) => {
     const thin = (members) => (stride > 1 ? members.filter((i) => i % stride === 0) : members);
     const radius = view.radius(cloud.x.length);
     if (under) dots(brush, view, under, thin(under.all), "square", view.radius(under.x.length) * 0.8, { fill: "var(--ed-faint)", alpha: 0.45 });
@@ -117,6 +116,8 @@
         dots(brush, view, cloud, chosen, shape, lit && bright ? radius + 1.2 : radius, style);
       }
     }
+  };
+  const paintMarks = (brush, view, { marks, labels }) => {
     marks.forEach((drawn) => mark(brush, view, drawn));
     labels.forEach((placed) => label(brush, view, placed));
   };
@@ -138,7 +139,8 @@
     const sheet = (brush) => {
       const cover = (from, to) => brush.path((pen) => polygon([0, from], [view.width, from], [view.width, to], [0, to])(pen, 0, 0, 1), { fill: PAPER });
       cover(0, view.height);
-      paint(brush, view, picture);
+      paintPoints(brush, view, picture);
+      paintMarks(brush, view, picture);
       cover(-above, 0);
       cover(view.height, height);
       brush.text(title, 12, -15, { ...ink, size: 15, weight: 650 });
@@ -159,5 +161,5 @@
     return context.canvas.convertToBlob();
   };
 
-  encdec.mapPaint = { canvasBrush, widthOf, blend, paint, file };
+  encdec.mapPaint = { canvasBrush, widthOf, blend, paintPoints, paintMarks, file };
 }

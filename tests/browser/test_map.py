@@ -93,7 +93,7 @@ def test_zoom_is_kept_brings_labels_that_cover_no_point_and_points_to_a_lost_sta
         ElementTree.parse(visitor.download("map", "svg")).getroot().itertext()
     )
     assert visitor.download("map", "png").read_bytes().startswith(b"\x89PNG")
-    visitor.chart("map").locator("canvas").press("0")
+    visitor.chart("map").locator("canvas[tabindex]").press("0")
     visitor.page.wait_for_function("document.querySelector('.map').shown.view.zoom === 1")
 
 
