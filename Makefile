@@ -32,7 +32,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 # Train the bundled model, round by round. Run it again to resume.
-model: runs/round-3/config.json
+model: runs/round-4/config.json
 
 TRAIN = $(BIN)/encdec train --recipe recipes/$(if $*,en-fr-$*,en-fr).toml --data $(DATA) --out $(@D) --no-map \
 	$(if $(wildcard $(@D)/state/latest.safetensors),--resume) $(ARGS)
@@ -46,11 +46,18 @@ runs/round-2/config.json: runs/round-1/config.json | .venv/.recipe
 runs/round-3/config.json: runs/round-2/config.json | .venv/.recipe
 	$(TRAIN) --round 3 --start-from $(<D)
 
+runs/round-4/config.json: runs/round-3/config.json | .venv/.recipe
+	$(TRAIN) --round 4 --start-from $(<D)
+
 # Train the three models of the Compare tab.
 trio: $(foreach name,ungated small attention,runs/en-fr-$(name)/config.json)
 
-runs/en-fr-%/config.json: | .venv/.recipe
+.PRECIOUS: runs/first/en-fr-%/config.json
+runs/first/en-fr-%/config.json: | .venv/.recipe
 	$(TRAIN)
+
+runs/en-fr-%/config.json: runs/first/en-fr-%/config.json | .venv/.recipe
+	$(TRAIN) --round 2 --start-from $(<D)
 
 # Bundle the finished run in RUN, and remake everything that depends on its weights.
 ship: .venv/.bench

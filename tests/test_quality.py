@@ -14,13 +14,13 @@ from scripts.scoring import everyday
 from .conftest import ROOT
 
 EXAMPLES = json.loads((ROOT / "assets" / "examples.json").read_text("utf-8"))
-# Shares right, well under today's. New names have no floor, since the model does not copy them.
+# Shares right, well under today's. New names have no floor, since the model hardly copies them.
 FLOORS = {
-    "word order": 0.18,
-    "rare words": 0.5,
+    "word order": 0.3,
+    "rare words": 0.6,
     "names": 0.85,
-    "numbers": 0.62,
-    "times and prices": 0.25,
+    "numbers": 0.7,
+    "times and prices": 0.35,
     "greetings and classroom": 0.65,
     "typos": 0.4,
     "long sentences": 0.03,
@@ -50,7 +50,7 @@ def test_quality_has_not_collapsed(shipped):
 def test_no_kind_of_input_has_collapsed(shipped):
     shares = {kind.kind: kind.right / kind.total for kind in evaluate_kinds(shipped)}
     assert {kind: shares[kind] for kind, floor in FLOORS.items() if shares[kind] < floor} == {}
-    assert everyday(shipped)["acceptable"] >= 133
+    assert everyday(shipped)["acceptable"] >= 137
 
 
 @pytest.mark.parametrize(
