@@ -24,18 +24,18 @@ def trio():
 def test_the_trio_differs_in_architecture_and_rate_alone(trio):
     alike = []
     for architecture, t in trio.items():
-        (record,), (recipe, _) = (
-            training_rounds(t.folder),
-            read_recipe(ROOT / "recipes" / f"{t.folder.name}.toml"),
-        )
-        assert t.config.architecture == recipe.model.architecture == architecture
-        assert (record["steps"], record["recipe"]["learning_rate"]) == (
-            recipe.max_steps,
-            recipe.learning_rate,
-        )
-        settings = record["recipe"] | {"model": replace(t.config, architecture="cho"), "learning_rate": None}
-        tokens = [row["tokens"] for row in record["history"][-1:]]
-        alike.append((settings, record["data"], tokens, t.source_tokenizer.model, t.target_tokenizer.model))
+        rounds = []
+        for number, record in enumerate(training_rounds(t.folder), 1):
+            recipe, _ = read_recipe(ROOT / "recipes" / f"{t.folder.name}.toml", number)
+            assert t.config.architecture == recipe.model.architecture == architecture
+            assert record["steps"] == recipe.max_steps
+            assert record["recipe"]["learning_rate"] == recipe.learning_rate
+            rounds.append(
+                (record["recipe"] | {"model": None, "learning_rate": None}, record["data"], record["tokens"])
+            )
+        assert len(rounds) == 2
+        config = replace(t.config, architecture="cho")
+        alike.append((rounds, config, t.source_tokenizer.model, t.target_tokenizer.model))
     assert alike[0] == alike[1] == alike[2]
     assert (t.config.embedding_size, t.config.hidden_size) == (256, 512)
 

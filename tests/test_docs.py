@@ -28,7 +28,8 @@ def examples(language, pages):
         ("\n" * (language == "python")).join(blocks(page, language)).strip(): page.name for page in pages
     }
     for name, lines in json.loads((RELEASE / "offered.json").read_bytes())[language].items():
-        scripts.setdefault("\n".join(lines).strip(), f"0.1 {name}")
+        # Which translation comes first belongs to that release's weights.
+        scripts.setdefault(re.sub(r"  # Je .*", "", "\n".join(lines)).strip(), f"0.1 {name}")
     return [pytest.param(script, id=name) for script, name in scripts.items() if script]
 
 
