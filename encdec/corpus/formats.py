@@ -1,21 +1,28 @@
 """From a file of any format to tables: JSON, TMX, Parquet, xlsx and aligned text."""
 
 import ast
-import datetime
-import decimal
 import io
 import json
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
-from typing import Any
 
+from encdec.corpus import tmx, workbook
 from encdec.corpus.delimited import parse_delimited
 from encdec.corpus.headings import language_of_code, language_of_file
-from encdec.corpus.table import MAX_COLUMNS, ReadOptions, Row, Table, counted, excerpt, rows_of
+from encdec.corpus.table import (
+    MAX_COLUMNS,
+    AmbiguousFile,
+    ReadOptions,
+    Row,
+    Table,
+    check_each,
+    check_rows,
+    counted,
+    excerpt,
+    rows_of,
+)
 from encdec.corpus.unpack import check_size, encoding_of, tidy, undecodable, unpack, unpacking
 from encdec.errors import InputError
 
@@ -24,6 +31,9 @@ _REFUSED = {
     rb"%PDF-|\x89PNG|\xff\xd8\xff": "not a text file. Save the data as TSV, CSV, JSON Lines or xlsx",
     rb"(?s)PK\x03|\x1f\x8b|.?7z[X\xbc]|Rar!\x1a|\x28\xb5\x2f|.{257}ustar[\0 ]": "packed. Unpack it first",
 }
+_DECLARED = re.compile(
+    rb"""<\?xml[^>]*encoding=["'](?i:(?!utf-16))([\w-]+)"""
+)  # UTF-16 would not match as bytes
 _NOT_DATA = re.compile(r"(^|/)([._]|readme|licen[cs]e|$)[^/]*$", re.IGNORECASE)
 # Numbers stay as they were written, and NaN, which pandas writes for a missing cell, is empty.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "")
@@ -33,7 +43,7 @@ def read_tables(path: str | Path, options: ReadOptions, *, is_list: bool) -> lis
     """One table, or one for each sheet of a workbook."""
     name, files, limit = unpack(path, options.max_bytes)
     if "xl/workbook.xml" in files:
-        return _sheets(files, name, options.sheet)
+        return workbook.sheets(files, name, options)
     if "mimetype" in files or "[Content_Types].xml" in files:
         raise InputError(f"{name} is an office document, but not .xlsx. Save it as .xlsx, CSV or plain text.")
     inner = [each for each in files if len(files) == 1 or not _NOT_DATA.search(each)]
@@ -45,7 +55,7 @@ def read_tables(path: str | Path, options: ReadOptions, *, is_list: bool) -> lis
         raise InputError(f"{name} holds {len(inner)} files of data ({excerpt(*inner)}). Unpack it first.")
     data, file = files[inner[0]], PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", inner[0].lower()))
     if data.startswith(b"PAR1"):
-        return [_from_records(_parquet(data, name, limit), name)]
+        return [_from_records(_parquet(data, name, limit, options), name)]
     text, notes = _text(data, name, options.encoding)
     table = parse_text(text, name, file.suffix, options, is_list=is_list)
     table.notes[:0] = notes
@@ -58,10 +68,13 @@ def parse_text(text: str, name: str, suffix: str, options: ReadOptions, *, is_li
     if fence := re.match(r"\s*```\w*(?=\n)", text):  # copied from a chat or a README
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     if re.match(r"\s*<(\?xml|!doctype|html|tmx)", text, re.IGNORECASE):
-        return _from_records(_tmx(text.strip(), name), name)
+        return _from_records(check_each(tmx.records(text.strip(), name), name, options), name)
     is_json = suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text)
     if is_json and options.separator is None:
-        return _from_records(_json_values(text.rstrip(), name, suffix), name)
+        values = _json_values(text.rstrip(), name, suffix)
+        return _from_records(_unwrapped(list(check_each(values, name, options)), name), name)
+    if options.max_rows is not None:
+        check_rows(len([*islice(re.finditer(r"[^\s,;|].*", text), options.max_rows + 1)]), name, options)
     table = parse_delimited(text, name, suffix, options, is_list=is_list)
     # Hugging Face datasets saves its translations to CSV as Python dictionaries, below a header.
     if [dict in map(type, map(_literal, row.cells)) for row in table.rows[:2]] == [False, True]:
@@ -89,9 +102,13 @@ def _text(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]
     for magic, kind in _REFUSED.items():
         if re.match(magic, data):
             raise InputError(f"{name} is {kind}.")
-    used = encoding or encoding_of(data)
+    declared = _DECLARED.match(data)
+    named = encoding or (declared and declared[1].decode())
+    used = named or encoding_of(data)
+    if not named and not re.match("(?i)utf|ascii|windows-1252", used):
+        raise AmbiguousFile(f"{name} is not UTF-8, and may be {used}. Save it as UTF-8.", "encoding")
     try:
-        return tidy(data.decode(used)), ["read as Windows-1252"] * (used == "cp1252" and not encoding)
+        return tidy(data.decode(used)), ["read as Windows-1252"] * (used == "Windows-1252" and not named)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise undecodable(f"{name}, line {line}", used) from None
@@ -121,8 +138,34 @@ def _fields(record: object) -> Iterator[tuple[object, str]]:
         record = dict(enumerate(record if isinstance(record, list) else [record]))
     for key, value in record.items():
         prefix = "" if key == "translation" else f"{key}."
+        if isinstance(value, list) and all(isinstance(item, tuple) for item in value):  # a map of Parquet's
+            value = dict(value) or ""
         nested = {f"{prefix}{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
-        yield from ((k, str(v) if isinstance(v, str | int | float) else "") for k, v in nested.items())
+        yield from ((k, _as_text(v)) for k, v in nested.items())
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes):  # bytes that are not UTF-8 become half characters, and their row is skipped
+        return value.decode(errors="surrogateescape")
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def _unwrapped(values: list[tuple[int, object]], name: str) -> list[tuple[int, object]]:
+    """The rows of a lone object that holds them under one key, or that holds a list for each column."""
+    if len(values) != 1 or not isinstance(whole := values[0][1], dict):
+        return values
+    lists = {key: value for key, value in whole.items() if isinstance(value, list) and value}
+    tables = [key for key, rows in lists.items() if isinstance(rows[0], dict | list)]
+    if len(tables) > 1:
+        raise InputError(f"{name} has rows under several keys ({excerpt(*tables)}). Save one of them alone.")
+    if not tables and len(set(map(len, lists.values()))) > 1:
+        raise InputError(f"{name} has lists of different lengths ({excerpt(*lists)}). Give one value a row.")
+    rows = (
+        lists[tables[0]]
+        if tables
+        else [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    )
+    return list(enumerate(rows, 1)) or values
 
 
 def _literal(cell: str) -> object:
@@ -146,75 +189,16 @@ def _json_values(text: str, name: str, suffix: str) -> Iterator[tuple[int, objec
         yield line, value
 
 
-def _tmx(text: str, name: str) -> Iterator[tuple[int, object]]:
-    """Each translation unit as text by language, with the declared source language first."""
-    from defusedxml import DefusedXmlException, ElementTree
-
-    if "<tmx" not in text[:100_000]:
-        raise InputError(f"{name} is a web page, or XML other than TMX. Save the data as TSV, CSV or TMX.")
-    source, number = "", 0
-    try:
-        for _, element in ElementTree.iterparse(io.StringIO(text)):
-            element.tag = element.tag.rpartition("}")[2]
-            element.attrib = {key.rpartition("}")[2]: value.lower() for key, value in element.items()}
-            source = source or element.get("srclang", "")[:2]
-            if element.tag in ("bpt", "ept", "ph", "it", "ut", "note", "prop"):  # formatting and remarks
-                element.text, element[:] = "", []
-            elif element.tag == "tu":
-                sides = sorted(element.iterfind("tuv"), key=lambda side: side.get("lang", "")[:2] != source)
-                yield (number := number + 1), {side.get("lang"): "".join(side.itertext()) for side in sides}
-                element.clear()
-    except DefusedXmlException:
-        raise InputError(f"{name} declares XML entities, which can grow without end. Remove them.") from None
-    except ElementTree.ParseError as error:
-        raise InputError(f"{name} is not valid XML ({error}). Download or save it again.") from None
-
-
-def _parquet(data: bytes, name: str, limit: int) -> Iterator[tuple[int, object]]:
+def _parquet(data: bytes, name: str, limit: int, options: ReadOptions) -> Iterator[tuple[int, object]]:
     try:
         from pyarrow import parquet
     except ImportError:
         raise InputError(f'{name} is a Parquet file. Reading it needs: pip install ".[parquet]"') from None
     with unpacking(name):
         file, size = parquet.ParquetFile(io.BytesIO(data)), 0
+        check_rows(file.metadata.num_rows, name, options)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_size(sum(group.total_byte_size for group in groups), name, limit)
         for i, batch in enumerate(file.iter_batches(64)):  # small, as one stored value can fill every row
             check_size(size := size + batch.nbytes, name, limit)
             yield from enumerate(batch.to_pylist(), 64 * i + 1)
-
-
-def _sheets(files: dict[str, bytes], name: str, wanted: str | None) -> list[Table]:
-    """Every visible sheet, and the one that is asked for."""
-    import openpyxl
-
-    stored, tables = io.BytesIO(), []  # without compression, so that openpyxl cannot unpack past the limit
-    with unpacking(name), warnings.catch_warnings(action="ignore"):  # about styles and extensions
-        with zipfile.ZipFile(stored, "w") as archive:
-            for member, data in files.items():
-                archive.writestr(member, data)
-        for sheet in openpyxl.load_workbook(stored, read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible" or sheet.title.casefold() == (wanted or "").casefold():
-                sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
-                shown = (map(_shown, row[:MAX_COLUMNS]) for row in sheet.iter_rows())
-                tables.append(Table(name, rows_of(enumerate(shown, 1)), sheet=sheet.title))
-    return tables or [Table(name, [])]
-
-
-def _shown(cell: Any) -> str:
-    """A cell as an English-language spreadsheet shows it: 007, 1,200.50, 15% or $3."""
-    from babel.numbers import format_decimal
-    from openpyxl.utils.escape import unescape
-
-    value = "" if cell.value is None or cell.data_type == "e" else cell.value
-    if isinstance(value, bool | datetime.datetime):
-        return str(value).upper().removesuffix(" 00:00:00")
-    if not isinstance(value, int | float):
-        return re.sub(r"\r\n?", "\n", unescape(str(value)))
-    # Keep the format for positive numbers, without its colours, padding and escapes.
-    pattern = re.sub(r'\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|["\\]', r"\1", cell.number_format.partition(";")[0])
-    if not (parts := re.fullmatch(r"([^#0?]*)([#0,]*[#0](?:\.[#0]+)?)([^#0?]*)", pattern)):
-        return f"{value:.15g}"
-    with decimal.localcontext(prec=400, rounding=decimal.ROUND_HALF_UP):
-        size = abs(decimal.Decimal(f"{value:.15g}")) * (100 if "%" in parts[3] else 1)
-        return f"{'-' * (value < 0)}{parts[1]}{format_decimal(size, parts[2], locale='en')}{parts[3]}"

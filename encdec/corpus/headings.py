@@ -35,6 +35,8 @@ def read_heading(cell: str) -> Heading:
         return Heading()
     words = re.findall(r"[^\s_./()-]+", text)
     role = next((role for role in _WORDS if role in map(_ROLES.get, words)), None)
+    if not role and len(text) == 3 and text in _names():  # Twi, Lao and Ewe are names as well as codes
+        return Heading(None, _names()[text])
     if text in ("id", "no") or (not role and text.isalpha() and language_of_code(text)):
         return Heading(role, language_of_code(text), text)
     if not (rest := [word for word in words if word not in _ROLES]):
@@ -91,6 +93,7 @@ def _names() -> dict[str, str]:
     names = {"mandarin": "zh", "英文": "en", "汉语": "zh"}
     for locale in _NAMING_LOCALES:
         for identifier, name in Locale(locale).languages.items():
-            if (code := identifier.partition("_")[0]) in _codes():
+            code = identifier.partition("_")[0]
+            if code in _codes() or (locale == "en" and code not in ("mul", "und", "zxx")):
                 names.setdefault(_plain(name), code)
     return names

@@ -146,6 +146,15 @@ def _unlike(row: Row, below: list[Row], is_list: bool) -> bool:
     if ids := [(cell, column) for cell, column in heads if not any(map(_is_words, column.values))]:
         named = all(_is_words(cell) if cell else column.index == 0 for cell, column in ids)
         return named and (over_sentences or len(heads) > 2)
+    languages = [
+        heading.language for cell in cells if (heading := read_heading(cell)).language and not heading.code
+    ]
+    if (
+        len(languages) == 1
+        and len(heads) > 1
+        and all(len(cell.split()) < 3 and c.sentences for cell, c in heads)
+    ):
+        return True  # the other is a language that no list holds
     labels = [column for cell, column in heads if cell and column.few]
     return over_sentences and any(column.groups if is_list else len(column.values) == 1 for column in labels)
 
@@ -156,6 +165,9 @@ def requested_columns(table: Table, options: ReadOptions, counts: tuple[int, ...
     names = [cell.casefold() for cell in top.cells] if table.header else []
     width = max(len(names), max(len(row.cells) for row in table.rows))
     known = {name: names.index(name) for name in names if name} | {str(i + 1): i for i in range(width)}
+    for name in _requested(options):  # en-GB finds en
+        if (language := language_of_code(name)) and language in known:
+            known.setdefault(name.casefold(), known[language])
     flags = f"--columns with numbers from 1 to {width}" + f" or from {excerpt(*top.filled())}" * bool(names)
     if unknown := [name for name in _requested(options) if name.casefold() not in known]:
         raise table.ask(top, f"there is no column {unknown[0]!r}.", "columns", flags)

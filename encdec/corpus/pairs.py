@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from encdec.corpus import layout
+from encdec.corpus.flaws import flaws
 from encdec.corpus.formats import aligned_table, read_tables
 from encdec.corpus.headings import language_of_code, read_heading
 from encdec.corpus.table import DEFAULTS, ReadOptions, Table, counted, excerpt, sum_up
@@ -56,12 +57,24 @@ def _corpus(table: Table, source: int, target: int) -> Corpus:
     named = [read_heading(table.header.cell(i) if table.header else "").language for i in (source, target)]
     first, second = named if all(named) else (table.languages or named)[:: 1 if source < target else -1]
     languages = (first, second) if first and second and first != second else None
-    return Corpus(table.name, pairs, table.skipped, languages, tuple(table.notes))
+    return Corpus(
+        table.name,
+        pairs,
+        table.skipped,
+        languages,
+        (*table.notes, *flaws([pair[side] for side in (0, 1) for pair in pairs])),
+    )
 
 
 def _choose_columns(table: Table) -> list[int]:
     layout.refuse_split_cells(table)
     top, columns = table.header or table.rows[0], layout.columns_of(table.rows, table.header)
+    if len(columns) < 2 and len(top.cells) > 1:
+        empty = next(i for i in range(len(top.cells)) if i != columns[0].index)
+        heading = f" ({excerpt(top.cells[empty])})" if top.cells[empty] else ""
+        raise InputError(
+            f"{table.name}: column {empty + 1}{heading} is empty. Every row needs a source and a target."
+        )
     if len(columns) < 2:
         raise table.ask(top, "found 1 column, expected source and target.", "separator")
     free = [c for c in columns if len(columns) == 2 or not (c.few or c.role in ("other", "label"))]

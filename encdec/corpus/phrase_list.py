@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from encdec.corpus import layout
+from encdec.corpus.flaws import flaws
 from encdec.corpus.formats import parse_text, read_tables
 from encdec.corpus.table import DEFAULTS, AmbiguousFile, ReadOptions, Row, Table, counted, excerpt, sum_up
 from encdec.corpus.unpack import tidy
@@ -73,7 +74,9 @@ def _phrase_list(tables: list[Table], options: ReadOptions) -> PhraseList:
     rows = [row for row in table.rows if row.cell(phrase)]
     table.skip("with no phrase", len(table.rows) - len(rows))
     phrases, labels = [row.cell(phrase) for row in rows], [row.cell(i) for i in label for row in rows]
-    return PhraseList(table.name, phrases, labels if any(labels) else None, table.skipped, tuple(table.notes))
+    return PhraseList(
+        table.name, phrases, labels if any(labels) else None, table.skipped, (*table.notes, *flaws(phrases))
+    )
 
 
 def _preview(tables: list[Table], options: ReadOptions) -> Preview:

@@ -1,19 +1,21 @@
 """Lines from a pipe or a file of any size, each as soon as it arrives."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from encdec.corpus.unpack import ZIP, encoding_of, packer_of, undecodable, unpacking, without_returns
+from encdec.corpus.unpack import MARKED, ZIP, encoding_of, packer_of, undecodable, unpacking, without_returns
 from encdec.errors import InputError
 
 MAX_LINE = 100_000  # characters
-_HEAD = 1 << 20  # the most bytes from which the encoding is told
+codecs.register_error("encdec.nul", lambda error: ("\0", error.end))
 
 
 def stream_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> Iterator[str | InputError]:
     """One item per line, without its line end: the text, or the reason why it cannot be read.
 
+    A stream is UTF-8 unless it has a byte-order mark or `encoding` names another.
     What spoils the whole stream (an unknown encoding, a zip file, damaged gzip) is raised instead.
     """
     try:
@@ -25,20 +27,18 @@ def stream_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> It
 
 def _lines(stream: Any, name: str, encoding: str | None) -> Iterator[str | InputError]:
     with unpacking(name):
-        data = io.BufferedReader(_Arrived(stream), _HEAD)
+        data = io.BufferedReader(_Arrived(stream))
         if packer := packer_of(data.peek()):
-            data = io.BufferedReader(packer.open(data), _HEAD)
+            data = io.BufferedReader(packer.open(data))
         head = data.peek()
         if head.startswith((*ZIP, b"PAR1")):
             raise InputError(f"{name} is a zip, xlsx or Parquet file. Save it as text, one phrase per line.")
-        # The head may stop inside a UTF-8 character, unless it is short enough to be all that was written.
-        cut = len(head) >= 4096 and b"\0" not in head
-        encoding = encoding or encoding_of(head.rstrip(bytes(range(128, 256))) if cut else head)
-        text = io.TextIOWrapper(data, encoding, "replace", newline="\n")
+        encoding = encoding or encoding_of(head[:4], MARKED)
+        text = io.TextIOWrapper(data, encoding, "encdec.nul", newline="\n")
         for number, line in enumerate(_split(text), 1):
             if len(line) > MAX_LINE:
                 yield InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Split it.")
-            elif "\0" in line or "\ufffd" in line:
+            elif "\0" in line:
                 yield undecodable(f"{name}, line {number}", encoding)
             else:
                 yield without_returns(line.removeprefix("\ufeff").removesuffix("\r"))

@@ -1,12 +1,13 @@
 """The shape that every format is parsed into, and the options and questions that go with reading it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from encdec.config import check_integer
 from encdec.errors import InputError
 
+T = TypeVar("T")
 MAX_COLUMNS = 100  # any further ones are not looked at
 
 
@@ -22,9 +23,11 @@ class ReadOptions:
     sheet: str | None = None
     quoting: bool | None = None  # True: a spreadsheet's quotes. False: quotes are text
     max_bytes: int | None = None  # limit on the unpacked size
+    max_rows: int | None = None  # a file with more is refused before they are read
 
     def __post_init__(self) -> None:
         check_integer("max_bytes", self.max_bytes or 0, 0, 2**63)
+        check_integer("max_rows", self.max_rows or 0, 0, 2**63)
 
 
 DEFAULTS = ReadOptions()
@@ -66,6 +69,17 @@ class Table:
     def ask(self, row: Row, cause: str, option: str, flags: str = "") -> AmbiguousFile:
         place = "line" if self.sheet is None else "row"
         return AmbiguousFile(f"{self.name}, {place} {row.line}: {cause}", option, flags)
+
+
+def check_rows(count: int, name: str, options: ReadOptions) -> None:
+    if options.max_rows is not None and count > options.max_rows:
+        raise InputError(f"{name} has over {options.max_rows:,} rows, which is too many. Give fewer.")
+
+
+def check_each(rows: Iterable[T], name: str, options: ReadOptions) -> Iterator[T]:
+    for count, row in enumerate(rows, 1):
+        check_rows(count, name, options)
+        yield row
 
 
 def rows_of(lines: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:

@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,12 @@ from encdec.corpus.table import AmbiguousFile
 from encdec.errors import InputError
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+MARKED = ("utf-8", "utf-16", "utf-32")  # those that a stream can tell by its first bytes
+# The other code pages are listed so that they are not taken for Windows-1252.
+ENCODINGS = (
+    *(*MARKED, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp932", "cp949", "cp874"),
+    *(f"cp125{n}" for n in "012356"),
+)
 _PACKERS = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
 
 
@@ -74,12 +80,10 @@ def _read(file: Any, name: str, limit: int | None, used: int = 0) -> bytes:
     return content.getvalue()
 
 
-def encoding_of(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
+    import chardet
 
-    # At the default threshold, UTF-8 that mixes scripts can pass for Windows-1252.
-    best = from_bytes(data, threshold=0.1, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
-    return best.encoding if best else "utf_8"
+    return chardet.detect(data, include_encodings=among, max_bytes=len(data) + 1)["encoding"] or "utf-8"
 
 
 def undecodable(place: str, encoding: str, *, known: bool = True) -> AmbiguousFile:

@@ -7,6 +7,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import subprocess
 import sys
 import zipfile
@@ -75,9 +76,16 @@ def zipped(members):
     return buffer.getvalue()
 
 
-def parquet(records):
+def strict(book):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    usual = rb"http://schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+    return zipped({k: re.sub(usual, rb"http://purl.oclc.org/ooxml/\1/", v) for k, v in members.items()})
+
+
+def parquet(records, schema=None):
     buffer = io.BytesIO()
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), buffer, compression="zstd")
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records, schema), buffer, compression="zstd")
     return buffer.getvalue()
 
 
@@ -122,6 +130,7 @@ SAVED_AS = {
     "cr.tsv": TSV.replace("\n", "\r"),
     "utf16.txt": TSV.encode("utf-16"),
     "utf16-be-bom.txt": codecs.BOM_UTF16_BE + TSV.encode("utf-16-be"),
+    "utf16-no-mark.txt": TSV.encode("utf-16-le"),
     "utf32.txt": TSV.encode("utf-32"),
     "windows.tsv": TSV.encode("cp1252"),
     "padded.tsv": TSV.replace("\t", "  \t ").replace("NA", "NA\0"),
@@ -150,6 +159,14 @@ SAVED_AS = {
     "hub.jsonl": json_lines({"id": "a1", "translation": {"en": s, "fr": t}} for s, t in PAIRS),
     "arrays.jsonl": json_lines(PAIRS),
     "array.json": json.dumps([{"en": s, "fr": t} for s, t in PAIRS], indent=2),
+    "wrapped.json": json.dumps({"version": 1, "tags": ["a"], "rows": [{"en": s, "fr": t} for s, t in PAIRS]}),
+    "columns.json": json.dumps({"en": [s for s, _ in PAIRS], "fr": [t for _, t in PAIRS]}, indent=1),
+    "binary.parquet": parquet([{"en": s.encode(), "fr": t.encode()} for s, t in PAIRS]),
+    "map.parquet": parquet(
+        [{"translation": [("en", s), ("fr", t)]} for s, t in PAIRS],
+        pyarrow.schema({"translation": pyarrow.map_(pyarrow.string(), pyarrow.string())}),
+    ),
+    "strict.xlsx": strict(workbook(Words=PAIRS)),
     "json.txt": json_lines({"en": s, "fr": t} for s, t in PAIRS),
     "packed.tsv.gz": gzip.compress(TSV.encode()),
     "packed.csv.gz": gzip.compress(spreadsheet(PAIRS).encode("utf-16")),
@@ -243,6 +260,9 @@ def test_quotes_that_excel_puts_around_commas_in_tsv_are_removed(write):
         ("text_en\ttext_fr", ("en", "fr")),
         ("English words/sentences\tFrench words/sentences", ("en", "fr")),
         ("Source (English)\tTarget (French)", ("en", "fr")),
+        ("English\tTwi", ("en", "tw")),
+        ("Ewe\tFrench", ("ee", "fr")),
+        ("English\tPapiamento", ("en", "pap")),
         ("src\ttgt", None),
         ("sourceText\ttargetText", None),
         ("English\tTranslation", None),
@@ -354,7 +374,7 @@ def test_a_key_missing_from_the_first_record_does_not_swap_the_sides(write):
 
 
 def test_the_summary_tells_all_that_was_dropped_or_guessed(write):
-    text = "Week 3\nen;fr\ntea;thé\nmilk;\nen;fr\n;sel\nsugar;sucre\n"
+    text = "Week 3\nen;fr\ntea;thé\nmilk;\nen;fr\n;sel\nbrother;frère\n"
     assert read_pairs(write("a.csv", text.encode("cp1252"))).summary() == (
         "a.csv: 2 pairs, en to fr; skipped 3 (1 repeating the header, 2 with an empty side); "
         "read as Windows-1252; "
@@ -368,14 +388,13 @@ def test_the_summary_tells_all_that_was_dropped_or_guessed(write):
         ("cp1251", ["Чайник уже на плите.", "Где мой новый шарф?", "Мы пойдём гулять завтра."]),
         ("gb18030", ["水壶已经在炉子上了。", "我的新围巾在哪里？", "我们明天去公园散步。"]),
         ("cp932", ["やかんは火にかけてあります。", "私の新しいマフラーはどこですか。"]),
-        ("utf-16-le", ["La bouilloire est allumée."]),
         ("cp1250", ["Czajnik już się gotuje.", "Gdzie są moje książki?", "Mały żółw śpi na łące."]),
     ],
 )
 def test_other_code_pages_are_not_mistaken_for_windows_1252(write, encoding, phrases):
     rows = [("some words", phrase) for phrase in phrases]
     path = write("a.tsv", plain(rows).encode(encoding))
-    with pytest.raises(InputError, match=r"line 1: .*--encoding"):
+    with pytest.raises(InputError, match=r"not UTF-8.*--encoding"):
         read_pairs(path)
     assert read_pairs(path, ReadOptions(encoding=encoding)).pairs == rows
 
@@ -411,6 +430,8 @@ def test_language_codes_in_another_case_are_not_a_header(write):
         (7, "000", "007"),
         (1200.5, "#,##0.00", "1,200.50"),
         (0.125, "0%", "13%"),
+        (15, '0"%"', "15%"),
+        (15, "0\\%", "15%"),
         (3, '"$"#,##0_);[Red]\\("$"#,##0\\)', "$3"),
         (True, "General", "TRUE"),
         (45000, "yyyy-mm-dd", "2023-03-15"),
@@ -426,13 +447,20 @@ def test_workbook_numbers_read_as_displayed(write, value, number_format, shown):
 REFUSED = [
     ("a.tsv", "", {}, "is empty"),
     ("a.tsv", "\ufeff \n\t\n", {}, "is empty"),
+    ("a.csv", "source,target\nGo on.,\nStop.,\n", {}, r"column 2 .'target'. is empty[^-]*$"),
+    ("a.csv", ",Go on.\n,Stop.\n", {}, "column 1 is empty"),
+    ("a.json", '{"train": [["a", "b"]], "test": [["c", "d"]]}', {}, "several keys.*train, test"),
+    *(
+        (f"a.{name}", SAVED_AS[name], {"max_rows": 5}, "over 5 rows")
+        for name in ("clean.tsv", "flat.jsonl", "book.xlsx", "memory.tmx", "hub.parquet")
+    ),
     ("a.tsv", "en\tfr\n", {}, "nothing below the header"),
     ("a.txt", "One side only.\nAnd more, too.\nThe end.\n", {}, "found 1 column"),
     ("a.tsv", bytes(range(256)) * 8, {}, "not utf-8 text"),
     ("a.tsv", b"%PDF-1.7", {}, "not a text file"),
     ("a.csv", "cat;chat,matou\n", {}, "could separate.*--separator"),
     ("a.tsv", "<!DOCTYPE html>\n<p>Sign in, please</p>", {}, "web page"),
-    ("a.tsv", TSV.encode() + b"caf\xe9\tx\n", {}, "line 7: .*--encoding"),
+    ("a.tsv", TSV.encode() + b"caf\xe9\tx\n", {"encoding": "utf-8"}, "line 7: .*--encoding"),
     ("a.tsv", TSV.encode("utf-16")[:-1], {}, "--encoding"),
     ("a.tsv", TSV, {"encoding": "klingon"}, "unknown encoding"),
     ("a.tsv", TSV, {"encoding": "base64"}, "unknown encoding"),
@@ -509,7 +537,7 @@ def test_aligned_files_of_different_lengths_are_refused(write):
 
 
 def test_importing_the_reader_loads_no_heavy_library():
-    heavy = {"torch", "openpyxl", "babel", "charset_normalizer", "pyarrow"}
+    heavy = {"torch", "openpyxl", "babel", "chardet", "pyarrow"}
     code = f"import sys, encdec.corpus; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

@@ -42,7 +42,7 @@ def lines_of(data, encoding=None):
         (bz2.compress(b"a\n"), ["a"]),
         (lzma.compress(b"a\n"), ["a"]),
         ("a\u2028b\x0bc\x85d\x0ce\n".encode(), ["a\u2028b\x0bc\x85d\x0ce"]),
-        ("the café\nit’s open in summer\n".encode("cp1252"), ["the café", "it’s open in summer"]),
+        ("10+10\n12×3\na \ufffd b\n".encode(), ["10+10", "12×3", "a \ufffd b"]),
         (gzip.compress(b"a\n") + gzip.compress(b"b\n"), ["a", "b"]),
     ],
 )

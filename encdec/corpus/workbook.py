@@ -1,0 +1,62 @@
+"""An xlsx workbook's sheets, with each cell as a spreadsheet shows it."""
+
+import datetime
+import decimal
+import io
+import re
+import warnings
+import zipfile
+from typing import Any
+
+from encdec.corpus.table import MAX_COLUMNS, ReadOptions, Table, check_rows, rows_of
+from encdec.corpus.unpack import unpacking
+
+# Excel's Strict workbooks differ in their namespaces, and openpyxl finds nothing under those.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+# openpyxl pads each row up to its last cell, even one that is only formatted or is far past MAX_COLUMNS.
+_UNREAD_CELL = re.compile(
+    rb'<c r="[^<>]*/>|<c r="[A-Z]{3}\d[^<>]*>(?:[^<]++|<(?!/c>))*+</c>|<c r="[^<>]*></c>'
+)
+_LITERAL = r'"[^"]*"|\\.'
+
+
+def sheets(files: dict[str, bytes], name: str, options: ReadOptions) -> list[Table]:
+    """Every visible sheet, and the one that is asked for."""
+    import openpyxl
+
+    stored, tables = io.BytesIO(), []  # without compression, so that openpyxl cannot unpack past the limit
+    with unpacking(name), warnings.catch_warnings(action="ignore"):  # about styles and extensions
+        with zipfile.ZipFile(stored, "w") as archive:
+            for member, data in files.items():
+                data = _UNREAD_CELL.sub(
+                    b"", _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
+                )
+                check_rows(data.count(b"</c></row>"), name, options)
+                archive.writestr(member, data)
+        for sheet in openpyxl.load_workbook(stored, read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible" or sheet.title.casefold() == (options.sheet or "").casefold():
+                sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
+                filled = ((line, row) for line, row in enumerate(sheet.iter_rows(), 1) if row)
+                shown = ((line, map(_shown, row[:MAX_COLUMNS])) for line, row in filled)
+                tables.append(Table(name, rows_of(shown), sheet=sheet.title))
+    return tables or [Table(name, [])]
+
+
+def _shown(cell: Any) -> str:
+    """A cell as an English-language spreadsheet shows it: 007, 1,200.50, 15% or $3."""
+    from babel.numbers import format_decimal
+    from openpyxl.utils.escape import unescape
+
+    value = "" if cell.value is None or cell.data_type == "e" else cell.value
+    if isinstance(value, bool | datetime.datetime):
+        return str(value).upper().removesuffix(" 00:00:00")
+    if not isinstance(value, int | float):
+        return re.sub(r"\r\n?", "\n", unescape(str(value)))
+    # Keep the format for positive numbers, without its colours, padding and escapes.
+    written = cell.number_format.partition(";")[0]
+    pattern = re.sub(r'\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|["\\]', r"\1", written)
+    if not (parts := re.fullmatch(r"([^#0?]*)([#0,]*[#0](?:\.[#0]+)?)([^#0?]*)", pattern)):
+        return f"{value:.15g}"
+    with decimal.localcontext(prec=400, rounding=decimal.ROUND_HALF_UP):
+        size = abs(decimal.Decimal(f"{value:.15g}")) * 100 ** re.sub(_LITERAL, "", written).count("%")
+        return f"{'-' * (value < 0)}{parts[1]}{format_decimal(size, parts[2], locale='en')}{parts[3]}"
