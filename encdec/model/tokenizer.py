@@ -3,12 +3,13 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import sentencepiece
 
 from encdec.config import END, UNKNOWN
 from encdec.errors import InputError
-from encdec.text import fold_capitals, normalise
+from encdec.text import fold_capitals, kinds, normalise
 
 WORD_START = "▁"
 END_PIECE = "</s>"
@@ -18,23 +19,25 @@ UNKNOWN_TEXT = "\ufffd"
 # SentencePiece would read a typed ▁ as a space and ▅ as its own unknown, and cannot hold NUL or half a surrogate pair.
 _UNREADABLE = re.compile(f"[{WORD_START}▅\0\ud800-\udfff]")
 # Pieces never cross punctuation, but may hold apostrophes and hyphens: "l'", "don't", "-vous".
-_PIECE_EDGE = re.compile(r"(?<=[^\w\s'\-\u0300-\u1cff])(?=\S)|(?<=\S)(?=[^\w\s'\-\u0300-\u1cff])")
+_PIECE_EDGE = re.compile(r"(?<=[^a0mu '-])(?=[^ ])|(?<=[^ ])(?=[^a0mu '-])")  # in the text's `kinds`
 _EDGE_MARK = "\ue000"
 
 
 class Tokenizer:
-    def __init__(self, model: bytes, fold_capitals: bool = False) -> None:
-        self.model = model
-        self.fold_capitals = fold_capitals
+    def __init__(self, model: bytes, fold_capitals: bool = False, language: str = "") -> None:
+        self.model, self.fold_capitals, self.language = model, fold_capitals, language
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
         self.vocabulary: list[str] = self._processor.id_to_piece(list(range(len(self._processor))))
         self._characters = {piece for piece in self.vocabulary if len(piece) == 1} - {WORD_START} | {" "}
 
     @classmethod
-    def train(cls, texts: Iterable[str], size: int, fold_capitals: bool = False) -> "Tokenizer":
+    def train(
+        cls, texts: Iterable[str], size: int, fold_capitals: bool = False, language: str = ""
+    ) -> "Tokenizer":
         """Learn BPE pieces: fewer than `size` if the text has no more, and more if its characters need it."""
         lines = [
-            _UNREADABLE.sub(" ", _prepare(text, fold_capitals)).replace(UNKNOWN_TEXT, " ") for text in texts
+            _UNREADABLE.sub(" ", _prepare(text, fold_capitals, language)).replace(UNKNOWN_TEXT, " ")
+            for text in texts
         ]
         characters = set("".join(lines))
         if not characters - {" ", _EDGE_MARK}:
@@ -43,7 +46,7 @@ class Tokenizer:
             )
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=(_PIECE_EDGE.sub(_EDGE_MARK, line) for line in lines),
+            sentence_iterator=map(_with_edges, lines),
             model_writer=model,
             model_type="bpe",
             vocab_size=max(size, len(characters) + 16),
@@ -61,14 +64,14 @@ class Tokenizer:
             unk_surface=UNKNOWN_TEXT,
             minloglevel=2,
         )
-        return cls(model.getvalue(), fold_capitals)
+        return cls(model.getvalue(), fold_capitals, language)
 
     def __len__(self) -> int:
         return len(self.vocabulary)
 
     def prepare(self, text: str) -> str:
         """The text as the network reads it."""
-        return _prepare(text, self.fold_capitals)
+        return _prepare(text, self.fold_capitals, self.language)
 
     def encode(self, text: str) -> list[int]:
         """Token ids, ending in end-of-sequence."""
@@ -97,6 +100,11 @@ class Tokenizer:
         return _UNREADABLE.sub(UNKNOWN_TEXT, self.prepare(text))
 
 
-def _prepare(text: str, fold: bool) -> str:
+def _prepare(text: str, fold: bool, language: str) -> str:
     text = normalise(text)
-    return fold_capitals(text) if fold else text
+    return fold_capitals(text, language) if fold else text
+
+
+def _with_edges(line: str) -> str:
+    edges = [0, *(edge.start() for edge in _PIECE_EDGE.finditer(kinds(line))), len(line)]
+    return _EDGE_MARK.join(line[start:end] for start, end in pairwise(edges))

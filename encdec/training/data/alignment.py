@@ -11,14 +11,12 @@ from typing import NamedTuple
 from encdec.config import check_integer
 from encdec.corpus import Pair
 from encdec.errors import InputError
-from encdec.text import UNSPACED, WORD, normalise
+from encdec.text import kinds, normalise, word_spans
 
 Links = list[tuple[int, int]]
 Words = tuple[str, ...]
 
-_ELIDED = r"\b(?i:[cdjlmnst]|\w*qu)'(?=\w)"  # French l', qu' … are words of their own
-_TOKEN = re.compile(rf"{_ELIDED}|{WORD}|\S")
-_NO_SPACE = re.compile(rf"(?<=') | (?=[{UNSPACED}])|(?<=[{UNSPACED}]) ")
+_ELIDED = re.compile(r"\b((?i:[cdjlmnst]|\w*qu)')(?=\w)")  # French l', qu' … are words of their own
 _LONGEST_SENTENCE = 100
 _RARE_TRANSLATION = 0.1  # of a source's occurrences; rarer pairs are mostly misalignments
 
@@ -54,7 +52,13 @@ def extract_phrases(
 
 
 def words(text: str) -> Words:
-    return tuple(_TOKEN.findall(normalise(text)))
+    """With each mark of punctuation as a word of its own."""
+    found: list[str] = []
+    for i, part in enumerate(_ELIDED.split(normalise(text))):
+        ends, place = {0: len(part)} if i % 2 else dict(word_spans(part)), 0
+        while place < len(part):
+            found.append(part[place : (place := ends.get(place, place + 1))])
+    return tuple(word for word in found if word != " ")
 
 
 def align(sources: Sequence[Words], targets: Sequence[Words]) -> list[Links]:
@@ -152,4 +156,5 @@ def _truecase(sentences: Sequence[Words]) -> list[Words]:
 
 
 def _join(phrase: Words) -> str:
-    return _NO_SPACE.sub("", " ".join(phrase))
+    gaps = ("" if a[-1] == "'" or "u" in kinds(a[-1] + b[0]) else " " for a, b in pairwise(phrase))
+    return phrase[0] + "".join(gap + word for gap, word in zip(gaps, phrase[1:], strict=True))

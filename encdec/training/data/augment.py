@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from encdec.corpus import Pair
 from encdec.model.tokenizer import UNKNOWN_TEXT
-from encdec.text import casual, strip_final_punctuation
+from encdec.text import casual, lower, strip_final_punctuation
 from encdec.training.recipe import Augmentation
 
 # A whole number on its own: not part of 3.5, 10:30, 2nd, twenty-two or 1 000.
@@ -20,8 +22,15 @@ _NEAR = {key: [k for k in _KEYS if 0 < math.dist(_KEYS[k], at) < 1.2] for key, a
 
 
 class Augmenter:
-    def __init__(self, settings: Augmentation, random: Random) -> None:
+    def __init__(self, settings: Augmentation, random: Random, language: str = "") -> None:
         self.settings, self.random = settings, random
+        hurried = partial(casual, language=language)
+        self.typings: list[Callable[[str], str]] = [
+            hurried,
+            hurried,
+            partial(lower, language=language),
+            strip_final_punctuation,
+        ]
         self.names = [(re.compile(rf"\b{re.escape(group[0])}\b"), group) for group in settings.name_groups]
         self.number_words = [
             (
@@ -40,7 +49,7 @@ class Augmenter:
             pair = self._swap_number(*pair)
         source, target = pair
         if chance() < settings.casual:
-            source = self.random.choice([casual, casual, str.lower, strip_final_punctuation])(source)
+            source = self.random.choice(self.typings)(source)
             if chance() < settings.apostrophes:
                 source = source.replace("'", "") or source
         if settings.typos and chance() < settings.typos:
