@@ -1,14 +1,19 @@
 """Questions about the search: why a translation was not chosen, and what sampling would give."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, NamedTuple
 
+from encdec.config import MAX_CHARACTERS
 from encdec.display import Shown, Summary, clipped
 from encdec.results import Hypothesis, SearchTree
 from encdec.text import check_phrase, normalise
 from encdec.translator import Translator, unknown_warning
+
+_SPACED_MARK = re.compile(r"(?<=[^ ?!]) ?([?!:;]+)(?= |$)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,13 +41,19 @@ class SampleCount(NamedTuple):
 
 
 def why_not(translator: Translator, tree: SearchTree, target: str) -> Verdict:
-    """Follow `target` through a search. Text equal to a candidate is that candidate, however it was cut up."""
+    """Follow `target` through a search. Text equal to a candidate is that candidate, however it was cut up.
+
+    Whether a space goes before ? ! : and ; is a printer's choice, so it is read the way that the model writes it.
+    """
     candidates = tree.translation.hypotheses
     text = normalise(check_phrase(target, "The translation"))
-    for rank, candidate in enumerate(candidates, 1):
-        if candidate.text == text and candidate.finished:
+    spellings = dict.fromkeys([text, *(_SPACED_MARK.sub(space + r"\1", text) for space in ("", " "))])
+    for spelling, (rank, candidate) in product(spellings, enumerate(candidates, 1)):
+        if candidate.text == spelling and candidate.finished:
             return Verdict(candidate, rank, "candidate", None, None, ())
-    mine = translator.replay(tree.translation.source, target, tree.length_penalty, tree.intervention)
+    source, fitting = tree.translation.source, (s for s in spellings if len(s) <= MAX_CHARACTERS)
+    replays = [translator.replay(source, s, tree.length_penalty, tree.intervention) for s in fitting]
+    mine = max(replays, key=lambda replay: replay.log_prob)
     rank = 1 + sum(candidate.score >= mine.score for candidate in candidates)
     unknown = translator.target_tokenizer.unknown_characters(target)
     warnings = (unknown_warning(unknown),) if unknown else ()
@@ -57,7 +68,7 @@ def why_not(translator: Translator, tree: SearchTree, target: str) -> Verdict:
 
 def rank_translations(translator: Translator, tree: SearchTree, targets: Sequence[str]) -> list[Verdict]:
     """Several translations against each other, most probable first, as in the paper's Table 2."""
-    verdicts = {normalise(target): why_not(translator, tree, target) for target in targets}
+    verdicts = {v.hypothesis.token_ids: v for v in (why_not(translator, tree, target) for target in targets)}
     return sorted(verdicts.values(), key=lambda verdict: -verdict.hypothesis.log_prob)
 
 

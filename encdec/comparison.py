@@ -55,7 +55,7 @@ def reach(translator: Translator, source: str) -> Reach:
         for x in encoder.W(e):
             h = cell(x, h).hidden
         (gradient,) = torch.autograd.grad(h, e, h.new_tensor(directions))
-    squares = gradient.double().square().sum(dim=2).mean(dim=1).cpu().numpy()[:-1]  # without end-of-sequence
+    squares = gradient.cpu().double().square().sum(dim=2).mean(dim=1).numpy()[:-1]  # without end-of-sequence
     pieces = translator.source_tokenizer.pieces(ids[:-1])
     starts = [i for i, piece in enumerate(pieces) if i == 0 or piece.startswith(WORD_START)]
     words = translator.source_tokenizer.decode_all(part.tolist() for part in np.split(ids[:-1], starts[1:]))

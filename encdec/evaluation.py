@@ -23,6 +23,8 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _OTHER_UNSPACED = re.compile("[\u3040-\u30ff\u0e00-\u109f\u1780-\u17ff]")
 _BATCH_TOKENS = 512
 RESAMPLES = 500
+# A model writes only normalised text, so the references are normalised too. sacreBLEU alone would not.
+NORMALISED = "normalised:nfc,apostrophes,spaces,ligatures"
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,8 @@ def evaluate(
         pairs=scored,
         sources=len(outputs),
         skipped=len(pairs) - scored,
-        bleu_signature=str(bleu.get_signature()),
-        chrf_signature=str(chrf.get_signature()),
+        bleu_signature=f"{bleu.get_signature()}|{NORMALISED}",
+        chrf_signature=f"{chrf.get_signature()}|{NORMALISED}",
         beam_size=beam_size,
         length_penalty=length_penalty,
         by_length=buckets,

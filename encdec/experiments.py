@@ -1,6 +1,6 @@
 """Experiments on one or two phrases: change the gates, the words or the vector, and see what follows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -102,10 +102,11 @@ def intervene(
     beam_size: int = 5,
     length_penalty: float = 1.0,
     original: Hypothesis | None = None,
+    prefix: str | Sequence[int] = "",
 ) -> Effect:
     """`original` is the translation to compare with; by default the best one without the intervention."""
-    best = original or translator.translate(source, beam_size, length_penalty).hypotheses[0]
-    changed = translator.translate(source, beam_size, length_penalty, intervention=intervention).hypotheses[0]
+    translate = partial(translator.translate, source, beam_size, length_penalty, prefix=prefix)
+    best, changed = original or translate().hypotheses[0], translate(intervention=intervention).hypotheses[0]
     # Both are replays, so that no rounding difference between search and replay shows as an effect.
     before, after = (translator.trace(source, best, i) for i in (None, intervention))
 

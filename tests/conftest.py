@@ -18,6 +18,7 @@ from .hub import Hub
 ROOT = Path(__file__).resolve().parents[1]
 FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
 RELEASE = ROOT / "tests" / "fixtures" / "release-0.1"  # written by that release, and never to be remade
+FORMAT_2 = ROOT / "tests" / "fixtures" / "format-2"  # likewise, by commit d2bfd89
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

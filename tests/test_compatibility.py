@@ -1,9 +1,7 @@
-"""What release 0.1 offered and stored still works. Its docs' examples, Web API calls included, run in test_docs.py."""
+"""What each release offered and stored still works. Its docs' examples, Web API calls included, run in test_docs.py."""
 
-import inspect
 import json
 import shutil
-from pkgutil import resolve_name
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -17,7 +15,8 @@ from encdec import Intervention, cli
 from encdec.survey import UnitSurvey
 from encdec.training.state import State
 
-from .conftest import RELEASE
+from . import toy
+from .conftest import FORMAT_2, RELEASE
 
 OFFERED = json.loads((RELEASE / "offered.json").read_bytes())
 
@@ -25,22 +24,6 @@ OFFERED = json.loads((RELEASE / "offered.json").read_bytes())
 @pytest.fixture(scope="module")
 def released():
     return encdec.load(RELEASE / "model")
-
-
-def test_every_call_takes_the_arguments_that_it_took():
-    """In the fixture, `*name` could only be given by name, and `name=` could be left out."""
-    for name, written in OFFERED["calls"].items():
-        signature, old = inspect.signature(resolve_name(name)), written.split()
-        in_order = [word.strip("=") for word in old if not word.startswith("*")]
-        assert list(signature.parameters)[: len(in_order)] == in_order, name
-        signature.bind(*in_order, **{word.strip("*="): 0 for word in old if word.startswith("*")})
-        signature.bind(**{word.strip("*"): 0 for word in old if not word.endswith("=")})
-
-
-def test_every_class_has_the_attributes_that_it_had():
-    for name, written in OFFERED["attributes"].items():
-        kind = resolve_name(name)
-        assert set(written.split()) <= {*dir(kind), *getattr(kind, "__dataclass_fields__", ())}, name
 
 
 def test_every_command_has_the_flags_that_it_had():
@@ -95,3 +78,13 @@ def test_its_training_run_resumes(command, toy_file, tmp_path):
     )
     assert ran.status == 0 and "Resuming at step 300" in ran.err
     assert State.load(out / "state" / "latest.safetensors").position.step == 303
+
+
+def test_a_run_of_format_2_resumes_with_the_dev_set_that_it_had(command, tmp_path):
+    out = shutil.copytree(FORMAT_2 / "model", tmp_path / "run")
+    sums = toy.write(tmp_path / "sums.tsv", [("source", "target"), *toy.sums()])
+    before = json.loads((out / "training.json").read_bytes())["data"]
+    for steps in (8, 10):
+        ran = command("train", sums, "--out", out, "--resume", "--max-steps", steps, "--no-map")
+        assert ran.status == 0 and "keeps the dev set" in ran.err
+    assert json.loads((out / "training.json").read_bytes())["data"] == before

@@ -19,9 +19,9 @@ from encdec.units import inspect_unit, order_units
 SOURCE = "The cat sees the dog."
 
 
-def test_encoder_z_held_at_one_makes_c_the_same_for_every_input(shipped):
+def test_encoder_z_held_at_one_makes_c_the_same_for_every_input(tiny):
     held = Intervention(side="encoder", update=1.0)
-    first, second = (shipped.trace(s, intervention=held) for s in (SOURCE, "Good morning!"))
+    first, second = (tiny.trace(s, intervention=held) for s in (SOURCE, "Good morning!"))
     np.testing.assert_array_equal(first.context, second.context)
     assert (first.encoder.update == 1).all()
 
@@ -44,12 +44,12 @@ def test_an_intervention_touches_only_its_units_and_side(tiny, side):
     assert np.flatnonzero(~silenced.hidden.any(axis=0)).tolist() == [7]
 
 
-def test_every_candidate_is_a_leaf_and_other_finished_leaves_are_duplicates(tiny_folder, shipped):
+def test_every_candidate_is_a_leaf_and_other_finished_leaves_are_duplicates(tiny_folder, tiny):
     spacey, duplicates = load(tiny_folder), 0
     spacey.model.decoder.G.bias.data[spacey.target_tokenizer.vocabulary.index("▁")] += (
         15  # spaces add no text
     )
-    for translator, source in [(spacey, SOURCE), (shipped, "Germany"), (shipped, "I love you.")]:
+    for translator, source in [(spacey, SOURCE), (tiny, SOURCE), (tiny, "Tom")]:
         tree = translator.search_tree(source, beam_size=50)
         found, paths = tree.translation.hypotheses, {node.token_ids for node in tree.nodes}
         assert tree.translation == translator.translate(source, beam_size=50)
@@ -89,7 +89,16 @@ def test_the_reported_pruning_step_matches_brute_force(tiny, width, mine):
     expected = next(step for step, kept in enumerate(steps, 1) if ids[:step] not in kept)
     verdict = why_not(tiny, tiny.search_tree(SOURCE, width), mine)
     assert verdict.left_at == expected
-    assert verdict.needed is None or verdict.needed >= sum(verdict.hypothesis.token_log_probs[:expected])
+    kept = [(Batch.of([tiny.read(SOURCE).ids]), Batch.of([path]), path) for path in steps[expected - 1]]
+    weakest = min((tiny.model(s, t)[range(len(p)), p].sum().item() for s, t, p in kept), default=None)
+    assert verdict.needed == pytest.approx(weakest, abs=1e-3)
+
+
+@pytest.mark.parametrize("mark", ["?", "!", " ?", " !"])
+def test_a_space_before_a_mark_is_read_as_the_model_writes_it(shipped, mark):
+    tree = shipped.search_tree("Where is the station?" if "?" in mark else "What a day!")
+    assert why_not(shipped, tree, tree.translation.text[:-2] + mark).rank == 1
+    assert why_not(shipped, tree, f"Quel chat{mark}").hypothesis.text == f"Quel chat {mark.strip()}"
 
 
 def test_typed_text_equal_to_a_candidate_is_that_candidate(tiny):
@@ -101,16 +110,16 @@ def test_typed_text_equal_to_a_candidate_is_that_candidate(tiny):
     assert verdicts[2].hypothesis.log_prob == pytest.approx(tiny.score(SOURCE, "Tom Tom"))
 
 
-def test_sample_counts_count_the_samples(shipped):
-    texts = [h.text for h in shipped.sample("You are very kind.", 50, 0)]
-    counts = count_samples(shipped, "You are very kind.")
+def test_sample_counts_count_the_samples(tiny):
+    texts = [h.text for h in tiny.sample("You are very kind.", 50, 0)]
+    counts = count_samples(tiny, "You are very kind.")
     assert {h.text: n for h, n in counts} == {text: texts.count(text) for text in texts}
 
 
 @pytest.mark.parametrize("side", ["encoder", "decoder"])
 @pytest.mark.parametrize("step", [0, 1, 4])
-def test_the_inspectors_numbers_satisfy_the_equations(shipped, side, step):
-    at = inspect_unit(shipped, shipped.trace(SOURCE), side, step, 17)
+def test_the_inspectors_numbers_satisfy_the_equations(tiny, side, step):
+    at = inspect_unit(tiny, tiny.trace(SOURCE), side, step, 17)
     for value, terms in ((at.update, at.update_terms), (at.reset, at.reset_terms)):
         assert value == pytest.approx(1 / (1 + np.exp(-terms.input - terms.state - terms.context)), abs=1e-4)
     new = at.candidate_terms

@@ -12,8 +12,8 @@ PHRASES = [SOURCE, "Tom", "My sister follows a bird.", "My sister", SOURCE, "Mar
 
 @pytest.mark.parametrize("side", ["encoder", "decoder"])
 @pytest.mark.parametrize("held", [None, Intervention("decoder", update=1.0, units=range(9))])
-def test_the_memory_weights_rebuild_every_state(shipped, side, held):
-    seen = getattr(shipped.trace("When my sister came home, " * 4, "Ma sœur est rentrée. " * 4, held), side)
+def test_the_memory_weights_rebuild_every_state(tiny, side, held):
+    seen = getattr(tiny.trace("When my sister came home, " * 4, "Ma sœur est rentrée. " * 4, held), side)
     weights, steps = seen.unit_memory(), len(seen.tokens)
     rebuilt = np.einsum("tkh,kh->th", weights, np.vstack([seen.initial, seen.candidate]))
     np.testing.assert_allclose(rebuilt, seen.hidden, atol=1e-4)
@@ -56,8 +56,8 @@ def test_the_translation_so_far_is_that_of_the_source_cut_short(tiny):
     assert len({result.hypotheses[0].token_ids[:5] for result in frozen}) == 1
 
 
-def test_trees_searched_together_equal_those_searched_alone(shipped):
-    together, alone = shipped.search_trees(PHRASES, 4, 0.5), [shipped.search_tree(p, 4, 0.5) for p in PHRASES]
+def test_trees_searched_together_equal_those_searched_alone(tiny):
+    together, alone = tiny.search_trees(PHRASES, 4, 0.5), [tiny.search_tree(p, 4, 0.5) for p in PHRASES]
     assert_same(*([tree.translation for tree in trees] for trees in (together, alone)))
     for a, b in zip(together, alone, strict=True):
         assert {(n.token_ids, n.fate, n.rank) for n in a.nodes} == {

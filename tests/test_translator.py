@@ -52,8 +52,8 @@ def test_no_phrases_give_no_results(tiny):
     assert tiny.embed([]).shape == (0, 64)
 
 
-def test_unknown_characters_are_shown(shipped):
-    result = shipped.translate("I like 🦄")
+def test_unknown_characters_are_shown(tiny):
+    result = tiny.translate("Tom likes 🦄")
     assert "<unk>" in result.source_tokens
     assert "🦄" in result.warnings[0]
 
@@ -64,16 +64,19 @@ def test_a_long_phrase_is_translated_with_a_warning(tiny):
     assert "trained on up to" in result.warnings[0]
 
 
-def test_typography_does_not_change_what_is_read(shipped):
-    typed, plain = shipped.read("It’s\u00a0a cafe\u0301\u202f!"), shipped.read("It's a café !")
+def test_typography_does_not_change_what_is_read(tiny):
+    typed, plain = tiny.read("It’s\u00a0a cafe\u0301\u202f!"), tiny.read("It's a café !")
     assert typed == plain
 
 
-def test_capitals_are_lowered_aloud(shipped):
-    result = shipped.translate("WHERE IS THE STATION?")
+def test_capitals_are_lowered_aloud(tiny_folder):
+    config = tiny_folder / "config.json"
+    config.write_text(config.read_text().replace('"fold_capitals": false', '"fold_capitals": true'))
+    folding = encdec.load(tiny_folder)
+    result = folding.translate("WHERE IS THE STATION?")
     assert result.source == "where is the station?"
     assert "Capitals" in result.warnings[0]
-    assert shipped.read("I live in the US.").warnings == ()
+    assert folding.read("I live in the US.").text == "I live in the US."
 
 
 @given(st.text("".join({c for _, target in toy.pairs() for c in target} | {"’", "\u00a0", "\t"})))

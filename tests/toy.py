@@ -27,3 +27,10 @@ def pairs():
 def write(path: Path, rows=None) -> Path:
     path.write_text("".join(f"{s}\t{t}\n" for s, t in rows or pairs()), encoding="utf-8")
     return path
+
+
+def sums():
+    """Sources that differ in their operators alone."""
+    return [
+        (f"{a}{sign}{b}", str(a + b * int(f"{sign}1"))) for a, sign, b in product(range(9), "+-", range(9))
+    ]

@@ -48,6 +48,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if sys.argv[1:2] not in (["demo"], ["train"]):  # those two want the last of an idle machine's speed
+        # By default a waiting thread spins, and on a busy machine it takes the core of the one that it waits for.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     sys.exit(run(sys.argv[1:]))

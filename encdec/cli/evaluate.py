@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -21,6 +22,7 @@ from encdec.cli.options import (
 )
 from encdec.corpus import ReadOptions
 from encdec.errors import InputError
+from encdec.text import normalise
 
 
 @reads_files
@@ -43,8 +45,14 @@ def evaluate(
 ) -> None:
     """BLEU and chrF by sacreBLEU. Rows with the same source are alternative references."""
     from encdec import evaluation
+    from encdec.loading import find_model
     from encdec.training.package import score_kinds, score_set
 
+    if save_as and find_model(model) != Path(model).expanduser():
+        raise InputError(
+            f"--save-as writes into the model's folder, and {model} is not yours to change. "
+            "Copy it, and pass the copy as --model."
+        )
     if kinds:
         if pairs or aligned:
             raise InputError("--kinds runs lists of its own. Give either it or files, not both.")
@@ -66,6 +74,10 @@ def evaluate(
         scores = asdict(evaluation.evaluate(translator, rows, beam_size, length_penalty))
     if scores["skipped"]:
         say(f"Skipped {scores['skipped']:,} pairs that are blank or too long.")
+    if changed := sum(normalise(target) != " ".join(target.split()) for _, target in rows):
+        say(
+            f"{changed:,} references were normalised, as training does, so the sacrebleu command gives other scores."
+        )
     if as_json:
         print(json.dumps(scores, ensure_ascii=False))
     else:

@@ -13,8 +13,8 @@ import encdec
 from encdec.cli.options import Device, Licence, Model, Overwrite, reads_files, say
 from encdec.config import check_integer
 from encdec.corpus import ReadOptions, read_phrases
-from encdec.errors import InputError
-from encdec.store.disk import write_files
+from encdec.errors import InputError, pasteable
+from encdec.store.disk import all_or_none, write_files
 
 
 def _web(module: str) -> ModuleType:
@@ -27,6 +27,9 @@ def demo(
     port: Annotated[int | None, Option(help="By default the first free one from 7860.")] = None,
     map_folder: Annotated[Path | None, Option("--map", help="A folder written by `encdec map`.")] = None,
     open_browser: Annotated[bool, Option("--open", help="Open the page in your browser.")] = False,
+    share: Annotated[
+        bool, Option("--share", help="Also serve it at a public Gradio address, with no login.")
+    ] = False,
     model: Model = "en-fr",
     device: Device = "cpu",
 ) -> None:
@@ -35,7 +38,7 @@ def demo(
         check_integer("--port", port, 1, 65535)
     translator = encdec.load(model, device)
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
-    _web("app").launch(translator, phrase_map, host=host, port=port, open_browser=open_browser)
+    _web("app").launch(translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share)
 
 
 @reads_files
@@ -55,6 +58,7 @@ def map_phrases(
     reading: ReadOptions,
 ) -> None:
     """Map any list of phrases: for the demo, as a standalone page, and for the Embedding Projector."""
+    from encdec import survey
     from encdec.export import projector_files
     from encdec.mapping import Labelled, build_map
     from encdec.mapping.projection import UmapSettings
@@ -79,15 +83,16 @@ def map_phrases(
     translator = encdec.load(model, device)
     if (out / checkpoint.CONFIG).exists() and checkpoint.load(out).fingerprint != translator.fingerprint:
         raise InputError(
-            f"{out} holds another model than {model}. Pass --model {out}, or choose another --out."
+            f"{out} holds another model than {model}. Pass --model {pasteable(out)}, or choose another --out."
         )
-    write_files(out, {})  # fail now, not after the fit, if the folder cannot be made
-    built = build_map(translator, labelled, out, settings, say)
-    metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}
-    write_files(
-        out, {"map.html": _web("standalone").map_page(built), **projector_files(built.vectors, metadata)}
-    )
-    say(f"Open {out / 'map.html'}, or run: encdec demo --model {model} --map {out}")
+    with all_or_none(out, [survey.FILE]) as fresh:
+        built = build_map(translator, labelled, fresh, settings, say)
+        metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}
+        write_files(
+            fresh,
+            {"map.html": _web("standalone").map_page(built), **projector_files(built.vectors, metadata)},
+        )
+    say(f"Open {out / 'map.html'}, or run: encdec demo --model {pasteable(model)} --map {pasteable(out)}")
 
 
 def export(
@@ -110,7 +115,10 @@ def export(
 def space(
     out: Annotated[Path | None, Option(help="Stage the Space in this folder.")] = None,
     push: Annotated[str | None, Option(metavar="OWNER/NAME", help="Upload it to Hugging Face.")] = None,
-    private: Annotated[bool, Option("--private", help="Make a new Space private.")] = False,
+    private: Annotated[bool, Option("--private", help="Push only to a private Space.")] = False,
+    with_corpus: Annotated[
+        bool, Option("--with-corpus", help="Also publish the map and examples that quote the model's corpus.")
+    ] = False,
     hardware: Annotated[
         str, Option(help="zerogpu, which a free account can host, or cpu, which needs a paid plan.")
     ] = "cpu",
@@ -122,6 +130,7 @@ def space(
     from encdec.publishing import upload
     from encdec.publishing.card import check_licence
     from encdec.publishing.hosting import HARDWARE, stage_space
+    from encdec.publishing.quoted import quoted_sentences
 
     hardware, licence = hardware.lower(), check_licence(licence)
     if hardware not in HARDWARE:
@@ -133,11 +142,19 @@ def space(
         upload.check_token()
     with tempfile.TemporaryDirectory() as scratch:
         translator, code = encdec.load(model), Path(str(_web("standalone").__file__)).parent
+        quoted = quoted_sentences(translator.folder or Path())
+        if count := len(set().union(*quoted.values())):
+            say(
+                f"The Space shows {count:,} sentences of the model's corpus, in {', '.join(quoted)}."
+                if with_corpus
+                else f"Left out {', '.join(quoted)}, which quote {count:,} sentences of the model's corpus. "
+                "--with-corpus publishes them."
+            )
         if out is not None:
-            stage_space(translator, out, code, overwrite, hardware, licence)
+            stage_space(translator, out, code, overwrite, hardware, licence, with_corpus)
             first = "pip install spaces, then " if hardware == "zerogpu" else ""
-            say(f"Staged a Space in {out}. Try it with: {first}python {out / 'app.py'}")
+            say(f"Staged a Space in {out}. Try it with: {first}python {pasteable(out / 'app.py')}")
         if push is not None:
             # Always from a folder of its own, so that nothing else in --out is published.
-            stage_space(translator, Path(scratch), code, False, hardware, licence)
+            stage_space(translator, Path(scratch), code, False, hardware, licence, with_corpus)
             print(upload.push_space(Path(scratch), push, private, hardware))

@@ -1,6 +1,7 @@
 """The train command."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,7 @@ from typer import Option
 from encdec.cli.options import Aligned, Device, Licence, Overwrite, Pairs, read_corpora, reads_files, say
 from encdec.config import ModelConfig, check_integer, check_number
 from encdec.corpus import Corpus, ReadOptions
-from encdec.errors import InputError
+from encdec.errors import InputError, pasteable
 
 
 @reads_files
@@ -58,24 +59,29 @@ def train(
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
-    from encdec.loading import find_model
+    from encdec.loading import find_model, load
     from encdec.model.devices import check_device
-    from encdec.publishing.card import check_licence
+    from encdec.publishing.card import check_licence, model_card
     from encdec.store import checkpoint
+    from encdec.store.sources import Seen
     from encdec.training import loop, package, start
     from encdec.training import recipe as recipes
     from encdec.training.data import ingredients
-    from encdec.training.data.mix import Mix, Part
-    from encdec.training.folder import claim
-    from encdec.training.team import is_leader
+    from encdec.training.data.mix import Mix, Part, Report
+    from encdec.training.data.split import Rules
+    from encdec.training.folder import claim, run_folder, take_place
+    from encdec.training.state import FOLDER, LATEST, State
+    from encdec.training.team import is_leader, join
 
     leads = is_leader()
     report = say if leads else lambda message: None
-    check_device(device)
+    device = check_device(device)
     licence = check_licence(licence)
     check_number("--save-every", save_every, 0, 10**9)
     check_integer("--round", round_number, 1, 1000)
-    with claim(out, resume, overwrite):
+    with claim(out, resume, overwrite), join(device) as team:
+        run = team.agree(run_folder(out, resume, overwrite))
+        saved = State.load(run / FOLDER / LATEST) if resume else None
         if recipe_file and preset:
             raise InputError("Give either --preset or --recipe, not both. A recipe names its own preset.")
         if round_number != 1 and not (recipe_file and start_from):
@@ -84,7 +90,7 @@ def train(
             recipe, table = recipes.read_recipe(recipe_file, round_number)
         else:
             recipe, table = (
-                (start.saved_recipe(out) if resume and not preset else recipes.preset(preset or "small")),
+                (saved.recipe if saved and not preset else recipes.preset(preset or "small")),
                 {},
             )
         begun = find_model(start_from) if start_from else None
@@ -92,8 +98,8 @@ def train(
             if begun.resolve() == out.resolve():
                 raise InputError("--out would replace the model in --start-from. Choose another folder.")
             recipe = replace(recipe, model=checkpoint.load(begun).model.config)
-        if architecture is None and resume:
-            architecture = start.saved_recipe(out).model.architecture
+        if architecture is None and saved:
+            architecture = saved.recipe.model.architecture
         if architecture and architecture != recipe.model.architecture:
             if begun:
                 raise InputError(
@@ -111,28 +117,45 @@ def train(
         if mixed_precision:
             recipe = replace(recipe, mixed_precision=True)
 
-        corpora: list[Corpus] = []
-        if table:
-            if pairs or aligned or dev or exclude:
-                raise InputError(
-                    "This recipe names its own data. Leave out the files, and point --data at their folder."
-                )
-            mix = ingredients.read_mix(recipe, table, data, out, report, reuse=not overwrite)
-        else:
+        if table and (pairs or aligned or dev or exclude):
+            raise InputError(
+                "This recipe names its own data. Leave out the files, and point --data at their folder."
+            )
+        earlier = Seen.load(begun) if begun else Seen.nothing()
+        if saved:  # as when it began, with or without --start-from
+            earlier = Seen.load(run / FOLDER) if saved.earlier else Seen.nothing()
+
+        def read_mix(rules: Rules, report: Report) -> tuple[Mix, tuple[str, str]]:
+            if table:
+                mix = ingredients.read_mix(recipe, table, data, run, report, not overwrite, earlier, rules)
+                return mix, _languages(languages, [], recipe.model.languages)
             corpora = read_corpora(pairs, aligned, reading, report)
             measured, kept_out = (
                 read_corpora([p], None, reading, report)[0].pairs if p else None for p in (dev, exclude)
             )
-            mix = Mix.build(
-                [Part(corpus.name, corpus.pairs) for corpus in corpora], measured, kept_out or (), report
-            )
-        codes = _languages(languages, corpora, recipe.model.languages)
+            parts = [Part(corpus.name, corpus.pairs) for corpus in corpora]
+            mix = Mix.build(parts, measured, kept_out or (), report, earlier, rules)
+            return mix, _languages(languages, corpora, recipe.model.languages)
+
+        began_on = saved.data if saved else None
+        # The leader alone, since aligning words samples at random.
+        mix, codes = team.lead(lambda: start.mix_as_saved(read_mix, began_on, report))
+        del saved
         if begun and not languages and recipe.model.languages not in (codes, ModelConfig.languages):
             raise InputError(
                 f"The pairs are {' to '.join(codes)}, and {start_from} is {' to '.join(recipe.model.languages)}. "
                 "Pass --swap if they are the wrong way round, or --languages to go on regardless."
             )
         recipe = replace(recipe, model=replace(recipe.model, languages=codes))
+
+        if leads and run != out and not resume:
+            for path in run.glob("*.*"):  # of an earlier try
+                path.unlink()
+        card = ""
+        with suppress(InputError):  # unless the run has finished before, there is no model yet
+            card = model_card(load(run)) if leads and resume else ""
+        if leads and begun and not resume:
+            earlier.save(run / FOLDER)
 
         console = Console(stderr=True)
         columns = (*Progress.get_default_columns(), TimeElapsedColumn())
@@ -143,7 +166,7 @@ def train(
             wrote = loop.train(
                 mix,
                 recipe,
-                out,
+                run,
                 start_from=begun,
                 resume=resume,
                 overwrite=overwrite,
@@ -155,8 +178,11 @@ def train(
                 ),
             )
         if wrote:
-            package.package(out, mix, not no_map, device, report, licence)
-            report(f"Done. See it with: encdec demo --model {out}")
+            earlier.plus(source for part in mix.parts for source, _ in part.pairs).save(run)
+            package.package(run, mix, not no_map, device, report, licence, card)
+            if run != out:
+                take_place(run, out)
+            report(f"Done. See it with: encdec demo --model {pasteable(out)}")
 
 
 def _languages(given: str | None, corpora: list[Corpus], default: tuple[str, str]) -> tuple[str, str]:

@@ -2,21 +2,22 @@
 
 import csv
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
+from encdec import survey
 from encdec.config import MAX_CHARACTERS, check_integer
 from encdec.errors import InputError
 from encdec.mapping.projection import UmapSettings, leading, project
 from encdec.model.tokenizer import WORD_START
 from encdec.results import Array, Translation
-from encdec.store.disk import bundled
+from encdec.store.disk import all_or_none, bundled
 from encdec.store.phrase_map import Neighbour, PhraseMap, unit_length
-from encdec.survey import survey_units
-from encdec.text import UNSPACED, normalise, word_spans
+from encdec.text import kinds, normalise, word_spans
 from encdec.translator import Translator
 
 UNLABELLED = "unlabelled"
@@ -58,11 +59,11 @@ class Labelled:
         return f"{found}; left out {reasons}" if reasons else found
 
 
-def collection(kinds: Sequence[str] = ("free", "families")) -> Labelled:
+def collection(parts: Sequence[str] = ("free", "families")) -> Labelled:
     """The project's own English phrases, with model-labelled categories."""
     rows: list[dict[str, str]] = []
-    for kind in kinds:
-        with (bundled("assets") / "collection" / f"{kind}.tsv").open(encoding="utf-8", newline="") as file:
+    for part in parts:
+        with (bundled("assets") / "collection" / f"{part}.tsv").open(encoding="utf-8", newline="") as file:
             rows += csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
     return Labelled.of([row["phrase"] for row in rows], [row["category"] for row in rows])
 
@@ -75,6 +76,13 @@ def build_map(
     report: Report = lambda message: None,
 ) -> PhraseMap:
     """Translate, embed and fit. Given `out`, save the map there with a survey of the units."""
+    with nullcontext() if out is None else all_or_none(Path(out), [survey.FILE]) as fresh:
+        return _built(translator, phrases, fresh, settings, report)
+
+
+def _built(
+    translator: Translator, phrases: Labelled, out: Path | None, settings: UmapSettings | None, report: Report
+) -> PhraseMap:
     total = len(phrases.phrases)
     surveyed = set(Random(0).sample(range(total), min(total, MOST_SURVEYED)))
     vectors = np.empty((total, translator.config.hidden_size), dtype=np.float16)
@@ -107,7 +115,7 @@ def build_map(
     if out is not None:
         if translator.config.gated:
             report("Surveying the units")
-            survey_units(translator, sample).save(out)
+            survey.survey_units(translator, sample).save(out)
         phrase_map.save(out)
     return phrase_map
 
@@ -117,7 +125,7 @@ def _word_pieces(translator: Translator) -> dict[str, int]:
     chosen: dict[str, int] = {}
     for i, piece in enumerate(translator.source_tokenizer.vocabulary):
         word = piece.removeprefix(WORD_START)
-        unspaced = bool(word) and UNSPACED[0] <= word[0] <= UNSPACED[-1] and word.isalpha()
+        unspaced = kinds(word[:1]) == "u" and word.isalpha()
         if unspaced or (word != piece and word_spans(word) == [(0, len(word))] and len(word) > 1):
             chosen.setdefault(word, i)
     return chosen

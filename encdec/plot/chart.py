@@ -68,6 +68,10 @@ class Chart:
             if "rows" in trace.get("meta", {}):
                 trace["customdata"] = [[row] * trace["meta"]["columns"] for row in trace["meta"]["rows"]]
         layout, room = drawn["layout"], 56 if self.source else 36
+        if (
+            layout.get("xaxis", {}).get("side") == "top" and "tokens" not in layout["meta"]
+        ):  # they may be turned
+            room += round(max(map(width_of, layout["xaxis"]["ticktext"])))
         title = {"text": layout["meta"]["title"], "subtitle": {"text": layout["meta"]["subtitle"]}}
         layout |= {
             "title": title | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}, "font": {"size": 15}},
@@ -93,8 +97,8 @@ def _coloured(value: Any, key: str = "") -> Any:
 
 
 def text(value: str) -> str:
-    """Plotly reads tags in labels and hover text, and `%{…}` in templates."""
-    return html.escape(value, quote=False).replace("%{", "&#37;{")
+    """Plotly reads tags in labels and hover text, `%{…}` in templates, and in a notebook `$…$` as TeX."""
+    return html.escape(value, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
 def shorten(value: str, most: int) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from encdec.store.records import TRAINING, read_scores, training_data, training_
 from encdec.translator import Translator
 
 FILE = "README.md"
+KINDS_MAYBE_SEEN = " The lists were not kept out of all its training, so it may have met some of them."
 _FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n", re.DOTALL)
 _LICENCE = re.compile(r"""^license: *["']?([\w.+-]+).*\n""", re.MULTILINE)
 
@@ -73,6 +75,25 @@ def write_card(translator: Translator, licence: str | None = None) -> None:
     write_files(translator.folder, {FILE: model_card(translator, licence or licence_of(translator.folder))})
 
 
+def update_card(translator: Translator, before: str, licence: str | None = None) -> None:
+    """Make the changes since `model_card` gave `before`, paragraph by paragraph. What its owner wrote stays."""
+    assert translator.folder is not None
+    card = licensed_card(translator, licence) if licence else _stored_card(translator.folder)
+    if not _stored_card(translator.folder):
+        return write_card(translator, licence)
+    kept, old, new = (text.rstrip("\n").split("\n\n") for text in (card, before, model_card(translator)))
+    place = 1  # the front matter is its owner's
+    for change, a, b, c, d in SequenceMatcher(None, old[1:], new[1:], autojunk=False).get_opcodes():
+        for paragraph in old[1:][a:b]:
+            if paragraph in kept[place:]:
+                place = kept.index(paragraph, place) + 1
+                if change != "equal":
+                    del kept[place := place - 1]
+        added = [paragraph for paragraph in new[1:][c:d] if change != "equal" and paragraph not in kept]
+        kept[place:place], place = added, place + len(added)
+    write_files(translator.folder, {FILE: "\n\n".join(kept) + "\n"})
+
+
 def model_card(translator: Translator, licence: str | None = None) -> str:
     config = translator.config
     rounds, scores = (
@@ -91,7 +112,7 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
         f"{config.target_vocabulary_size:,} SentencePiece pieces.",
     ]
     if scores:
-        sections += _scores(scores)
+        sections += _scores(scores, kinds_held_out(rounds))
     if rounds:
         sections += _training(rounds)
     trained = f"It was trained on sources of up to about {config.trained_length} tokens."
@@ -116,7 +137,15 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def _scores(scores: dict[str, Any]) -> list[str]:
+def kinds_held_out(rounds: list[dict[str, Any]]) -> bool:
+    return (
+        bool(rounds)
+        and not rounds[0].get("earlier")
+        and all(record.get("kinds_held_out") for record in rounds)
+    )
+
+
+def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
     sets = {name: result for name, result in scores.items() if "bleu" in result}
     sections = ["## Scores"]
     if sets:
@@ -158,7 +187,8 @@ def _scores(scores: dict[str, Any]) -> list[str]:
                 _table(["Kind of input", "Right", "The first miss"], rows),
                 f"These are model-labelled lists, at beam {result['beam_size']}. Right means that the translation has "
                 "the listed key words, in order; the rest of it may still be flawed. A word-order item is two "
-                "sentences with the same words, and both must be right.",
+                "sentences with the same words, and both must be right."
+                + (" The lists were kept out of training." if unseen_kinds else KINDS_MAYBE_SEEN),
             ]
         if "acceptable" in result:
             sections.append(
@@ -178,18 +208,23 @@ def _training(rounds: list[dict[str, Any]]) -> list[str]:
         for p in training_data(rounds)
     ]
     steps = [_round(training) for training in rounds]
+    for number, record in enumerate(rounds):
+        steps[number] += f" These are the weights of commit {record['commit']}." if "commit" in record else ""
     if len(rounds) > 1:
         listed = "\n".join(f"{number}. {line}" for number, line in enumerate(steps, 1))
         steps = ["Each round goes on from the weights of the one before.", listed]
     if rounds[0].get("earlier"):
         steps.insert(0, "It was started from a model whose training is not recorded.")
-    held_out = "No training source matches a dev source"
-    if rounds[-1].get("earlier"):
-        held_out = "No round trains on a source of its own dev set"
+    held_out = "No training source matches a dev source, ignoring case and punctuation."
+    if not rounds[-1].get("dev_unseen", not rounds[-1].get("earlier")):
+        held_out = (
+            "No round trains on a source of its own dev set, ignoring case and punctuation. An earlier round "
+            "may have met a later one's, which would raise the dev scores."
+        )
     return [
         "## Data",
         _table(["Part", "Pairs", "Times per epoch", "Credit"], data),
-        f"{held_out}, ignoring case and punctuation.",
+        held_out,
         "## Recipe",
         *steps,
         f"The weights are stored as {rounds[-1]['recipe']['precision']}. "

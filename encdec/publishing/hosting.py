@@ -4,15 +4,15 @@ Nothing in it comes from the staging machine's Python or packages, so every mach
 """
 
 import json
-import shutil
 from pathlib import Path
 
 from encdec.comparison import TRIO
 from encdec.errors import InputError
 from encdec.kinds import LANGUAGES
 from encdec.publishing import card
+from encdec.publishing.quoted import quoted_sentences
 from encdec.store import phrase_map
-from encdec.store.disk import bundled, write_files
+from encdec.store.disk import all_or_none, bundled, write_files
 from encdec.store.download import MODEL_FILES
 from encdec.translator import Translator
 
@@ -22,7 +22,7 @@ HARDWARE = ("cpu", "zerogpu")
 GRADIO, TORCH = "6.34.0", "2.13.0"
 PINS = {
     "babel": "2.19.0",
-    "charset-normalizer": "3.5.3",
+    "chardet": "7.8.0",
     "defusedxml": "0.7.1",
     "filelock": "4.7.0",
     "joblib": "1.6.0",
@@ -106,20 +106,22 @@ def stage_space(
     overwrite: bool = False,
     hardware: str = "cpu",
     licence: str | None = None,
+    with_corpus: bool = False,
 ) -> None:
     """Write the front matter, requirements, `app.py`, both packages and the model into `out`.
 
-    The licence is the one given, or else that of the model's card, if it has one.
+    The licence is the one given, or else that of the model's card, if it has one. Files that quote the
+    model's corpus are left out, unless `with_corpus`.
     """
     folder, library = translator.folder, Path(__file__).parents[1]
     assert folder is not None
-    if (folder / phrase_map.FILE).exists():
+    left_out = {} if with_corpus else quoted_sentences(folder)
+    names = [name for name in MODEL_FILES if (folder / name).is_file() and name not in left_out]
+    if phrase_map.FILE in names:
         translator.phrase_map  # noqa: B018 (refuses a stale map now, not once it is hosted)
     _check_out(out, (folder, library), overwrite)
 
-    files = {
-        f"model/{name}": (folder / name).read_bytes() for name in MODEL_FILES if (folder / name).is_file()
-    }
+    files = {f"model/{name}": (folder / name).read_bytes() for name in names}
     for name, root, patterns in (
         ("encdec", library, ["**/*.py"]),
         ("encdec/_data/assets", bundled("assets"), ["*.json"]),
@@ -141,11 +143,9 @@ def stage_space(
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         "README.md": _readme(translator, hardware, licence or card.licence_of(folder)).encode(),
     }
-    for name in _STAGED:
-        if (out / name).is_dir():
-            shutil.rmtree(out / name)
-    for name, content in files.items():
-        write_files((out / name).parent, {(out / name).name: content})
+    with all_or_none(out) as fresh:
+        for name, content in files.items():
+            write_files((fresh / name).parent, {(fresh / name).name: content})
 
 
 def _check_out(out: Path, sources: tuple[Path, ...], overwrite: bool) -> None:

@@ -29,37 +29,64 @@ def push_space(folder: Path, repository: str, private: bool = False, hardware: s
     check_token()
     from huggingface_hub import HfApi
 
-    api, url = HfApi(), None
-    _check_hardware(api, repository, hardware)
+    api, url, owner = HfApi(), None, repository.partition("/")[0]
     options: dict[str, Any] = {"space_hardware": _ZERO_GPU} if hardware == "zerogpu" else {}
     try:
+        if existing := _existing(api, repository):
+            _check_fit(existing, private, hardware)
+        # Before the Space is made, so that a refusal leaves no empty one.
+        _check_metadata(api, folder, repository)
         url = api.create_repo(
             repository,
             repo_type="space",
             space_sdk="gradio",
             private=private or None,
-            exist_ok=True,
+            exist_ok=bool(existing),
             **options,
         )
         # Files of an earlier push must not outlive it: an old map would not match new weights.
         stale = ["model/*", "encdec/*", "encdec_demo/*"]
         api.upload_folder(repo_id=repository, repo_type="space", folder_path=folder, delete_patterns=stale)
+    except InputError:
+        raise
     except Exception as error:  # the client's errors share no base class
-        problem = _explain(error, repository.partition("/")[0], None if url else hardware)
-        raise InputError(f"Cannot push {repository}. {problem}") from error
+        raise InputError(
+            f"Cannot push {repository}. {_explain(error, owner, None if url else hardware)}"
+        ) from error
     return str(url)
 
 
-def _check_hardware(api: Any, repository: str, hardware: str) -> None:
-    """A Space keeps its hardware, and one staged for the other kind would replace a working app and not start."""
-    has = None
-    with suppress(Exception):  # as a rule there is no such Space yet; creating it reports any other trouble
-        runtime = api.space_info(repository).runtime
-        has = runtime.requested_hardware or runtime.hardware
+def _existing(api: Any, repository: str) -> Any:
+    from huggingface_hub.errors import RepositoryNotFoundError
+
+    with suppress(RepositoryNotFoundError):
+        return api.space_info(repository)
+
+
+def _check_fit(space: Any, private: bool, hardware: str) -> None:
+    """A Space keeps its visibility and hardware. One staged for the other hardware would not start."""
+    if private and not space.private:
+        raise InputError(
+            f"{space.id} is public, so nothing was uploaded. Make it private in its settings, or push to a new name."
+        )
+    has = space.runtime and (space.runtime.requested_hardware or space.runtime.hardware)
     if has and (needed := "zerogpu" if has.startswith("zero") else "cpu") != hardware:
         raise InputError(
-            f"{repository} runs on {has}. Pass --hardware {needed}, or change its hardware in its settings first."
+            f"{space.id} runs on {has}. Pass --hardware {needed}, or change its hardware in its settings first."
         )
+
+
+def _check_metadata(api: Any, folder: Path, repository: str) -> None:
+    from huggingface_hub import get_session, hf_raise_for_status
+
+    card = {"content": (folder / "README.md").read_text("utf-8"), "repoType": "space"}
+    answer = get_session().post(f"{api.endpoint}/api/validate-yaml", json=card)
+    if answer.status_code == 400:
+        reasons = " ".join(" ".join(error["message"].split()) for error in answer.json()["errors"])
+        raise InputError(
+            f"The Hub refuses the card of {repository}, so nothing was made. It says: {reasons[:2000]}"
+        )
+    hf_raise_for_status(answer)
 
 
 def _explain(error: Exception, owner: str, creating_on: str | None) -> str:

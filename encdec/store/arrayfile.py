@@ -1,7 +1,6 @@
 """Arrays and texts that belong to one set of weights, as a safetensors file. Never a pickle."""
 
 import json
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,8 +9,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from encdec.errors import InputError
-from encdec.store.disk import write_files
+from encdec.errors import InputError, pasteable
+from encdec.store.disk import check_fetched, write_files
 
 FORMAT_VERSION = 1
 T = TypeVar("T")
@@ -30,7 +29,7 @@ def save(path: Path, fields: dict[str, Any]) -> None:
 
 def load(build: Callable[..., T], path: Path, what: str, fingerprint: str | None, model: Path | str) -> T:
     """A file that `encdec map` writes."""
-    places = f"--model {shlex.quote(str(model))} --out {shlex.quote(str(path.parent))}"
+    places = f"--model {pasteable(model)} --out {pasteable(path.parent)}"
     if not path.is_file():
         raise InputError(f"{path.parent} has no {what}. Build one with: encdec map PHRASES {places}")
     found = read(build, path, f"Rebuild it with: encdec map PHRASES {places} --overwrite")
@@ -42,6 +41,7 @@ def load(build: Callable[..., T], path: Path, what: str, fingerprint: str | None
 
 
 def read(build: Callable[..., T], path: Path, remedy: str = "Restore it or delete it.") -> T:
+    check_fetched(path)
     try:
         with safetensors.safe_open(path, "np") as file:
             version = int(file.metadata()["format_version"])

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ from encdec.errors import InputError
 from encdec.model.architectures import build
 from encdec.model.cho import EncoderDecoder
 from encdec.model.tokenizer import Tokenizer
-from encdec.store.disk import write_files
+from encdec.store.disk import check_fetched, write_files
 
 FORMAT_VERSION = 2  # 1 names no architecture
 CONFIG, WEIGHTS, SOURCE, TARGET = "config.json", "model.safetensors", "source.model", "target.model"
@@ -65,6 +65,7 @@ def load(folder: Path) -> Checkpoint:
     for name in (CONFIG, WEIGHTS, SOURCE, TARGET):
         if not (folder / name).is_file():
             raise InputError(f"{folder} is not a whole model: {name} is missing. Copy or train it again.")
+        check_fetched(folder / name)
     config = _read_config(folder / CONFIG)
     tensors, hashes = _read_weights(folder / WEIGHTS)
     vocabularies = []
@@ -74,7 +75,10 @@ def load(folder: Path) -> Checkpoint:
             raise InputError(
                 f"{folder / name} is damaged or belongs to other weights. Restore the one saved with {WEIGHTS}."
             )
-    source, target = Tokenizer(vocabularies[0], config.fold_capitals), Tokenizer(vocabularies[1])
+    source, target = (
+        Tokenizer(vocabularies[0], config.fold_capitals, config.languages[0]),
+        Tokenizer(vocabularies[1]),
+    )
     return Checkpoint(_assemble(config, tensors, folder), source, target, hashes[WEIGHTS])
 
 
@@ -83,6 +87,11 @@ def _read_config(path: Path) -> ModelConfig:
         values = json.loads(path.read_bytes())
         version = values.pop("format_version")
         if version in range(1, FORMAT_VERSION + 1):
+            wanted = {field.name for field in fields(ModelConfig)} - (
+                {"architecture"} if version == 1 else set()
+            )
+            if missing := wanted - values.keys():  # a default would load, and translate wrongly
+                raise ValueError(f"it has lost {', '.join(sorted(missing))}")
             return config_from_json(values)
         newer = version > FORMAT_VERSION
     except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -1,6 +1,7 @@
 """A run's folder: one run at a time, and nothing in it replaced unasked."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,9 +10,14 @@ import safetensors
 from filelock import FileLock, Timeout
 
 from encdec.errors import InputError
-from encdec.store import checkpoint
+from encdec.store import checkpoint, sources
+from encdec.store.disk import all_or_none
+from encdec.store.download import MODEL_FILES
 from encdec.training.state import FOLDER, LATEST
 from encdec.training.team import is_leader
+
+LOCK, NEXT = "lock", "next"
+_OF_A_RUN = (*MODEL_FILES, sources.FILE, "map.html", "vectors.tsv", "metadata.tsv")
 
 
 @contextmanager
@@ -24,13 +30,14 @@ def claim(out: Path, resume: bool, overwrite: bool) -> Iterator[None]:
     if not is_leader():
         yield
         return
-    path = out / FOLDER / "lock"
+    path = out / FOLDER / LOCK
     made = [folder for folder in path.parents if not folder.exists()]
     try:
         lock = FileLock(path, is_singleton=True).acquire(timeout=0)
     except Timeout as error:
         raise InputError(
-            f"Another run is training into {out}. Wait for it to end, or choose another --out."
+            f"Another run is training into {out}. Wait for it to end, or choose another --out. "
+            f"If none is, as after a crash on a cluster's disk, delete {path}."
         ) from error
     except OSError as error:
         raise InputError(f"Cannot write to {out}: {error.strerror or error}.") from error
@@ -46,9 +53,29 @@ def claim(out: Path, resume: bool, overwrite: bool) -> Iterator[None]:
                     folder.rmdir()
 
 
+def run_folder(out: Path, resume: bool, overwrite: bool) -> Path:
+    """Where the run writes. One that will replace a model keeps apart from it until it has finished."""
+    apart = out / FOLDER / NEXT
+    held = any((out / name).exists() for name in _OF_A_RUN)
+    return apart if (overwrite and held) or (resume and (apart / FOLDER / LATEST).exists()) else out
+
+
+def take_place(run: Path, out: Path) -> None:
+    """A finished run replaces all that the one before it wrote. Any other file in `out` stays."""
+    with all_or_none(out, _OF_A_RUN) as fresh:
+        shutil.copytree(run, fresh, ignore=shutil.ignore_patterns(FOLDER), dirs_exist_ok=True)
+    for path in (out / FOLDER).iterdir():
+        if path.is_file() and path.name != LOCK:
+            path.unlink()
+    for path in (run / FOLDER).iterdir():
+        if path.name != LOCK:
+            path.rename(out / FOLDER / path.name)
+    shutil.rmtree(run)
+
+
 def _check(out: Path, resume: bool, overwrite: bool) -> None:
     """Refuse to begin where that would lose a model or a run, or where there is nothing to resume."""
-    state = out / FOLDER / LATEST
+    state = run_folder(out, resume, overwrite) / FOLDER / LATEST
     if resume and not state.exists():
         raise InputError(f"{out} holds no saved training state. Leave out --resume to start a run.")
     if resume or overwrite:

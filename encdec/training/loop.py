@@ -17,7 +17,8 @@ from encdec.model.devices import check_device, fit_threads, has_bfloat16
 from encdec.store import checkpoint
 from encdec.store.records import TRAINING, write_record
 from encdec.training import divergence, learning, schedule, start
-from encdec.training.data.mix import Example, Mix, Report, epoch_batches
+from encdec.training.data.mix import Mix, Report, epoch_batches
+from encdec.training.data.shards import Example, vocabulary_mark
 from encdec.training.folder import claim
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Position
@@ -26,8 +27,7 @@ from encdec.training.step import Objective, keep_freed_memory, take_step
 from encdec.training.team import Team, join
 from encdec.translator import Translator
 
-MEASUREMENTS = 20  # dev measurements over a run …
-MEASURING_SHARE = 0.05  # … or fewer, where they would take more than this share of its time
+MEASURING_SHARE = 0.05  # dev measurements are skipped where they would take more than this share of the time
 
 
 def train(
@@ -61,7 +61,9 @@ def train(
         else:
             state = start.fresh(mix, recipe, team.device, report, start_from)
         watched = learning.Watched.of(mix, state.checkpoint.model.config.languages[0])
-        team.agree(None)  # nothing is written until every process has looked at the folder
+        # Nothing is written until every process has looked at the folder.
+        saved = state.checkpoint
+        team.check_same((state.data, vocabulary_mark(saved.source, saved.target), state.position.step))
         if team.leads and not resume:
             learning.begin(state, watched, start_from)
             state.save(out / FOLDER / LATEST)
@@ -87,7 +89,8 @@ def _run(
     on_step: Callable[[float, Position], None],
 ) -> None:
     recipe, position, budget = state.recipe, state.position, state.budget
-    objective = team.share(Objective(state.checkpoint.model))
+    own = Objective(state.checkpoint.model)
+    objective = team.share(own)
     batches, losses = _batches(state, mix), state.losses
     saved_at, measure_after, measured = time.monotonic(), 0.0, budget.used(position)
     with _stop_requests() as stop:
@@ -99,6 +102,7 @@ def _run(
             # Dropout is seeded by the step, so that no generator state has to be saved.
             torch.manual_seed((recipe.seed * 10**9 + position.step) * team.size + team.rank)
             smoothing = 0.0 if position.finishing else recipe.label_smoothing
+            own.pieces = None if position.finishing else recipe.softmax_pieces
             objective.train()
             losses.append(
                 take_step(objective, state.optimiser, batch, recipe, smoothing, team.rank, team.size)
@@ -112,7 +116,7 @@ def _run(
             was, used = used, budget.used(position)
             if team.leads:
                 due = (
-                    int(used * MEASUREMENTS) > int(measured * MEASUREMENTS)
+                    int(used * recipe.measurements) > int(measured * recipe.measurements)
                     and position.seconds >= measure_after
                 )
                 cools = schedule.cooling(recipe, used) and not schedule.cooling(recipe, was)
@@ -180,7 +184,7 @@ def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
     parts = [
         {
             "name": p.name,
-            "pairs": len(p.pairs),
+            "pairs": len(p),
             "weight": p.weight,
             "final_weight": p.final_weight,
             "credit": p.credit,
@@ -196,6 +200,8 @@ def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
         "threads": torch.get_num_threads(),
         "data": parts,
         "dev": mix.dev_name,
+        "dev_unseen": mix.dev_unseen,
+        "kinds_held_out": mix.kinds_held_out,
         "recipe": asdict(state.recipe),
         "history": state.position.history,
         "earlier": state.earlier,

@@ -6,16 +6,17 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from encdec import survey
 from encdec.corpus import Pair
 from encdec.doubt import set_rule
+from encdec.errors import pasteable
 from encdec.evaluation import calibration, evaluate, headline, references
 from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
-from encdec.publishing.card import write_card
+from encdec.publishing.card import model_card, update_card
+from encdec.publishing.quoted import HELD_OUT, NOT_IN_ROUND, SEEN
 from encdec.store import phrase_map
-from encdec.store.records import EXAMPLES, KINDS, TRAINING, add_scores, read_record, write_record
+from encdec.store.records import EXAMPLES, KINDS, add_scores, write_record
 from encdec.text import word_spans
 from encdec.training.data.mix import Mix, Report
 from encdec.translator import Translator
@@ -30,27 +31,35 @@ def package(
     device: str = "cpu",
     report: Report = print,
     licence: str | None = None,
+    card: str = "",
 ) -> None:
-    """Everything is computed from the weights as stored, which is what a visitor will meet."""
-    for name in (phrase_map.FILE, survey.FILE):  # those of the weights that this run replaced
-        (folder / name).unlink(missing_ok=True)
+    """Everything is computed from the weights as stored, which is what a visitor will meet.
+
+    `card` is what `model_card` gave before a resumed run went on. What the owner has added to the folder stays.
+    """
     translator = load(folder, device)
-    write_card(translator, licence)  # which each later card keeps
+    update_card(translator, card, licence)
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, mix.dev)
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
-    # An earlier round may have seen the dev set.
-    continued = bool(read_record(folder, TRAINING).get("earlier"))
-    write_record(
-        folder, EXAMPLES, _examples(seen, unseen, "Not in this round" if continued else "Never seen")
-    )
-    if with_map:
+    if not (folder / EXAMPLES).exists():
+        write_record(
+            folder, EXAMPLES, _examples(seen, unseen, "Never seen" if mix.dev_unseen else "Not in this round")
+        )
+    stored = phrase_map.PhraseMap.load(folder) if (folder / phrase_map.FILE).exists() else None
+    if stored and stored.fingerprint == translator.fingerprint:
+        return
+    if stored and with_map:
+        build_map(translator, Labelled.of(stored.phrases, stored.categories), folder, report=report)
+    elif stored:
+        places = f"--model {pasteable(folder)} --out {pasteable(folder)}"
+        report(f"The map is of the earlier weights. Remake it with: encdec map {places} --overwrite")
+    elif with_map:
         unseen = unseen[: MAP_PHRASES // 4]
-        unseen_label = "not in this round" if continued else "held out"
-        labels = [unseen_label] * len(unseen) + ["seen in training"] * len(seen)
+        labels = [HELD_OUT if mix.dev_unseen else NOT_IN_ROUND] * len(unseen) + [SEEN] * len(seen)
         build_map(
             translator,
             Labelled.of((unseen + seen)[:MAP_PHRASES], labels[:MAP_PHRASES]),
@@ -59,15 +68,20 @@ def package(
         )
 
 
+def _keep(translator: Translator, name: str, scores: dict[str, Any]) -> None:
+    assert translator.folder is not None
+    card = model_card(translator)
+    add_scores(translator.folder, translator.fingerprint, name, scores)
+    update_card(translator, card)
+
+
 def score_set(
     translator: Translator, name: str, pairs: Sequence[Pair], beam_size: int = 5, length_penalty: float = 1.0
 ) -> dict[str, Any]:
-    """Evaluate, keep the scores in the model's folder under `name`, and rewrite its card."""
-    assert translator.folder is not None
+    """Evaluate, keep the scores in the model's folder under `name`, and add them to its card."""
     scores = asdict(evaluate(translator, pairs, beam_size, length_penalty))
     scores["calibration"] = asdict(calibration(translator, pairs))
-    add_scores(translator.folder, translator.fingerprint, name, scores)
-    write_card(translator)
+    _keep(translator, name, scores)
     return scores
 
 
@@ -78,9 +92,7 @@ def score_kinds(
     kinds = [asdict(kind) for kind in evaluate_kinds(translator, beam_size, length_penalty)]
     scores = {"beam_size": beam_size, "kinds": kinds}
     if name:
-        assert translator.folder is not None
-        add_scores(translator.folder, translator.fingerprint, name, scores)
-        write_card(translator)
+        _keep(translator, name, scores)
     return scores
 
 

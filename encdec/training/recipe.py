@@ -40,7 +40,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     ),
     **dict.fromkeys(["blend", "cooldown", "finish", "label_smoothing"], (0.0, 1.0)),
     **dict.fromkeys(["warmup_steps", "epochs", "min_steps", "max_steps", "batch_pairs", "seed"], (0, 10**9)),
-    **dict.fromkeys(["batch_tokens", "max_tokens"], (1, 10**9)),
+    **dict.fromkeys(["batch_tokens", "max_tokens", "measurements", "softmax_pieces"], (1, 10**9)),
     "dropout": (0.0, 0.99),
 }
 
@@ -71,6 +71,8 @@ class Recipe:
     augmentation: Augmentation = Augmentation()
     mixed_precision: bool = False  # the layers compute in bfloat16; weights, loss and optimiser stay float32
     blend: float = 0.0  # the share of the starting weights in the model that is saved
+    measurements: int = 20  # on the dev set, over the run
+    softmax_pieces: int | None = None  # sample the softmax from so many pieces at each step, until the finish
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():

@@ -1,9 +1,12 @@
 """Beginning a run: afresh, from a trained model, or from what an earlier sitting saved."""
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,17 +19,20 @@ from encdec.store.records import TRAINING, read_record
 from encdec.training import schedule
 from encdec.training.data.augment import Augmenter
 from encdec.training.data.mix import Mix, Report, encode
+from encdec.training.data.split import FORMAT_2_RULES, RULES, Rules
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
 from encdec.training.step import make_optimiser
+
+T = TypeVar("T")
 
 
 def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Path | None = None) -> State:
     """A run at its first step. `start_from` is a model whose sizes, vocabularies and weights it takes over."""
     random, begun = Random(recipe.seed), checkpoint.load(start_from) if start_from else None
     source, target = (begun.source, begun.target) if begun else _vocabularies(mix, recipe, random)
-    examples = encode(mix.draw(random), source, target)
+    examples = encode(mix.draw(random), source, target) + mix.draw_ids(source, target, random)
     usable = [example for example in examples if max(map(len, example)) <= recipe.max_tokens]
     if not usable:
         raise InputError(f"Every pair is over {recipe.max_tokens} tokens. Split the text into sentences.")
@@ -69,9 +75,14 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
 def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, Tokenizer]:
     """They see one epoch as training will, with its lower-case sources and swapped names."""
     pairs, sizes = mix.draw(random), recipe.model
-    pairs = list(map(Augmenter(recipe.augmentation, random), pairs)) + (pairs if len(pairs) < 10_000 else [])
+    pairs = list(map(Augmenter(recipe.augmentation, random, sizes.languages[0]), pairs)) + (
+        pairs if len(pairs) < 10_000 else []
+    )
     source = Tokenizer.train(
-        (s for s, _ in pairs), _fitting(sizes.source_vocabulary_size, pairs, 0), sizes.fold_capitals
+        (s for s, _ in pairs),
+        _fitting(sizes.source_vocabulary_size, pairs, 0),
+        sizes.fold_capitals,
+        sizes.languages[0],
     )
     return source, Tokenizer.train((t for _, t in pairs), _fitting(sizes.target_vocabulary_size, pairs, 1))
 
@@ -83,8 +94,17 @@ def blend(state: State, start_from: Path) -> None:
         weight.data.lerp_(begun.get_parameter(name).detach().to(weight.device), state.recipe.blend)
 
 
-def saved_recipe(out: Path) -> Recipe:
-    return State.load(out / FOLDER / LATEST).recipe
+def mix_as_saved(
+    read: Callable[[Rules, Report], tuple[Mix, T]], fingerprint: str | None, report: Report
+) -> tuple[Mix, T]:
+    """The mix by today's rules, unless a saved run's `fingerprint` is that of the rules of its format."""
+    found = read(RULES, report)
+    if fingerprint not in (None, found[0].fingerprint()):
+        with suppress(InputError):
+            if (older := read(FORMAT_2_RULES, lambda message: None))[0].fingerprint() == fingerprint:
+                report("An earlier release began this run, so it keeps the dev set that it had then.")
+                return older
+    return found
 
 
 def resumed(

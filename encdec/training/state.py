@@ -97,7 +97,9 @@ class State:
                 _, index, name = key.split("/")
                 moments.setdefault(int(index), {})[name] = tensor
         optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-        source = Tokenizer(tensors["source"].numpy().tobytes(), model.config.fold_capitals)
+        source = Tokenizer(
+            tensors["source"].numpy().tobytes(), model.config.fold_capitals, model.config.languages[0]
+        )
         checkpoint = Checkpoint(model, source, Tokenizer(tensors["target"].numpy().tobytes()))
         budget, position = Budget(**run["budget"]), Position(**run["position"])
         earlier, losses = run.get("earlier", {}), run.get("losses", [])

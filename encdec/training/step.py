@@ -1,6 +1,7 @@
 """One optimiser step: the loss, its gradient and the update."""
 
 import ctypes
+import math
 import platform
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 
 from encdec.model.batch import Batch
 from encdec.model.cho import EncoderDecoder
-from encdec.training.data.mix import Example
+from encdec.training.data.shards import Example
 from encdec.training.recipe import Recipe
 
 SOURCE_TABLE = "encoder.embedding.weight"
@@ -38,18 +39,37 @@ class _CrossEntropy(torch.autograd.Function):
 
 
 class Objective(nn.Module):
-    """The summed loss of some pairs, with label smoothing and without."""
+    """The summed loss of some pairs, with label smoothing and without. With `pieces`, an estimate of it."""
 
-    def __init__(self, model: EncoderDecoder) -> None:
+    def __init__(self, model: EncoderDecoder, pieces: int | None = None) -> None:
         super().__init__()
-        self.model = model
+        self.model, self.pieces = model, pieces
 
     def forward(self, examples: Sequence[Example], smoothing: float) -> tuple[Tensor, Tensor]:
         model = self.model
         source, target = (Batch.of(side, model.device) for side in zip(*examples, strict=True))
         s, _ = model.write(model.encoder.states(source), source, target)
-        logits = model.decoder.G(s).to(model.decoder.G.weight.dtype)
-        return _CrossEntropy.apply(logits, target.tokens, smoothing)
+        G, tokens = model.decoder.G, target.tokens
+        if self.pieces and self.pieces < G.out_features:
+            rows, lift, tokens = _sample_pieces(tokens, self.pieces, G.out_features)
+            logits = nn.functional.linear(s, G.weight.index_select(0, rows), G.bias[rows] + lift)
+        else:
+            logits = G(s)
+        return _CrossEntropy.apply(logits.to(G.weight.dtype), tokens, smoothing)
+
+
+def _sample_pieces(tokens: Tensor, count: int, vocabulary: int) -> tuple[Tensor, Tensor, Tensor]:
+    """The batch's pieces and some others; what to add to their logits; and the tokens as places among them.
+
+    Each of the others stands for as many as were left out, so the softmax's sum is right on average.
+    """
+    present, places = tokens.unique(return_inverse=True)
+    shuffled = torch.randperm(vocabulary, device=tokens.device)
+    absent = shuffled[~torch.isin(shuffled, present)]
+    drawn = absent[: max(count - len(present), count // 4, 1)]
+    lift = torch.zeros(len(present) + len(drawn), device=tokens.device)
+    lift[len(present) :] = math.log(len(absent) / len(drawn)) if len(drawn) else 0.0
+    return torch.cat([present, drawn]), lift, places
 
 
 def make_optimiser(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:

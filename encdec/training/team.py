@@ -1,14 +1,17 @@
 """The processes that share a run: one, or as many as `torchrun` started."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TypeVar, cast
 
 import torch
 import torch.distributed as distributed
 from torch import nn
+
+from encdec.errors import InputError
 
 T = TypeVar("T")
 
@@ -32,6 +35,29 @@ class Team:
         distributed.broadcast_object_list(box)
         return cast(T, box[0])
 
+    def lead(self, make: Callable[[], T]) -> T:
+        """What the leader alone makes, or its refusal, in every process."""
+        made: T | InputError | None = None
+        try:
+            made = make() if self.leads else None
+        except InputError as error:
+            if self.size == 1:
+                raise
+            made = InputError(str(error))
+        if isinstance(made := self.agree(made), InputError):
+            raise made
+        return cast(T, made)
+
+    def check_same(self, fingerprint: object) -> None:
+        found = [fingerprint] * self.size
+        if self.size > 1:
+            distributed.all_gather_object(found, fingerprint)
+        if odd := [rank for rank, other in enumerate(found) if other != found[0]]:
+            raise InputError(
+                f"Process {odd[0]} has other pairs, vocabularies or saved state than the first. "
+                "Give every machine the same files and the same version of encdec."
+            )
+
     def share(self, module: nn.Module) -> nn.Module:
         return module if self.size == 1 else nn.parallel.DistributedDataParallel(module)
 
@@ -46,10 +72,19 @@ def join(device: str) -> Iterator[Team]:
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         yield Team(device)
         return
+    if device.startswith("cuda:") and int(os.environ.get("LOCAL_WORLD_SIZE", "1")) > 1:
+        raise InputError(f"--device {device} would put every process on one card. Pass --device cuda.")
     if device == "cuda":
         device = f"cuda:{os.environ.get('LOCAL_RANK', '0')}"
+    if distributed.is_initialized():
+        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+        return
+    if device.startswith("cuda"):
         torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if device.startswith("cuda") else "gloo")
+    # The others wait while the leader reads and aligns the corpus.
+    distributed.init_process_group(
+        "nccl" if device.startswith("cuda") else "gloo", timeout=timedelta(hours=6)
+    )
     try:
         yield Team(device, distributed.get_rank(), distributed.get_world_size())
     finally:

@@ -1,7 +1,10 @@
 import json
+import shlex
 
 import pytest
 import sacrebleu
+
+from encdec.errors import pasteable
 
 from .. import toy
 from ..conftest import FORMAT_1, spawn
@@ -29,6 +32,7 @@ def test_every_command_has_help(command, name):
         (["train", "--out", "absent", "--preset", "huge"], "tiny, small"),
         (["train", "--out", "absent", "--resume"], "no saved training state"),
         (["map", "--out", "absent"], "file of phrases"),
+        (["demo", "--host", "no such host", "--model", FORMAT_1], "not an address of this machine"),
         (["space"], "--out"),
         (["dance"], "dance"),
     ],
@@ -98,3 +102,44 @@ def test_a_models_folder_does_not_get_another_models_map(command, tiny_folder, t
     ran = command("map", tmp_path / "phrases.txt", "--out", tiny_folder, "--overwrite")
     assert ran.status == 1 and "holds another model" in ran.err
     assert (tiny_folder / "phrase_map.safetensors").read_bytes() == before
+
+
+def test_the_signature_says_that_references_are_normalised(command, tmp_path):
+    pairs = toy.write(tmp_path / "p.tsv", [("The child sees Tom today.", "L’enfant voit Tom aujourd’hui.")])
+    ran = command("evaluate", pairs, *MODEL)
+    assert "BLEU 100.0" in ran.out and ran.out.count("|normalised:") == 2
+    assert "the sacrebleu command gives other scores" in ran.err
+
+
+@pytest.mark.parametrize("model", [(), ("--model", "en-fr-small"), ("--kinds",)])
+def test_scores_are_not_saved_into_a_bundled_model(command, toy_file, model, monkeypatch):
+    monkeypatch.setattr("encdec.store.records.write_files", lambda *_: pytest.fail("It wrote."))
+    assert "pass the copy as --model" in command("evaluate", toy_file, "--save-as", "mine", *model).err
+
+
+def test_a_map_that_fails_half_way_leaves_the_old_one(command, tiny_folder, tmp_path, monkeypatch):
+    (tmp_path / "phrases.txt").write_text("one\ntwo\nthree\n")
+    before = {path: path.is_file() and path.read_bytes() for path in tiny_folder.rglob("*")}
+    monkeypatch.setattr("encdec.export.projector_files", lambda *_: {"no/such/folder": ""})
+    ran = command(
+        "map", tmp_path / "phrases.txt", "--out", tiny_folder, "--model", tiny_folder, "--overwrite"
+    )
+    assert ran.status == 1 and f"Cannot write to {tiny_folder}:" in ran.err and "untouched" in ran.err
+    assert {path: path.is_file() and path.read_bytes() for path in tiny_folder.rglob("*")} == before
+
+
+def test_a_read_only_folder_is_refused_before_the_fit(command, tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    (tmp_path / "phrases.txt").write_text("one\ntwo\nthree\n")
+    monkeypatch.setattr("tempfile.mkdtemp", refuse)  # as root, no permission is ever denied
+    ran = command("map", tmp_path / "phrases.txt", "--out", tmp_path, *MODEL)
+    assert "Permission denied" in ran.err and "Translating" not in ran.err
+
+
+def test_a_suggested_command_can_be_pasted(command, tmp_path):
+    (tmp_path / "phrases.txt").write_text("one\ntwo\nthree\n")
+    said = command("map", tmp_path / "phrases.txt", "--out", tmp_path / "my map", *MODEL).err
+    assert said.endswith(f'--map "{tmp_path / "my map"}"\n')
+    assert shlex.split(pasteable("it's $5")) == ["it's $5"]

@@ -142,14 +142,14 @@ def test_training_gradient_equals_plain_autograd_on_one_pair_at_a_time(monkeypat
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="packing is for x86")
 @torch.no_grad()
-def test_layers_are_packed_and_equal_the_plain_ones(shipped):
+def test_layers_are_packed_and_equal_the_plain_ones(tiny):
     torch.manual_seed(0)
     layer, x = nn.Linear(40, 24).half().float(), torch.randn(9, 40)
     packed = layers.pack(layer)
     assert isinstance(packed, layers.PackedLinear)
     torch.testing.assert_close(packed(x), layer(x), atol=1e-5, rtol=0)
     assert [
-        name for name, m in layers.for_decoding(shipped.model).named_modules() if isinstance(m, nn.Linear)
+        name for name, m in layers.for_decoding(tiny.model).named_modules() if isinstance(m, nn.Linear)
     ] == []
 
 

@@ -59,33 +59,33 @@ def test_the_best_tokens_of_many_rows_are_those_of_topk(size, k):
 
 @pytest.mark.parametrize("phrase", PHRASES)
 @torch.no_grad()
-def test_width_one_equals_greedy(shipped, phrase):
-    source, ids = shipped.source_tokenizer.encode(phrase), []
+def test_width_one_equals_greedy(tiny, phrase):
+    source, ids = tiny.source_tokenizer.encode(phrase), []
     while END not in ids and len(ids) < 2 * len(source) + 10:
-        ids.append(int(shipped.model(Batch.of([source]), Batch.of([[*ids, END]]))[-1].argmax()))
-    assert list(shipped.translate(phrase, beam_size=1).hypotheses[0].token_ids) == ids
+        ids.append(int(tiny.model(Batch.of([source]), Batch.of([[*ids, END]]))[-1].argmax()))
+    assert list(tiny.translate(phrase, beam_size=1).hypotheses[0].token_ids) == ids
 
 
 @pytest.mark.parametrize("phrase", PHRASES)
-def test_candidates_are_distinct_ranked_and_equal_to_their_replay(shipped, phrase):
-    found = shipped.translate(phrase, beam_size=12, length_penalty=0.7).hypotheses
+def test_candidates_are_distinct_ranked_and_equal_to_their_replay(tiny, phrase):
+    found = tiny.translate(phrase, beam_size=12, length_penalty=0.7).hypotheses
     assert len({h.text for h in found}) == len(found) > 1
     assert [h.score for h in found] == sorted((h.score for h in found), reverse=True)
     for h in found:
         assert "</s>" not in h.tokens[:-1] and "</s>" not in h.text
         assert h.finished == (h.tokens[-1] == "</s>")
         assert h.score == pytest.approx(sum(h.token_log_probs) / len(h.tokens) ** 0.7)
-        assert shipped.score(phrase, h) == pytest.approx(h.log_prob, abs=1e-3)
-        np.testing.assert_allclose(shipped.trace(phrase, h).token_log_probs, h.token_log_probs, atol=1e-3)
+        assert tiny.score(phrase, h) == pytest.approx(h.log_prob, abs=1e-3)
+        np.testing.assert_allclose(tiny.trace(phrase, h).token_log_probs, h.token_log_probs, atol=1e-3)
 
 
-def test_a_phrase_gives_the_same_alone_and_in_a_batch(shipped):
-    results, vectors = shipped.translate_batch(PHRASES), shipped.embed(PHRASES)
-    batch = Batch.of(shipped.source_tokenizer.encode_all(PHRASES))
+def test_a_phrase_gives_the_same_alone_and_in_a_batch(tiny):
+    results, vectors = tiny.translate_batch(PHRASES), tiny.embed(PHRASES)
+    batch = Batch.of(tiny.source_tokenizer.encode_all(PHRASES))
     with torch.no_grad():
-        steps = list(shipped.model.encoder.steps(batch))
+        steps = list(tiny.model.encoder.steps(batch))
     for i, phrase in enumerate(PHRASES):
-        alone, trace = shipped.translate(phrase), shipped.trace(phrase)
+        alone, trace = tiny.translate(phrase), tiny.trace(phrase)
         assert [h.tokens for h in alone.hypotheses] == [h.tokens for h in results[i].hypotheses]
         np.testing.assert_allclose(trace.context, vectors[i], atol=1e-4)
         for gate in ("update", "reset"):
@@ -112,6 +112,6 @@ def test_decoding_a_phrases_vector_translates_it(tiny):
     assert tiny.decode(tiny.embed(["The cat sees the dog."])[0]).text == "Le chat voit le chien."
 
 
-def test_samples_depend_on_the_seed_alone(shipped):
-    first, again, other = (shipped.sample("You are very kind.", 30, seed) for seed in (1, 1, 2))
+def test_samples_depend_on_the_seed_alone(tiny):
+    first, again, other = (tiny.sample("You are very kind.", 30, seed) for seed in (1, 1, 2))
     assert len(first) == 30 and first == again != other

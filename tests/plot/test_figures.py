@@ -41,3 +41,8 @@ def test_each_figure_stands_alone_and_its_text_stays_text(tiny):
             figure.layout.title.text
             and figure.layout.title.subtitle.text == "Tom sees &lt;b&gt;Mary&lt;/b&gt;."
         )
+
+
+def test_dollar_signs_are_not_drawn_as_tex(tiny):
+    figure = encdec.plot.occlusion(occlude(tiny, "Tom $5 or $6"), "Tom $5 or $6")
+    assert figure.layout.title.subtitle.text == "Tom &#36;5 or &#36;6"

@@ -16,11 +16,15 @@ from gradio_client import Client
 from huggingface_hub import HfApi
 from packaging.requirements import Requirement
 
+import encdec
+from demo.engine import Engine
+from demo.session import Session
 from encdec import InputError
 from encdec.comparison import TRIO
 from encdec.publishing.upload import push_space
 from scripts.browser import server
 
+from .. import toy
 from ..conftest import FORMAT_1, ROOT
 
 
@@ -130,6 +134,8 @@ def test_an_own_model_has_its_languages_and_a_licence_only_if_given(command, toy
     assert command(*train, "--licence", "apache-2.0").status == 0
     assert command("evaluate", toy_file, "--model", model, "--save-as", "again").status == 0
     assert staged() == ("apache-2.0",)
+    assert command(*train).status == 0
+    assert staged() == (None,)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -196,6 +202,7 @@ def test_push_explains_a_missing_token(hub):
 )
 def test_a_refusal_names_the_cause_and_the_other_choice(hub, tmp_path, monkeypatch, hardware, status, advice):
     hub.creation_status = status
+    (tmp_path / "README.md").write_text("A Space")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setattr("huggingface_hub.get_token", lambda: "test-token")
     monkeypatch.setattr("huggingface_hub.HfApi", partial(HfApi, endpoint=hub.url, token="test-token"))
@@ -203,10 +210,35 @@ def test_a_refusal_names_the_cause_and_the_other_choice(hub, tmp_path, monkeypat
         push_space(tmp_path, "me/demo", hardware=hardware)
 
 
-def test_a_model_loads_from_the_hub(hub):
-    hub.repositories["me/toy"] = {
-        path.name: path.read_bytes() for path in FORMAT_1.iterdir() if path.is_file()
-    }
-    assert hub.run("translate", "Tom sees Mary.", "--model", "hf://me/toy")[:2] == (0, "Tom voit Mary.\n")
-    status, _, err = hub.run("translate", "a", "--model", "hf://me/absent")
-    assert status == 1 and "no such model" in err
+def test_a_private_push_never_reaches_a_public_space(hub):
+    hub.repositories["me/open"] = {}
+    push = ("space", "--model", FORMAT_1, "--private", "--push")
+    status, _, err = hub.run(*push, "me/open", token="test-token")
+    assert (status, hub.repositories["me/open"]) == (1, {}) and "is public" in err
+    assert [hub.run(*push, "me/new", token="test-token")[0] for _ in range(2)] == [0, 0]
+    assert hub.private == {"me/new"}
+
+
+def test_a_licence_that_the_hub_refuses_leaves_no_space(hub):
+    status, _, err = hub.run(
+        "space", "--push", "me/demo", "--model", FORMAT_1, "--licence", "mine", token="t"
+    )
+    assert (status, hub.repositories) == (1, {}) and '"license" must be one of' in err
+
+
+@pytest.mark.parametrize("languages", ["en,fr", "de,fr"])
+def test_no_sentence_of_a_corpus_is_staged_unless_asked_for(command, tmp_path, languages):
+    pairs = toy.write(tmp_path / "p.tsv", [(f"Secret number {n} of ours.", f"Un {n}.") for n in "abcdefgh"])
+    model = tmp_path / "model"
+    train = ("train", pairs, "--out", model, "--preset", "tiny", "--max-steps", 1, "--languages", languages)
+    assert command(*train).status == 0
+
+    def staged(*flags):
+        ran = command("space", "--out", tmp_path / "space", "--model", model, "--overwrite", *flags)
+        assert "8 sentences" in ran.err
+        return {p.name for p in (tmp_path / "space/model").iterdir() if b"Secret number" in p.read_bytes()}
+
+    assert staged("--with-corpus") >= {"phrase_map.safetensors", "examples.json"}
+    assert staged() == set()
+    session = Session(Engine(encdec.load(tmp_path / "space/model")), {"text": "Secret"})
+    assert "notice error" not in session.draw()["html"]

@@ -1,6 +1,7 @@
 """Stored models and maps. The format-1 fixture is permanent: it must open in every release."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from encdec.store import checkpoint
 from encdec.survey import UnitSurvey
 from encdec.training.state import State
 
-from ..conftest import FORMAT_1, ROOT
+from ..conftest import FORMAT_1, FORMAT_2, ROOT
 
 
 def test_the_format_1_fixture_opens_whole(tiny):
@@ -72,3 +73,19 @@ def test_a_map_for_other_weights_is_refused_with_a_command_that_works(tiny, tiny
 def test_bundled_files_stay_small():
     sizes = [path.stat().st_size for path in (ROOT / "checkpoints").rglob("*") if path.is_file()]
     assert max(sizes) < 48e6 and sum(sizes) < 60e6
+
+
+@pytest.mark.parametrize("setting", ["embedding_scale", "fold_capitals", "architecture"])
+def test_a_config_that_has_lost_a_setting_is_refused(tmp_path, setting):
+    folder = shutil.copytree(FORMAT_2 / "model", tmp_path / "model")
+    config = json.loads((folder / "config.json").read_bytes())
+    (folder / "config.json").write_text(json.dumps({k: v for k, v in config.items() if k != setting}))
+    with pytest.raises(encdec.InputError, match=f"lost {setting}"):
+        encdec.load(folder)
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "source.model", "phrase_map.safetensors"])
+def test_a_git_lfs_pointer_is_called_one(tiny_folder, name):
+    (tiny_folder / name).write_text("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n")
+    with pytest.raises(encdec.InputError, match="git lfs pull"):
+        _ = encdec.load(tiny_folder).phrase_map

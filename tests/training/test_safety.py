@@ -29,7 +29,7 @@ def test_a_second_run_into_the_same_folder_stops_and_a_killed_one_frees_it(comma
                 time.sleep(0.05)
             for flags in ((), ("--overwrite",), ("--resume",)):
                 ran = command(*options, "--max-steps", 2, *flags)
-                assert ran.status == 1 and "Another run is training" in ran.err
+                assert ran.status == 1 and "Another run is training" in ran.err and "state/lock" in ran.err
         finally:
             first.kill()
     assert command(*options, "--max-steps", 2, "--resume").status == 0

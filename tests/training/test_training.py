@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 
 import encdec
-from encdec.training import loop
+from encdec.training import loop, team
 from encdec.training.data.mix import Mix, Part, bucket
 from encdec.training.schedule import Budget
 from encdec.training.state import State
@@ -90,8 +90,8 @@ def test_a_stopped_run_resumes_to_the_same_weights(command, toy_file, tmp_path, 
 @pytest.fixture
 def stopped(command, toy_file, tmp_path, monkeypatch):
     """A run of 12 steps that measures dev only at its end, stopped after 7. Gives its command."""
-    monkeypatch.setattr(loop, "MEASUREMENTS", 1)
-    run, take_step, steps = ("train", toy_file, *TINY, "--max-steps", 12), loop.take_step, []
+    (recipe := tmp_path / "once.toml").write_text('preset = "tiny"\nmeasurements = 1\nmax_steps = 12\n')
+    run, take_step, steps = ("train", toy_file, "--recipe", recipe, "--no-map"), loop.take_step, []
 
     def interrupt_the_seventh(*arguments):
         steps.append(arguments)
@@ -163,12 +163,38 @@ def test_a_time_budget_ends_the_run(command, toy_file, tmp_path):
     assert state_of(tmp_path / "m").position.seconds >= 0.6
 
 
-def test_two_processes_reach_the_weights_of_one(command, toy_file, tmp_path):
-    run = ["train", str(toy_file), *TINY, "--max-steps", "8", "--out"]
+def in_two_processes(*arguments):
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--local-addr=127.0.0.1"]
     torchrun += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "-m", "encdec"]
     loopback = os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
-    subprocess.run([*torchrun, *run, tmp_path / "two"], check=True, env=loopback, timeout=300)
+    subprocess.run([*torchrun, *map(str, arguments)], check=True, env=loopback, timeout=300)
+
+
+def test_the_leader_alone_aligns_phrases_so_the_run_resumes(command, toy_file, tmp_path):
+    pytest.importorskip("eflomal", reason='needs the aligner: pip install ".[align]"')
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text('preset = "tiny"\n[[data.parts]]\nname = "Phrases"\nphrases_from = ["toy.tsv"]\n')
+    run = ("train", "--recipe", recipe, "--data", tmp_path, "--out", tmp_path / "m", "--no-map")
+    in_two_processes(*run, "--max-steps", 2)
+    assert command(*run, "--max-steps", 4, "--resume").status == 0
+
+
+def test_processes_that_differ_or_share_a_card_are_refused(monkeypatch):
+    def gather(found, own):
+        found[1] = "another"
+
+    monkeypatch.setattr(torch.distributed, "all_gather_object", gather)
+    with pytest.raises(encdec.InputError, match="Process 1 has other pairs"):
+        team.Team("cpu", 0, 2).check_same("ours")
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
+    with pytest.raises(encdec.InputError, match="every process on one card"), team.join("cuda:0"):
+        pass
+
+
+def test_two_processes_reach_the_weights_of_one(command, toy_file, tmp_path):
+    run = ["train", toy_file, *TINY, "--max-steps", 8, "--out"]
+    in_two_processes(*run, tmp_path / "two")
     command(*run, tmp_path / "one")
     assert json.loads((tmp_path / "two" / "training.json").read_text())["processes"] == 2
     assert_same_weights(tmp_path / "one", tmp_path / "two", tolerance=1e-3)

@@ -13,11 +13,12 @@ from encdec.corpus import Pair, read_pairs
 from encdec.errors import InputError
 from encdec.kinds import NEW_NAMES, cases
 from encdec.store.disk import write_files
-from encdec.text import match_key
+from encdec.store.sources import Seen
 from encdec.training.data.alignment import extract_phrases
 from encdec.training.data.cldr import cldr_pairs
 from encdec.training.data.generate import Generator
 from encdec.training.data.mix import Mix, Part, Report
+from encdec.training.data.split import RULES, Rules
 from encdec.training.recipe import Recipe
 from encdec.training.state import FOLDER
 
@@ -48,7 +49,14 @@ class Ingredient:
 
 
 def read_mix(
-    recipe: Recipe, table: dict[str, Any], folder: Path, out: Path, report: Report, reuse: bool = True
+    recipe: Recipe,
+    table: dict[str, Any],
+    folder: Path,
+    out: Path,
+    report: Report,
+    reuse: bool = True,
+    earlier: Seen | None = None,
+    rules: Rules = RULES,
 ) -> Mix:
     """File names are relative to `folder`. Phrase tables are kept with the run's state, for resuming."""
 
@@ -59,7 +67,7 @@ def read_mix(
         return corpus.pairs
 
     def trainable(names: Iterable[str]) -> list[Pair]:
-        return [pair for name in names for pair in read(name) if match_key(pair[0]) not in held_out]
+        return [pair for name in names for pair in read(name) if rules.key(pair[0]) not in held_out]
 
     @cache
     def generator() -> Generator:
@@ -80,7 +88,7 @@ def read_mix(
     listed = [case for row in cases() for case in row] if table.get("hold_out_kinds") else []
     test += [(case.source, case.shows) for case in listed]
     new_names = [case.shows for case in listed if case.kind == NEW_NAMES]
-    held_out = {match_key(source) for source, _ in (*(dev or ()), *test)}
+    held_out = {rules.key(source) for source, _ in (*(dev or ()), *test)}
     parts = []
     for number, ingredient in enumerate(ingredients):
         if ingredient.file:
@@ -102,7 +110,8 @@ def read_mix(
         parts.append(
             Part(ingredient.name, pairs, ingredient.weight, ingredient.final_weight, ingredient.credit)
         )
-    return replace(Mix.build(parts, dev, test, report), dev_name=table.get("dev", ""))
+    mix = Mix.build(parts, dev, test, report, earlier, rules)
+    return replace(mix, dev_name=table.get("dev", ""), kinds_held_out=bool(listed))
 
 
 def _sentences(pairs: list[Pair]) -> list[Pair]:

@@ -2,18 +2,19 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from encdec.config import MAX_CHARACTERS
 from encdec.corpus import Pair
 from encdec.errors import InputError
 from encdec.model.tokenizer import Tokenizer
-from encdec.text import match_key, normalise
+from encdec.store.sources import Seen
 from encdec.training.data.augment import Augmenter
+from encdec.training.data.shards import Example, Shard, vocabulary_mark
+from encdec.training.data.split import RULES, Rules, check_direction, split_dev
 from encdec.training.recipe import Recipe
 
-Example = tuple[list[int], list[int]]
 Report = Callable[[str], None]
 
 
@@ -26,10 +27,15 @@ class Part:
     weight: float = 1.0
     final_weight: float | None = None  # in the recipe's finish; by default the same
     credit: str = ""
+    shards: list[Shard] = field(default_factory=list)  # more pairs, already varied, checked and tokenised
 
-    def draw(self, random: Random, finishing: bool = False) -> list[Pair]:
+    def __len__(self) -> int:
+        return len(self.pairs) + sum(map(len, self.shards))
+
+    def rows(self, count: int, random: Random, finishing: bool) -> list[int]:
+        """Which of `count` pairs an epoch holds."""
         weight = self.final_weight if finishing and self.final_weight is not None else self.weight
-        return self.pairs * int(weight) + random.sample(self.pairs, round(weight % 1 * len(self.pairs)))
+        return [*range(count)] * int(weight) + random.sample(range(count), round(weight % 1 * count))
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,9 @@ class Mix:
     dev: list[Pair]
     held_out: frozenset[str]  # match keys that no training source may have
     dev_name: str = ""  # so that a chart can tell when a later round measures on other pairs
+    dev_unseen: bool = True  # known to be new to the model that the run starts from, too
+    kinds_held_out: bool = False  # no training source is on the lists by kind of input
+    rules: Rules = RULES
 
     @classmethod
     def build(
@@ -46,17 +55,37 @@ class Mix:
         dev: Sequence[Pair] | None,
         test: Sequence[Pair] = (),
         report: Report = print,
+        earlier: Seen | None = None,
+        rules: Rules = RULES,
     ) -> "Mix":
-        """Normalise the parts and drop every pair whose source matches a dev or test source."""
-        parts = [replace(part, pairs=_usable(part.name, part.pairs, report)) for part in parts]
-        split = dev is None
-        dev = split_dev([pair for part in parts for pair in part.pairs]) if dev is None else dev
-        dev = _usable("dev", dev, report)
-        if split:
+        """Normalise the parts and drop every pair whose source matches a dev or test source.
+
+        The dev set gets no source that the `earlier` model, from which the run starts, was trained on.
+        """
+        parts = [replace(part, pairs=_usable(part.name, part.pairs, report, rules)) for part in parts]
+        pairs, split, earlier = (
+            [pair for part in parts for pair in part.pairs],
+            dev is None,
+            earlier or Seen.nothing(),
+        )
+        if dev is None:
+            dev = split_dev(pairs, earlier.among(source for source, _ in pairs), rules.key)
             report(f"No dev set was given, so {len(dev):,} pairs are split off by source.")
-        held_out = frozenset(match_key(source) for source, _ in (*dev, *test))
+        elif rules == RULES:
+            check_direction("dev", dev, pairs)
+        if rules == RULES:
+            check_direction("test", test, pairs)
+        dev = _usable("dev", dev, report, rules)
+        held_out = frozenset(rules.key(source) for source, _ in (*dev, *test))
+        if seen := earlier.among(source for source, _ in dev):
+            dev = [pair for pair in dev if pair[0] not in seen]
+            report(f"dev: left out {len(seen):,} sources that the model in --start-from was trained on.")
+        if not earlier.whole:
+            report(
+                "The model in --start-from does not list its sources, so it may have seen some of the dev set."
+            )
         for i, part in enumerate(parts):
-            pairs = [pair for pair in part.pairs if match_key(pair[0]) not in held_out]
+            pairs = [pair for pair in part.pairs if rules.key(pair[0]) not in held_out]
             if not split and len(pairs) < len(part.pairs):
                 report(
                     f"{part.name}: left out {len(part.pairs) - len(pairs):,} pairs with a dev or test source."
@@ -68,37 +97,42 @@ class Mix:
             )
         if not dev:
             raise InputError("The dev set has no usable pairs. Give another, or leave out --dev.")
-        return cls(parts, dev, held_out)
+        return cls(parts, dev, held_out, dev_unseen=earlier.whole, rules=rules)
 
     def draw(self, random: Random, finishing: bool = False) -> list[Pair]:
-        return [pair for part in self.parts for pair in part.draw(random, finishing)]
+        """An epoch's pairs of text."""
+        return [part.pairs[i] for part in self.parts for i in part.rows(len(part.pairs), random, finishing)]
+
+    def draw_ids(
+        self, source: Tokenizer, target: Tokenizer, random: Random, finishing: bool = False
+    ) -> list[Example]:
+        """An epoch's pairs from the shards."""
+        examples, mark = [], vocabulary_mark(source, target)
+        for part in self.parts:
+            for shard in part.shards:
+                if shard.vocabularies != mark:
+                    raise InputError(f"{part.name} was tokenised for another model. Make its shards again.")
+                examples += shard.examples(part.rows(len(shard), random, finishing))
+        return examples
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
         for part in self.parts:
             digest.update(f"{part.weight} {part.final_weight}".encode())
             digest.update("\n".join(map("\t".join, part.pairs)).encode(errors="replace"))
+            for shard in part.shards:
+                digest.update(shard.ids.data)
         return digest.hexdigest()
 
 
-def _usable(name: str, pairs: Sequence[Pair], report: Report) -> list[Pair]:
-    clean = [(normalise(source), normalise(target)) for source, target in pairs]
+def _usable(name: str, pairs: Sequence[Pair], report: Report, rules: Rules) -> list[Pair]:
+    clean = [(rules.normalise(source), rules.normalise(target)) for source, target in pairs]
     clean = [(s, t) for s, t in clean if 0 < len(s) <= MAX_CHARACTERS and 0 < len(t) <= MAX_CHARACTERS]
     if len(clean) < len(pairs):
         report(
             f"{name}: skipped {len(pairs) - len(clean):,} pairs, blank or over {MAX_CHARACTERS:,} characters."
         )
     return clean
-
-
-def split_dev(pairs: Sequence[Pair]) -> list[Pair]:
-    """All the pairs of one source in twenty, from 1 to 1,000 sources, whatever the order of the rows."""
-    keys = [match_key(source) for source, _ in pairs]
-    distinct = sorted(set(keys), key=lambda key: hashlib.sha256(key.encode(errors="replace")).digest())
-    if len(distinct) < 2:
-        raise InputError("Training needs at least two different sources, one of them to measure progress on.")
-    chosen = set(distinct[: min(max(len(distinct) // 20, 1), 1000)])
-    return [pair for pair, key in zip(pairs, keys, strict=True) if key in chosen]
 
 
 def encode(pairs: Sequence[Pair], source: Tokenizer, target: Tokenizer) -> list[Example]:
@@ -111,11 +145,12 @@ def epoch_batches(
 ) -> list[list[Example]]:
     """An epoch's batches. They depend on the seed and the epoch alone, so a resumed run meets the same ones."""
     random = Random(f"{recipe.seed} {epoch} {finishing}")
-    augment, pairs = Augmenter(recipe.augmentation, random), []
+    augment, pairs = Augmenter(recipe.augmentation, random, source.language), []
     for pair in mix.draw(random, finishing):
         varied = augment(pair)
-        pairs.append(pair if varied != pair and match_key(varied[0]) in mix.held_out else varied)
-    examples = [e for e in encode(pairs, source, target) if max(map(len, e)) <= recipe.max_tokens]
+        pairs.append(pair if varied != pair and mix.rules.key(varied[0]) in mix.held_out else varied)
+    examples = encode(pairs, source, target) + mix.draw_ids(source, target, random, finishing)
+    examples = [example for example in examples if max(map(len, example)) <= recipe.max_tokens]
     if not examples:
         raise InputError(f"Every pair is over {recipe.max_tokens} tokens. Split the text into sentences.")
     return bucket(examples, random, recipe.batch_tokens, recipe.batch_pairs)
