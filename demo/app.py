@@ -4,6 +4,7 @@ import os
 import sys
 
 import gradio as gr
+from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
 from encdec import InputError, PhraseMap, Translator
@@ -12,6 +13,7 @@ from .assets import PLOTLY, STATIC, scripts, styles
 from .desk import Desk
 from .engine import Engine
 from .files import address
+from .listening import NoRelay, prepare_host, refuse_files, stop_on_signals
 from .server import AT_ONCE, add_api, add_page
 
 QUEUE_SIZE = 200
@@ -24,6 +26,7 @@ def build(desk: Desk, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
     with gr.Blocks(title="encdec", analytics_enabled=False, fill_width=True) as blocks:
         add_page(desk)
         add_api(desk)
+    refuse_files(blocks)
     return blocks.queue(max_size=queue_size)
 
 
@@ -35,9 +38,12 @@ def launch(
     open_browser: bool = False,
     block: bool = True,
     queue_size: int = QUEUE_SIZE,
+    share: bool = False,
 ) -> gr.Blocks:
     """Serve the page. Host and port default to GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, as a Space sets them."""
+    prepare_host(host)
     if block:
+        stop_on_signals()
         threadpool_limits(1, user_api="blas")  # the workers share out the cores
         # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
         sys.setswitchinterval(0.0005)
@@ -48,6 +54,8 @@ def launch(
         blocks.launch(
             server_name=host,
             server_port=port,
+            share=share,  # left unsaid, it opens a public tunnel in hosted notebooks
+            app_kwargs={"middleware": [Middleware(NoRelay)]},
             inbrowser=open_browser,
             prevent_thread_lock=True,
             quiet=True,
@@ -64,13 +72,18 @@ def launch(
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"
         raise InputError(
-            f"Cannot listen on {where}: it is in use or not ours. Choose another --port or --host."
+            f"Cannot listen on {where}: it is in use or not allowed. Choose another --port."
         ) from error
     # Not earlier: packing and the server's start both swap the warning filters, which threads share.
     desk.warm_up(examples=block)
     if block:
         print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
-        blocks.block_thread()
+        if blocks.share_url:
+            print(f"Anyone can open it at {blocks.share_url}", flush=True)
+        try:
+            blocks.block_thread()
+        finally:
+            desk.engine.files.clear()
     return blocks
 
 

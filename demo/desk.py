@@ -2,16 +2,15 @@
 
 import base64
 import re
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from encdec import InputError, Translation
 from encdec.config import MAX_BEAM_SIZE, check_integer
 
 from .engine import Engine, Search
+from .lists import Upload
 from .session import Session
 from .workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
 
@@ -37,13 +36,19 @@ class Desk:
 
     def errand(self, message: Any, page: str) -> dict[str, Any]:
         """A download or an action. Neither draws anything, so no later message replaces it."""
-        session = self._session(message)
-        light = _typed(message, "download", str).endswith((".csv", ".npz"))  # the numbers of one chart
-        effort = session.effort + (MOST_QUICK if light else ACTION_EFFORT)
+        session, reply = self._session(message), dict[str, Any]()
         try:
-            reply = self.workers.run(Job(partial(self._run, session, message), effort))
+            if name := _typed(message, "download", str):
+                light = name.endswith((".csv", ".npz"))  # the numbers of one chart
+                job = Job(
+                    partial(session.download, name), session.effort + (MOST_QUICK if light else ACTION_EFFORT)
+                )
+                content = self.workers.run(job)
+                reply["download"] = self.engine.files.publish(name, lambda: content)
+            else:
+                reply["set"] = self._act(session, _typed(message, "action", str), _given(message))
         except InputError as error:
-            reply = {"fault": str(error)}
+            reply["fault"] = str(error)
         return reply | {"number": _typed(message, "number", int)}
 
     def translate(self, text: str, beam_size: int) -> Translation:
@@ -71,17 +76,19 @@ class Desk:
             session.change(changes if isinstance(changes, dict) else {})
         return session
 
-    def _run(self, session: Session, message: Any) -> dict[str, Any]:
-        if name := _typed(message, "download", str):
-            content = session.download(name)
-            return {"download": self.engine.files.publish(name, lambda: content)}
-        action, file = _typed(message, "action", str), _typed(message, "file", dict)
-        if not file:
-            return {"set": session.act(action, _typed(message, "given", str) or None)}
-        with tempfile.TemporaryDirectory() as folder:
-            name = re.sub(r"[^\w .()-]", "_", _typed(file, "name", str))[-60:].strip(". ") or "upload"
-            try:
-                (Path(folder) / name).write_bytes(base64.b64decode(_typed(file, "content", str)))
-            except ValueError:
-                raise InputError("The file did not arrive whole. Upload it again.") from None
-            return {"set": session.act(action, Path(folder) / name)}
+    def _act(self, session: Session, name: str, given: Upload | None) -> dict[str, Any]:
+        if screen := session.view.screens.get(name):
+            self.workers.run(Job(partial(screen, session.scene(), given), MOST_QUICK + 1))
+        effort = 0 if name in session.view.light else session.effort + ACTION_EFFORT
+        return self.workers.run(Job(partial(session.act, name, given), effort))
+
+
+def _given(message: Any) -> Upload | None:
+    if not (file := _typed(message, "file", dict)):
+        text = _typed(message, "given", str)
+        return Upload("", text.encode(errors="replace")) if text else None
+    name = re.sub(r"[^\w .()-]", "_", _typed(file, "name", str))[-60:].strip(". ") or "upload"
+    try:
+        return Upload(name, base64.b64decode(_typed(file, "content", str)))
+    except ValueError:
+        raise InputError("The file did not arrive whole. Upload it again.") from None

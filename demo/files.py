@@ -7,8 +7,11 @@ import tempfile
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
+
+from encdec import InputError
 
 MOST_BYTES = 500_000_000
 MOST_FILES = 500
@@ -16,6 +19,18 @@ MOST_FILES = 500
 
 def address(path: Path) -> str:
     return f"gradio_api/file={quote(path.as_posix())}"
+
+
+def write(path: Path, content: bytes) -> int:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.write_bytes(content)
+    except OSError as error:
+        with suppress(OSError):
+            path.unlink()
+        raise InputError(
+            f"The server cannot save a file: {error.strerror}. Tell whoever runs the page."
+        ) from error
 
 
 class Files:
@@ -28,6 +43,9 @@ class Files:
         self._sizes: OrderedDict[Path, int] = OrderedDict()
         self._lock = threading.Lock()
         self.removed = 0  # while this stays the same, every address given out still works
+
+    def clear(self) -> None:
+        self._temporary.cleanup()
 
     def read(self, published: str) -> bytes:
         """What is at an address that `publish` gave."""
@@ -47,8 +65,7 @@ class Files:
         content = make()
         with self._lock:
             if path not in self._sizes:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                self._sizes[path] = path.write_bytes(content)
+                self._sizes[path] = write(path, content)
             while len(self._sizes) > MOST_FILES or (
                 len(self._sizes) > 1 and sum(self._sizes.values()) > MOST_BYTES
             ):

@@ -10,12 +10,13 @@ from encdec.plot.pieces import continues, percent, piece
 
 from . import guide
 from .engine import Engine
-from .markup import button, div, fold, join, notice, plain_tokens, sets, span, tag
+from .markup import button, div, fold, join, notice, sets, span, tag
 from .scene import Scene, Tab, View
 from .settings import Setting
 
 CHIPS_SHOWN = 8
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
+IMPROBABLE = "With your start, the model is unsure of this translation, so it may well be wrong."
 MOST_CUT = 10  # words, and pieces of one
 MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
 
@@ -64,6 +65,7 @@ def shell(engine: Engine, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         div("hero", source, div("answer", span("side", engine.languages[1]), id="ed-answer")),
         _chips(engine, defaults),
         div("tabs", *buttons, role="tablist", id="ed-tabs", aria_label="Views"),
+        tag("button", "← Back", css="action", id="ed-return", hidden="hidden"),
         div("stack", id="ed-view", role="tabpanel", aria_label="View"),
         div("", id="ed-faults", role="alert"),
         id="ed-page",
@@ -94,21 +96,21 @@ def _chips(engine: Engine, defaults: Mapping[str, Any]) -> Markup:
 
 def answer(scene: Scene) -> Markup:
     heading = span("side", scene.engine.languages[1])
+    release = button("Release", sets(prefix=[])) if scene["prefix"] else ""
     if scene.fault:
-        return join([heading, notice(scene.fault, error=True)])
+        return join([heading, notice(scene.fault, " ", release, error=True)])
     result = scene.tree.translation
     best = result.hypotheses[0]
-    notices = [notice(warning) for warning in result.warnings]
-    if not scene["prefix"] and (unsure := doubt(scene.translator, result)):
-        notices.insert(0, notice(unsure))
+    notices = [notice(warning) for warning in (_doubt(scene), *result.warnings) if warning]
     if not best.finished:
         notices.append(notice("The network did not stop by itself: this was cut off at the length limit."))
-    if scene["prefix"]:
-        forced = plain_tokens(best.tokens[: len(scene["prefix"])])
-        notices.append(notice("You made it start with ", forced, " ", button("Release", sets(prefix=[]))))
+    start = scene.translator.target_tokenizer.decode(scene["prefix"])
+    forced = span("forced", span("", "You forced ", tag("b", start or "its end")), release) if release else ""
     return join(
         [
-            div("sides", heading, span("note", f"probability {percent(best.log_prob)}")),
+            div(
+                "sides", heading, forced, span("note", span("named", "probability "), percent(best.log_prob))
+            ),
             tag(
                 "p",
                 best.text or span("note", "(the network wrote nothing)"),
@@ -120,6 +122,14 @@ def answer(scene: Scene) -> Markup:
             *notices,
         ]
     )
+
+
+def _doubt(scene: Scene) -> str:
+    """The warning's rate was measured on the model's own translations, so a forced one is warned of without it."""
+    result = scene.tree.translation
+    if not scene["prefix"] or result.text == scene.own_best.text:
+        return doubt(scene.translator, result)
+    return IMPROBABLE * bool(doubt(scene.translator, result))
 
 
 def pieces(scene: Scene) -> Markup:

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -33,12 +33,14 @@ class Held(Generic[T]):
     def __init__(self, size: Callable[[T], int] = lambda item: 0, most: int = 0) -> None:
         self._items: OrderedDict[str, T] = OrderedDict()
         self._size, self._most, self._lock = size, most, threading.RLock()
+        self._mark = secrets.token_hex(4)  # tells this process's keys from those before a restart
+        self._replaced = deque[str](maxlen=10_000)
 
     def add(self, item: T) -> str:
         with self._lock:
-            self._items[key := secrets.token_hex(16)] = item
+            self._items[key := self._mark + secrets.token_hex(16)] = item
             while len(self._items) > MOST_ITEMS or sum(map(self._size, self._items.values())) > self._most:
-                self.drop(next(iter(self._items)))
+                self._remove(next(iter(self._items)))
         return key
 
     def get(self, key: str) -> T | None:
@@ -48,8 +50,20 @@ class Held(Generic[T]):
             return self._items.get(key)
 
     def drop(self, key: str) -> None:
+        """Its owner has replaced it."""
         with self._lock:
-            self._items.pop(key, None)
+            if key in self._items:
+                self._replaced.append(key)
+                self._remove(key)
+
+    def why_gone(self, key: str) -> str:
+        with self._lock:
+            if key in self._replaced:
+                return "a newer one replaced it, perhaps in another tab"
+        return "the server needed the room" if key.startswith(self._mark) else "the server was restarted"
+
+    def _remove(self, key: str) -> None:
+        del self._items[key]
 
 
 class Upload(NamedTuple):
@@ -87,10 +101,8 @@ class Lists(Held[OwnList]):
     def __init__(self) -> None:
         super().__init__(lambda own: len(own.vectors), MOST_HELD)
 
-    def drop(self, key: str) -> None:
-        if own := self.get(key):
-            super().drop(key)
-            own.cancel()
+    def _remove(self, key: str) -> None:
+        self._items.pop(key).cancel()
 
     def start_fit(self, own: OwnList, settings: UmapSettings) -> None:
         with self._lock:

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from markupsafe import Markup
@@ -11,10 +10,11 @@ from markupsafe import Markup
 from encdec import Hypothesis, InputError, SearchTree, Trace
 from encdec.export import Table, to_csv, to_npz
 from encdec.lazy import lazy
-from encdec.plot.chart import Chart
+from encdec.plot.chart import Chart, shorten
 
 from .engine import Engine
-from .markup import button, chart_frame, div, tag
+from .lists import Upload
+from .markup import button, chart_frame, div, notice, sets, tag
 from .settings import Setting
 
 
@@ -63,6 +63,24 @@ class Scene:
         return self.tree.translation.hypotheses[self.rank]
 
     @property
+    def own_best(self) -> Hypothesis:
+        """What the network writes when nothing is forced or chosen."""
+        return self.engine.search(self["text"], *self.search_settings).translation.hypotheses[0]
+
+    @property
+    def run(self) -> str:
+        """Which run `chosen` is, for a caption. Empty for the network's own best."""
+        parts = [f"candidate {self.rank + 1}"] * bool(self.rank) + ["with a forced start"] * bool(
+            self["prefix"]
+        )
+        return f" ({', '.join(parts)})" if parts else ""
+
+    def run_notice(self) -> Markup:
+        """For a view that draws `chosen`."""
+        best = button("Show the best", sets(candidate=0, prefix=[]))
+        return notice(f"This shows “{self.chosen.text}”{self.run}. ", best) if self.run else Markup()
+
+    @property
     def trace(self) -> Trace:
         return self.engine.trace(self["text"], self.chosen)
 
@@ -85,6 +103,8 @@ class Scene:
         self, chart: Chart, tools: bool = False, files: Mapping[str, Callable[[], bytes]] | None = None
     ) -> Markup:
         """A chart's place in the page. Its picture, its numbers and `files` join the Download menu."""
+        if "candidate" in self.read and self.run:  # so that a saved picture says it too
+            chart = replace(chart, source=shorten(chart.source, 90 - len(self.run)) + self.run)
         self.widgets[chart.name] = chart.captioned()
         self._offer_images(chart.name, chart.title)
         self.offer(f"{chart.name}.csv", "CSV", lambda: to_csv(chart.table), chart.title)
@@ -116,7 +136,7 @@ def traces(scenes: list[Scene]) -> None:
 
 
 # It gets a form's text or uploaded file, if there is one, and returns the settings to change.
-Action = Callable[[Scene, str | Path | None], Mapping[str, Any] | None]
+Action = Callable[[Scene, Upload | None], Mapping[str, Any] | None]
 
 
 @dataclass(frozen=True)
@@ -129,6 +149,10 @@ class View:
     options: Sequence[Setting] = ()  # folded away below it
     hidden: Sequence[Setting] = ()  # set by clicks and links, or by controls that `draw` places itself
     actions: Mapping[str, Action] = field(default_factory=dict)
+    light: Sequence[str] = ()  # the actions that compute nothing, and so wait for nobody's
+    screens: Mapping[str, Action] = field(
+        default_factory=dict
+    )  # each refuses what its action would, but sooner
     # Each fills a cache that `draw` reads, for several visitors' scenes in one batch.
     ahead: Sequence[Callable[[list[Scene]], object]] = ()
     slow: bool = False  # it takes several searches

@@ -5,7 +5,6 @@ since, so the server remembers nothing of a visitor, and a request that is dropp
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,6 +14,7 @@ from encdec import InputError
 
 from . import frame, guide, lesson, settings
 from .engine import LONGEST_OUTPUT, Engine, Search
+from .lists import Upload
 from .markup import note, notice
 from .scene import Scene, View
 from .tabs import TAB_OF, VIEWS
@@ -94,7 +94,7 @@ class Session:
             "private": {key: value for key, value in self.settings.items() if SETTINGS[key].private},
         }
 
-    def act(self, name: str, given: str | Path | None = None) -> dict[str, Any]:
+    def act(self, name: str, given: Upload | None = None) -> dict[str, Any]:
         """Run one of the open view's actions. Returns the changes that it asks for."""
         if name not in self.view.actions:
             raise InputError("That button belongs to another view. Open it again.")
@@ -128,6 +128,9 @@ class Session:
                 checked[key] = SETTINGS[key].check(changes[key])
             except InputError as error:
                 faults.append(str(error))
+        if max(checked.get("prefix", ()), default=0) >= len(self.engine.translator.target_tokenizer):
+            faults.append("The forced start has a token that this model does not.")
+            del checked["prefix"]
         # Entering the same phrase again starts afresh too.
         changed = {key for key, value in checked.items() if value != self.settings[key] or key == "text"}
         outdated = (key for key, setting in SETTINGS.items() if changed.intersection(setting.outdated_by))

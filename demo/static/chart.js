@@ -29,7 +29,8 @@
     const { title: text, subtitle } = layout.meta;
     const room = (subtitle ? 54 : 34) + (layout.showlegend ? 24 : 0);
     const title = { text, subtitle: { text: subtitle }, x: 0.015, y: 1, yanchor: "top", pad: { t: 12 }, font: { size: 14, weight: 600 } };
-    const margin = { ...layout.margin, t: layout.margin.t + room };
+    const top = element._fullLayout?._size.t ?? layout.margin.t; // with the room that labels along the top have taken
+    const margin = { ...layout.margin, t: top + room };
     const size = { width: Math.max(element.offsetWidth, 640), height: layout.height + room };
     const figure = themed({ data, layout: { ...layout, ...size, title, margin, paper_bgcolor: "var(--ed-card)" } });
     return Plotly.downloadImage(figure, { format, filename: element.dataset.name, ...size, scale: format === "png" ? 2 : 1 });
@@ -54,12 +55,28 @@
       if (entries.length && !swiped) send({ set: Object.fromEntries(entries) });
     };
 
+    // When a wide chart scrolls sideways, the labels of its rows stay.
+    const pinLabels = () => {
+      const labels = plot.querySelector(".yaxislayer-above:has(.ytick)");
+      if (!labels) return;
+      const { scrollLeft } = plot.parentElement;
+      const { l, t, h } = plot._fullLayout._size;
+      const cover = labels.querySelector(".cover") ?? document.createElementNS(labels.namespaceURI, "rect");
+      Object.entries({ class: "cover", x: 0, y: 0, width: l, height: t + h + 2 }).forEach(([name, value]) => cover.setAttribute(name, value));
+      cover.style.fill = scrollLeft ? "var(--ed-card)" : "none";
+      labels.prepend(cover);
+      labels.style.transform = `translateX(${scrollLeft}px)`;
+    };
+    const scrolled = ({ target }) => target === plot.parentElement && pinLabels();
+    addEventListener("scroll", scrolled, true);
+
     const render = async () => {
       if (!plot.offsetWidth) return;
       await plotly();
       const { data, layout } = themed(figure);
       const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
       await Plotly.react(plot, data, { ...layout, width: plot.offsetWidth }, config);
+      pinLabels();
       if (!bound) plot.on("plotly_click", clicked);
       bound = true;
     };
@@ -76,6 +93,7 @@
       save: (format) => encdec.savePlot(figure, plot, format),
       remove() {
         resized.disconnect();
+        removeEventListener("scroll", scrolled, true);
         queue(() => window.Plotly?.purge(plot));
       },
     };

@@ -16,7 +16,9 @@ encdec.widgets.pointer = (element) => {
     const whole = target.closest(".opened") || target.closest(".network:not(.downwards)")?.querySelector(".flow");
     const seen = sheet ? document.querySelector(".network .now") : whole || target;
     // As near the top of the page as will do, since most steps ask for the input box.
-    const { top, bottom } = seen.getBoundingClientRect();
+    const { top } = seen.getBoundingClientRect();
+    // Forcing a rival rewrites all that lies below it.
+    const { bottom } = (target.matches(".downwards [data-rivals]") ? target.closest(".flow") : seen).getBoundingClientRect();
     const free = sheet ? sheet.getBoundingClientRect().top : innerHeight - dock.offsetHeight;
     const room = target.closest(".downwards") ? 110 : 12; // for the player, which stays on top
     const wanted = scrollY + Math.min(bottom + 6 - free, top - room);

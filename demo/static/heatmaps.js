@@ -39,7 +39,8 @@
     return { column, y, x: (step) => margin.l + (step + 0.5) * column };
   };
 
-  // Where units outnumber the screen's pixels, a pixel is the mean of those that share it.
+  // Where units outnumber the screen's pixels, a pixel is the mean of those that share it. Signed values
+  // would cancel, so of those it is the largest.
   const paint = (canvas, { values, meta, zmin, zmax, colorscale }, height, colour) => {
     const [units, steps] = [meta.rows.length, meta.columns];
     const rows = Math.min(units, Math.round(height * devicePixelRatio));
@@ -48,9 +49,13 @@
     for (let row = 0; row < rows; row++) {
       const [first, end] = [Math.floor((row * units) / rows), Math.floor(((row + 1) * units) / rows)];
       for (let step = 0; step < steps; step++) {
-        let sum = 0;
-        for (let unit = first; unit < end; unit++) sum += values[unit * steps + step];
-        const place = Math.min(Math.max((2 * (sum / (end - first) - zmin)) / (zmax - zmin), 0), 2);
+        let [sum, peak] = [0, 0];
+        for (let unit = first; unit < end; unit++) {
+          const value = values[unit * steps + step];
+          sum += value;
+          if (Math.abs(value) > Math.abs(peak)) peak = value;
+        }
+        const place = Math.min(Math.max((2 * ((zmin < 0 ? peak : sum / (end - first)) - zmin)) / (zmax - zmin), 0), 2);
         const [low, at] = [place < 1 ? 0 : 1, 4 * (row * steps + step)];
         for (let i = 0; i < 3; i++) image.data[at + i] = stops[low][i] + (place - low) * (stops[low + 1][i] - stops[low][i]);
         image.data[at + 3] = 255;

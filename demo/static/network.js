@@ -5,6 +5,7 @@
 {
   const { svg, html, unpack, share, decimal, save } = encdec.drawing;
   const STEP_MS = 900;
+  const RESTING_MS = 400;
   const NARROW = 760; // px; below it the flow runs downwards
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -73,7 +74,7 @@
   const button = (attributes, click, ...content) => listen(html("button", { type: "button", ...attributes }, content), { click });
 
   encdec.widgets.network = (root, send) => {
-    let data, vectors, run, flow, timer, width;
+    let data, vectors, run, flow, timer, width, pointed;
     let at = null; // null: the whole run, with no step singled out
     let stop = 0; // the one step at which the Tab key stops, before going on to its rivals
     let [open, unit, spread, asked] = [false, -1, false, false];
@@ -113,7 +114,7 @@
     };
 
     const point = (position) => {
-      const current = run.steps[position];
+      const current = run.steps[(pointed = position)];
       caption.replaceChildren(html("span", {}, narrate(run, position)));
       flow.detail?.(current);
       flow.node.classList.toggle("pointing", Boolean(current) && position !== at);
@@ -214,9 +215,9 @@
       pause();
       open = true;
       go(position);
-      if (flow.tall) reveal(at);
-      else sheet.scrollIntoView({ block: "nearest", behavior: calm.matches ? "instant" : "smooth" });
+      showOpened(calm.matches ? "instant" : "smooth");
     };
+    const showOpened = (behavior) => (flow?.tall ? reveal(at) : encdec.reveal(sheet, behavior));
     const close = () => {
       const last = at;
       pause();
@@ -264,6 +265,25 @@
       return group && !side ? Number(group.dataset.from) : at;
     };
 
+    // The mouse crosses other steps on its way to a step's rivals. Those count only if it turns aside or rests.
+    let anchor, resting;
+    const headsForRivals = ({ clientX: x, clientY: y }) => {
+      const goal = anchor && stage.querySelector(`.readout[data-from="${pointed}"] .callout`)?.getBoundingClientRect();
+      if (!goal || !run.steps[pointed]?.rivals || y > anchor.y || anchor.y <= goal.bottom) return false;
+      const share = Math.min(1, (anchor.y - y + 3) / (anchor.y - goal.bottom));
+      return x >= anchor.x + share * (goal.left - anchor.x) - 3 && x <= anchor.x + share * (goal.right - anchor.x) + 3 && y >= goal.top;
+    };
+    const hover = (event) => {
+      clearTimeout(resting);
+      const position = pointedAt(event);
+      const settle = () => {
+        anchor = { x: event.clientX, y: event.clientY };
+        if (position !== pointed) point(position);
+      };
+      if (position !== pointed && headsForRivals(event)) resting = setTimeout(settle, RESTING_MS);
+      else settle();
+    };
+
     let dragging = false;
     const scrub = (position) => {
       pause();
@@ -281,11 +301,13 @@
     listen(stage, {
       click: (event) => (event.target.closest(".river") ? scrub(positionOf(event)) : activate(event.target)),
       pointerdown: (event) => (dragging = Boolean(event.target.closest(".river")) && !flow.tall),
-      pointermove: (event) => dragging && event.buttons && scrub(positionOf(event)),
+      pointermove(event) {
+        if (dragging && event.buttons) scrub(positionOf(event));
+        else if (event.pointerType === "mouse" && !timer) hover(event);
+      },
       pointerup: () => (dragging = false),
-      pointerover: (event) => event.pointerType === "mouse" && !timer && !dragging && point(pointedAt(event)),
       pointerleave() {
-        dragging = false;
+        [dragging, anchor] = [false, clearTimeout(resting)];
         point(at);
       },
       keydown(event) {
@@ -317,6 +339,8 @@
           const last = next.encoder.steps.length + next.decoder.steps.length;
           [open, unit] = [next.cell >= 0, next.follow < next.units ? next.follow : -1];
           at = open ? Math.min(next.cell, last) : null;
+          // A link has opened it. The guide finds its own way there.
+          if (open && !data && !document.querySelector(".guide")) document.addEventListener("encdec:drawn", () => showOpened("instant"), { once: true });
         }
         vectors = next.vectors ? unpackAll(next.vectors) : same ? vectors : null;
         [data, asked] = [next, false];
@@ -327,6 +351,7 @@
       save: (format) => save(flow.node, run.title, "network", format),
       remove() {
         clearTimeout(timer);
+        clearTimeout(resting);
         resized.disconnect();
       },
     };

@@ -2,6 +2,7 @@
 {
   const LARGEST_FILE = 2_000_000; // as in lists.py; one byte more is sent, so that the server refuses it
   const PATIENCE = 10_000; // milliseconds
+  const RUN = ["text", "prefix", "beam", "penalty"]; // the settings that decide what the search finds
   const SLOW = "Still waiting for the server. Nothing you entered is lost.";
   const UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost.";
 
@@ -51,8 +52,9 @@
 
     let shown = { private: before.private }; // the last answer drawn
     let settings = { ...fromAddress(), ...shown.private }; // those that `changes` start from
-    let changes = (reloaded && before.changes) || []; // made since, and not yet answered
+    let changes = (reloaded && before.changes) || [...(history.state?.pending ?? [])]; // made since, and not yet answered
     let drafts = (reloaded && before.drafts) || {};
+    let left = history.state?.left; // the view that an embedded page was on
     let waiting; // resolves when the page is up to date
     let errands = Promise.resolve();
     let polling;
@@ -85,10 +87,39 @@
       const next = new URLSearchParams(link);
       // Gradio's and the host's own parameters, such as a private Space's token, stay in the address alone.
       for (const [key, value] of address()) if (key.startsWith("__") || key === "embed") next.set(key, value);
-      const moved = push && !embedded && (link !== shown.link || JSON.stringify(unlinked) !== JSON.stringify(shown.unlinked));
-      if (moved || `${next}` !== `${address()}` || JSON.stringify(unlinked) !== JSON.stringify(history.state?.unlinked)) {
-        history[moved ? "pushState" : "replaceState"]({ unlinked }, "", `${next}` ? `?${next}` : location.pathname);
+      const differs = link !== shown.link || JSON.stringify(unlinked) !== JSON.stringify(shown.unlinked);
+      const moved = push && !embedded && differs && !history.state?.pending;
+      const state = { unlinked, left };
+      if (moved || `${next}` !== `${address()}` || JSON.stringify(state) !== JSON.stringify(history.state)) {
+        history[moved ? "pushState" : "replaceState"](state, "", `${next}` ? `?${next}` : location.pathname);
       }
+    };
+
+    // An action has its step in the history at once, so that Back undoes it whether or not it is ever answered.
+    const addStep = (made) => {
+      const open = (change) => Object.entries(change).filter(([key]) => !(key in (shown.private ?? {})));
+      const now = Object.assign({}, settings, ...changes);
+      if (embedded || open(made).every(([key, value]) => `${value}` === `${now[key]}`)) return;
+      history.pushState({ ...history.state, pending: [...changes, made].map((change) => Object.fromEntries(open(change))) }, "");
+    };
+
+    // An embedded page has no tabs, so it offers the way back from a view that a click has led to.
+    const noteDeparture = ({ settings: { tab } }) => {
+      if (embedded && shown.settings && tab !== shown.settings.tab) left ??= { link: shown.link, tab: shown.settings.tab };
+      if (tab === left?.tab) left = undefined;
+      part("return").hidden = !left;
+    };
+
+    // What is said above the picture changes with a forced start. The picture stays under the pointer.
+    const holdPicture = (wanted) => {
+      const top = () => root.querySelector(".body").getBoundingClientRect().top;
+      const was = wanted && top();
+      root.style.removeProperty("--held");
+      return () => {
+        if (!wanted) return;
+        scrollBy({ top: top() - was, behavior: "instant" });
+        root.style.setProperty("--held", `${Math.max(0, was - top())}px`);
+      };
     };
 
     // Ask for the page as it stands after every change so far. An earlier request is never drawn.
@@ -108,14 +139,21 @@
         root.dataset.state = "failed";
         return tell([answer.fault], "error", true);
       }
-      keepAddress(answer, push && shown.link !== undefined);
+      const first = shown.link === undefined;
+      const hold = holdPicture(!first && changes.length && changes.every((change) => `${Object.keys(change)}` === "prefix"));
+      noteDeparture(answer);
+      keepAddress(answer, push && !first);
       [shown, changes] = [answer, []];
       settings = encdec.settings = answer.settings;
       if (!("text" in panel.edits()) && box.value !== settings.text) box.value = settings.text;
       selectTab(settings.tab);
       if (answer.faults.length) tell(answer.faults);
-      await panel.draw({ parts: { "ed-answer": answer.answer, "ed-pieces": answer.pieces, "ed-view": answer.html }, widgets: answer.widgets });
+      const parts = { "ed-answer": answer.answer, "ed-pieces": answer.pieces, "ed-view": answer.html };
+      const drawing = panel.draw({ parts, widgets: answer.widgets, reveal: !(first && embedded) });
+      hold();
+      await drawing;
       if (mine !== turn) return;
+      root.classList.remove("outdated");
       restoreDrafts();
       markDraft();
       Object.assign(root.dataset, { state: "drawn", serial: turn });
@@ -123,7 +161,7 @@
       waiting.resolve();
       waiting = null;
       document.dispatchEvent(new CustomEvent("encdec:drawn"));
-      if (Object.keys(panel.edits()).some((key) => root.querySelector(`[data-live][data-key="${key}"]`))) send({ live: true });
+      if (Object.keys(panel.edits()).some((key) => root.querySelector(`[data-live][data-key="${key}"]`))) send({ live: true, pictured: true });
       else if (answer.poll && mine === turn) polling = setTimeout(() => refresh({ quiet: true }), 1000);
     };
 
@@ -151,19 +189,20 @@
 
     let dragging = false; // a drag is one step of the history, however many answers it takes
     const send = (encdec.send = async (message) => {
-      const { set = {}, live } = message;
+      const { set = {}, live, pictured } = message;
       if (live && waiting && !message.set) return; // the value under the finger goes with the next request
       // What is typed but not entered goes along, unless this action sets the same thing.
-      const typed = Object.entries(panel.edits(true)).filter(([key]) => !(key in set));
-      const made = [set, Object.fromEntries(typed)].filter((change) => Object.keys(change).length);
-      const isErrand = message.action || message.download;
-      changes.push(...made);
+      const made = { ...panel.edits(true, pictured && !("text" in set) ? "text" : undefined), ...set };
+      const [isErrand, any] = [message.action || message.download, Object.keys(made).length];
+      if (!(live && dragging)) addStep(made);
+      if (any) changes.push(made);
+      if (RUN.some((key) => key in made)) root.classList.add("outdated");
       tell([]);
       if ("text" in set) box.value = set.text;
       if (set.tab) selectTab(set.tab);
       markDraft();
-      if (made.length || !isErrand) refresh({ push: !(live && dragging) });
-      dragging = Boolean(live);
+      if (any || !isErrand) refresh({ push: !(live && dragging) });
+      dragging = Boolean(live && !message.set); // letting go sets the value
       await (isErrand ? errand(message) : waiting.promise);
     });
 
@@ -177,6 +216,19 @@
     };
 
     const panel = Object.assign(encdec.panel(root, send), { settled: async () => waiting?.promise });
+
+    // A picture of a run that is being replaced takes no orders, and the second half of a double click forces nothing.
+    let forcedLast = false;
+    const guard = (event) => {
+      if (!event.target.closest(".body") || event.target.closest("input, textarea, select, summary")) return;
+      if (event.type === "keydown" && !["Enter", " "].includes(event.key)) return;
+      const repeated = event.detail > 1 && forcedLast;
+      forcedLast = repeated || Boolean(event.target.closest("[data-force], .spots > *"));
+      if (!repeated && !root.classList.contains("outdated")) return;
+      event.stopPropagation();
+      event.preventDefault();
+    };
+    for (const name of ["click", "keydown"]) root.addEventListener(name, guard, true);
 
     const given = () => [...root.querySelectorAll("[data-given]")];
     const restoreDrafts = () => {
@@ -193,11 +245,14 @@
       markDraft();
     });
     addEventListener("pagehide", () => stored({ private: shown.private, changes, drafts: { ...drafts, ...panel.edits() } }));
-    addEventListener("popstate", () => {
+    const goBack = (linked, pending = []) => {
       panel.edits(true);
-      [settings, changes] = [{ ...fromAddress(), ...shown.private }, []];
+      [settings, changes] = [{ ...linked, ...shown.private }, [...pending]];
+      root.classList.add("outdated");
       refresh();
-    });
+    };
+    addEventListener("popstate", () => goBack(fromAddress(), history.state?.pending));
+    part("return").onclick = () => goBack(Object.fromEntries(new URLSearchParams(left.link)));
 
     for (const [place, tab] of tabs.entries()) {
       tab.onclick = () => send({ set: { tab: lastView.get(tab) || tab.dataset.views.split(" ")[0] } });
@@ -212,10 +267,10 @@
       target.textContent = target.ariaExpanded === "true" ? "Fewer" : "More";
     });
     part("copy").onclick = async ({ target }) => {
-      await panel.settled();
+      await (Object.keys(panel.edits()).length ? send({}) : panel.settled());
       const link = location.origin + location.pathname + (shown.link ? `?${shown.link}` : "");
-      const left = Object.keys(shown.unlinked).join(" and ").replaceAll("_", " ");
-      tell(left ? [`The link leaves out what is too long for one: ${left}.`] : [], "");
+      const long = Object.keys(shown.unlinked).join(" and ").replaceAll("_", " ");
+      tell(long ? [`The link leaves out what is too long for one: ${long}.`] : [], "");
       try {
         await navigator.clipboard.writeText(link);
         target.textContent = "Copied";

@@ -20,6 +20,36 @@ window.encdec = { widgets: {} };
     encdec.tip(owner?.dataset.tip, owner?.getBoundingClientRect(), owner);
   };
 
+  // As scrollIntoView to the nearest edge, which in a frame would also scroll the page around it.
+  encdec.reveal = (element, behavior = "instant") => {
+    const { top, bottom } = element.getBoundingClientRect();
+    const free = innerHeight - (document.querySelector(".guide")?.offsetHeight ?? 0) - 8;
+    if (top < 0 || bottom > free) scrollBy({ top: Math.min(top - 8, Math.max(bottom - free, top < 0 ? top - 8 : 0)), behavior });
+  };
+
+  // The browser moves a slider as soon as a finger lands on it, even if that finger goes on to scroll.
+  const letSlidersScroll = (root) => {
+    let touch;
+    const listen = (name, listener) => root.addEventListener(name, listener, { capture: true, passive: true });
+    listen("touchstart", ({ target, touches: [at] }) => {
+      touch = target.matches("[type=range][data-key]") && { target, value: target.value, x: at.clientX, y: at.clientY };
+    });
+    listen("touchmove", ({ touches: [at] }) => {
+      if (!touch) return;
+      const [across, down] = [Math.abs(at.clientX - touch.x), Math.abs(at.clientY - touch.y)];
+      if (Math.max(across, down) > 8) touch.way ??= across > down ? "across" : "down";
+      if (touch.way === "down") touch.target.value = touch.value;
+    });
+    for (const name of ["input", "change"]) {
+      listen(name, (event) => {
+        if (touch?.target !== event.target || touch.way === "across") return;
+        if (touch.way === "down") touch.target.value = touch.value;
+        if (touch.way === "down" || name === "input") event.stopPropagation();
+      });
+    }
+    for (const name of ["touchend", "touchcancel"]) listen(name, () => setTimeout(() => (touch = null)));
+  };
+
   // In a picture made of buttons, an arrow key goes to the nearest one that lies that way.
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   const follow = (from, [right, down]) => {
@@ -67,6 +97,9 @@ window.encdec = { widgets: {} };
   encdec.panel = function (root, send) {
     const widgets = new Map();
     const all = (selector) => [...root.querySelectorAll(selector)];
+    // What is done in a view's picture is about the phrase that it shows.
+    const sendFrom = (source, message) => send({ ...message, pictured: Boolean(source.closest(".body")) });
+    letSlidersScroll(root);
 
     const markTools = () => {
       for (const button of all("[data-tool=pan], [data-tool=lasso]")) {
@@ -79,8 +112,8 @@ window.encdec = { widgets: {} };
       for (const menu of all(".menu[open]")) if (target || !menu.contains(event.target)) menu.open = false;
       if (!target) return;
       const { send: message, image, tool, of, upload } = target.dataset;
-      if (message) send({ ...JSON.parse(message), given: target.closest(".form")?.querySelector("[data-given]").value });
-      else if (upload) chooseFile().then((file) => send({ action: upload, file }));
+      if (message) sendFrom(target, { ...JSON.parse(message), given: target.closest(".form")?.querySelector("[data-given]").value });
+      else if (upload) chooseFile().then((file) => sendFrom(target, { action: upload, file }));
       else if (image) {
         const seen = widgets.get(of); // saved if the answer on its way is of another view
         panel.settled().then(() => (widgets.get(of) || seen).widget.save(image));
@@ -92,13 +125,13 @@ window.encdec = { widgets: {} };
 
     const commit = (control, live) => {
       edited.delete(control);
-      send({ set: { [control.dataset.key]: control.value }, live });
+      sendFrom(control, { set: { [control.dataset.key]: control.value }, live });
     };
     root.addEventListener("input", ({ target }) => {
       if (!target.dataset.key) return;
       edited.add(target);
       if (target.type === "range") target.nextElementSibling.textContent = target.value.replace("-", "−");
-      if (target.dataset.live) send({ live: true });
+      if (target.dataset.live) sendFrom(target, { live: true });
     });
     // Text is sent by Enter, or along with the next action; leaving its box is not an action.
     root.addEventListener("change", ({ target }) => {
@@ -130,15 +163,17 @@ window.encdec = { widgets: {} };
       // Resolves when nothing more is on its way. A page with a server replaces it.
       settled: async () => {},
       // The controls that hold something not yet sent. Taking them counts as sending them.
-      edits(take) {
-        const controls = all("[data-key]").filter((control) => edited.has(control));
+      edits(take, except) {
+        const controls = all("[data-key]").filter((control) => edited.has(control) && control.dataset.key !== except);
         if (take) controls.forEach((control) => edited.delete(control));
         return Object.fromEntries(controls.map((control) => [control.dataset.key, control.value]));
       },
       // `html` fills the whole panel; `parts` fills its elements by their ids instead.
-      async draw({ html, parts, widgets: data = {} }) {
+      async draw({ html, parts, widgets: data = {}, reveal = true }) {
         const name = ({ dataset }) => dataset.focus || dataset.key || dataset.send;
         const focused = root.contains(document.activeElement) && name(document.activeElement);
+        const around = [];
+        for (let at = document.activeElement; root.contains(at); at = at.parentElement) around.push(at);
         const scrolled = new Map([...widgets.values()].map(({ element }) => [element, element.parentElement?.scrollLeft]));
         const fill = (place, innerHTML) => morphChildren(place, Object.assign(document.createElement("div"), { innerHTML }));
         if (parts) Object.entries(parts).forEach(([id, part]) => fill(root.querySelector(`#${id}`), part));
@@ -157,19 +192,22 @@ window.encdec = { widgets: {} };
           }
         }
         for (const [key, element] of wanted) {
-          if (!widgets.has(key)) widgets.set(key, { element, widget: encdec.widgets[element.dataset.widget](element, send) });
+          if (!widgets.has(key)) widgets.set(key, { element, widget: encdec.widgets[element.dataset.widget](element, (message) => sendFrom(element, message)) });
           widgets.get(key).data = data[key];
         }
         markTools();
         if (focused && name(document.activeElement) !== focused) {
           all("button, input, textarea").find((control) => name(control) === focused)?.focus({ preventScroll: true });
         }
+        // If what had the focus is gone, the Tab key goes on from where it was.
+        const nearest = document.activeElement === document.body && around.find((at) => at.isConnected && at.id);
+        if (nearest) Object.assign(nearest, nearest.tabIndex < 0 && { tabIndex: -1 }).focus({ preventScroll: true });
         // One picture that fails does not keep the others, or the page, from being drawn.
         await Promise.all([...widgets.values()].map((held) => (async () => held.widget.draw(held.data))().catch(reportError)));
         // What a click has just opened should be seen, once.
-        const reveal = root.querySelector("[data-reveal]");
-        if (reveal && reveal.dataset.reveal !== revealed) reveal.scrollIntoView({ block: "nearest" });
-        revealed = reveal?.dataset.reveal;
+        const opened = root.querySelector("[data-reveal]");
+        if (reveal && opened && opened.dataset.reveal !== revealed) encdec.reveal(opened);
+        revealed = opened?.dataset.reveal;
       },
     };
     return panel;

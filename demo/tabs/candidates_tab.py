@@ -234,6 +234,7 @@ TAB = Tab(
                     "How would you say it?",
                     lines=2,
                     phrase=True,
+                    outdated_by=("text",),
                 )
             ],
             slow=True,

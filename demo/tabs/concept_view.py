@@ -3,6 +3,7 @@
 import json
 import secrets
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -69,10 +70,11 @@ def _maker(scene: Scene, alone: bool) -> Markup:
         "input", type="text", data_key="concept_name", value=scene["concept_name"], placeholder="Optional"
     )
     lost = scene["own_concept"] and colouring.OWN not in colouring.concepts_of(scene)
+    why = scene.engine.own_concepts.why_gone(scene["own_concept"])
     return card(
         "Make a concept of your own",
         note("This model comes with no concepts, but any two lists make one.") if alone else "",
-        notice("The server has let go of your concept. Find it again.") if lost else "",
+        notice(f"Your concept is gone: {why}. Find it again.") if lost else "",
         div(
             "pair",
             box(
@@ -128,6 +130,7 @@ def _dial(
         span("reading", f"{before:.0%}", span("yours", moved), bar(after)),
         span("slider", track, span("value", f"{scene[setting]:g}".replace("-", "−"), aria_hidden="true")),
         span("number", "–" if concept.rate is None else f"{concept.rate:.0%}"),
+        data_reveal=scene["own_concept"] if key == colouring.OWN == scene["concept"] else None,
     )
 
 
@@ -181,7 +184,7 @@ def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:
     )
     units = (button(str(unit), sets(tab="gates", named=unit), css="chip") for unit in concept.units[:5])
     sizes = f"{len(concept.with_phrases)} phrases with it and {len(concept.without_phrases)} without"
-    lists = zip(concept.without_phrases, concept.with_phrases, strict=False)
+    lists = zip_longest(concept.without_phrases, concept.with_phrases, fillvalue="")
     parts = [
         scores,
         tag(

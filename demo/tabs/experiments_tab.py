@@ -12,7 +12,7 @@ from encdec.plot import experiment_charts as charts
 from encdec.plot.gate_charts import differences
 from encdec.plot.pieces import labels, number, percent
 from encdec.survey import SIDES
-from encdec.translator import check_phrase
+from encdec.text import check_phrase
 
 from .. import settings
 from ..markup import button, card, div, figures, join, note, notice, sets, span, table, tag
@@ -84,7 +84,7 @@ def _untouched(scene: Scene) -> Markup:
         button(name, sets(**{"where": "encoder", "units": ""} | change), css="chip")
         for name, change in tries.items()
     )
-    best = scene.engine.search(scene["text"], *scene.search_settings).translation.hypotheses[0]
+    best = scene.own_best
     invitation = card(span("side", "Nothing is changed yet. In the encoder, try"), div("row", *chips))
     return div("pair", _outcome("Untouched", best), invitation)
 
@@ -96,7 +96,7 @@ def _changed(scene: Scene, kind: str) -> Markup:
         gate: scene["value"] if kind == symbol else None for gate, symbol in (("update", "z"), ("reset", "r"))
     }
     change = Intervention(scene["where"], **held, silence=kind == "silence", units=units)
-    best = scene.engine.search(scene["text"], *scene.search_settings).translation.hypotheses[0]
+    best = scene.own_best
     effect = intervene(scene.translator, scene["text"], change, *scene.search_settings, original=best)
     which = f"{len(units):,} of {size:,}" if units else "all"
     done = "silenced" if kind == "silence" else f"{kind} held at {scene['value']:g}"
@@ -143,7 +143,8 @@ def comparison(scene: Scene) -> Markup:
             div("trio even", *outcomes, cosine),
             div("pair", *drawn),
             note(
-                f"Steps are matched by position, not by meaning. Units are ordered by their change in z.{lengths}"
+                "Steps are matched by position, not by meaning. Units are ordered by their change in z, and where "
+                f"several share a pixel it shows the largest change.{lengths}"
             ),
         ]
     )
@@ -165,12 +166,24 @@ def occlusion(scene: Scene) -> Markup:
     )
     return join(
         [
+            div("stack", scene.run_notice()),
             scene.show(charts.occlusion(result, scene.tree.translation.source)),
             note(
                 "This is occlusion, not attention. Purple means the token became less probable. "
                 "A shortened phrase may be ungrammatical, which also moves the numbers."
             ),
-            card("", table(["Without", "The model would write", "Total change"], rows, numeric=(2,))),
+            card(
+                "",
+                table(
+                    [
+                        "Without",
+                        "The model would write, left to itself" if scene.run else "The model would write",
+                        "Total change",
+                    ],
+                    rows,
+                    numeric=(2,),
+                ),
+            ),
         ]
     )
 

@@ -24,7 +24,7 @@ ORDERS = {
 
 
 def over_time(scene: Scene) -> Markup:
-    return join([div("stack", named_units.draw(scene)), _heatmaps(scene)])
+    return join([div("stack", scene.run_notice(), named_units.draw(scene)), _heatmaps(scene)])
 
 
 def _heatmaps(scene: Scene) -> Markup:
@@ -46,7 +46,8 @@ def _heatmaps(scene: Scene) -> Markup:
         "word it looks at. A decoder column is the step that writes that token.",
         ""
         if tall or size <= figures.COMPACT
-        else " At this height a pixel is the mean of several units; Options gives each a row.",
+        else " At this height a pixel is the mean of several units (for h and h̃, the largest); "
+        "Options gives each a row.",
     )
     inspector = Markup()
     if unit >= size:

@@ -23,7 +23,8 @@ from encdec.corpus import (
 from encdec.plot.chart import shorten
 
 from .. import settings
-from ..lists import MAX_BYTES, Upload
+from ..files import write
+from ..lists import MAX_BYTES, MAX_PHRASES, Upload
 from ..markup import button, card, div, fold, join, note, notice, select, span, table
 from ..scene import Scene
 
@@ -62,11 +63,8 @@ SETTINGS = [
 AFRESH = {setting.key: "" for setting in SETTINGS if setting.outdated_by}
 
 
-def keep(given: str | Path | None) -> Upload:
-    if isinstance(given, Path):
-        upload = Upload(given.name, given.read_bytes())
-    else:
-        upload = Upload("", (given or "").encode(errors="replace"))
+def within_limit(given: Upload | None) -> Upload:
+    upload = given or Upload("", b"")
     if len(upload.content) > MAX_BYTES:
         raise InputError(
             f"{upload.name or 'The pasted text'} is over the page's limit of {MAX_BYTES // 10**6} MB."
@@ -78,7 +76,7 @@ def _through(upload: Upload, options: ReadOptions, file: Callable[..., T], paste
     if not upload.name:
         return pasted(upload.content.decode(), options)
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, upload.name)).write_bytes(upload.content)
+        write(path := Path(folder, upload.name), upload.content)
         return file(path, options)
 
 
@@ -93,7 +91,8 @@ def _preview(upload: Upload, options: ReadOptions) -> Preview:
 def _options(upload: Upload, chosen: Any) -> ReadOptions:
     """`chosen` holds the settings. Whichever column the visitor has not chosen stays the reader's."""
     form: dict[str, Any] = {key: chosen[key] or None for key in ("sheet", "separator", "encoding")}
-    form |= {key: ANSWERS[chosen[key]] for key in ("header", "quoting")} | {"max_bytes": MAX_BYTES}
+    form |= {key: ANSWERS[chosen[key]] for key in ("header", "quoting")}
+    form |= {"max_bytes": MAX_BYTES, "max_rows": 2 * MAX_PHRASES}  # some rows hold no phrase
     if not (chosen["phrase_column"] or chosen["label_column"]):
         return ReadOptions(**form)
     found = [*map(str, _preview(upload, ReadOptions(**form)).columns), "", ""]
@@ -106,9 +105,14 @@ def question(upload: Upload, chosen: Any) -> str | None:
     return _preview(upload, _options(upload, chosen)).question
 
 
+@lru_cache(maxsize=8)
+def _read(upload: Upload, options: ReadOptions) -> PhraseList:
+    return _through(upload, options, read_phrases, parse_phrases)
+
+
 def read(upload: Upload, chosen: Any) -> PhraseList:
     try:
-        return _through(upload, _options(upload, chosen), read_phrases, parse_phrases)
+        return _read(upload, _options(upload, chosen))
     except AmbiguousFile as error:
         raise InputError(f"{error.cause} Choose under its first rows.") from error
 

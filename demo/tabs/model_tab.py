@@ -7,6 +7,7 @@ from markupsafe import Markup
 from encdec.comparison import TEST_SET
 from encdec.config import ARCHITECTURES
 from encdec.plot import model_charts as charts
+from encdec.publishing.card import KINDS_MAYBE_SEEN, kinds_held_out
 from encdec.store.records import KINDS, read_scores, training_data, training_history, training_rounds
 
 from ..assets import read_static
@@ -89,7 +90,8 @@ def _kinds(scene: Scene, found: dict[str, Any]) -> Markup:
     scene.offer_table("kinds", columns, "By kind of input")
     method = note(
         f"At beam {found['beam_size']}, on model-labelled lists of what a right translation must contain. A word-order "
-        "item is a pair, and is right only in both orders. Beside each bar is one miss: choose it to watch it fail."
+        "item is a pair, and is right only in both orders. Beside each bar is one miss: choose it to watch it fail.",
+        "" if kinds_held_out(training_rounds(scene.translator.folder)) else KINDS_MAYBE_SEEN,
     )
     return card("What it gets right, by kind of input", div("kinds", *rows), method)
 

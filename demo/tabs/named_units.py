@@ -42,7 +42,16 @@ def draw(scene: Scene) -> Markup:
 
 def _chosen(scene: Scene, unit: int, concept: Concept) -> Markup:
     seen, rank = scene.trace.encoder, concept.units.index(unit)
-    values = seen.hidden[:, unit].tolist()
+    held = (
+        None
+        if scene["silence"] == "none"
+        else Intervention(silence=[unit] if scene["silence"] == "unit" else concept.units)
+    )
+    values = (
+        (scene.translator.trace(scene["text"], scene.chosen, held).encoder if held else seen)
+        .hidden[:, unit]
+        .tolist()
+    )
     drawn = [
         token(
             name,
@@ -61,29 +70,35 @@ def _chosen(scene: Scene, unit: int, concept: Concept) -> Markup:
     reading = card(
         f"Encoder unit {unit}: {'best' if rank == 0 else f'number {rank + 1}'} at telling {concept.name}",
         div("large", words(seen.tokens, drawn)),
-        note(f"Its value after each token, from −1 to 1. It ends {way} with {concept.name}. {standing}"),
+        note(
+            "Silenced, it stays at 0. The heatmaps below are of the run with nothing silenced. "
+            if held
+            else f"Its value after each token, from −1 to 1. It ends {way} with {concept.name}. ",
+            standing,
+        ),
         div(
             "row",
             button("See its arithmetic", sets(side="encoder", unit=unit, step=_largest_move(values))),
             button("Colour the map by it", sets(tab="map", colour="unit", map_unit=unit)),
         ),
     )
-    return div("trio named-unit", reading, _silenced(scene, unit, concept), _movers(scene, unit))
+    return div("trio named-unit", reading, _silenced(scene, held), _movers(scene, unit))
 
 
 def _largest_move(values: list[float]) -> int:
     return max(range(len(values)), key=lambda step: abs(values[step] - [0, *values][step]))
 
 
-def _silenced(scene: Scene, unit: int, concept: Concept) -> Markup:
-    if scene["silence"] == "none":
+def _silenced(scene: Scene, held: Intervention | None) -> Markup:
+    if held is None:
         return card(
             "",
             scene.control("silence"),
             note("Hold it at zero while the encoder reads, and translate again."),
         )
-    held = Intervention("encoder", silence=[unit] if scene["silence"] == "unit" else concept.units)
-    effect = intervene(scene.translator, scene["text"], held, *scene.search_settings)
+    best = scene.tree.translation.hypotheses[0]
+    effect = intervene(scene.translator, scene["text"], held, *scene.search_settings, best, scene["prefix"])
+    usual = "the translation with your forced start" if scene["prefix"] else "the usual translation"
     same = "The translation stands: other units carry what is needed. " * (
         effect.changed.text == effect.original.text
     )
@@ -92,7 +107,7 @@ def _silenced(scene: Scene, unit: int, concept: Concept) -> Markup:
         "",
         scene.control("silence"),
         tag("p", effect.changed.text, css="large outcome"),
-        note(f"{same}The probability of the usual translation goes from {before} to {after}."),
+        note(f"{same}The probability of {usual} goes from {before} to {after}."),
     )
 
 

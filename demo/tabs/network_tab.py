@@ -16,7 +16,7 @@ from encdec.plot.chart import Json
 from encdec.plot.pieces import label, percent, piece
 
 from .. import settings
-from ..markup import button, join, notice, sets
+from ..markup import div, join
 from ..recent import Recent
 from ..scene import Scene, Tab, View, traces
 
@@ -99,14 +99,14 @@ def run_data(scene: Scene, live: bool) -> Json:
     trace, vocabulary = scene.trace, scene.translator.target_tokenizer.vocabulary
     encoder, decoder = (_side(trace, side) for side in SIDES)
     *unfinished, whole = encoder["steps"][:-1]
-    whole["guess"] = trace.target
+    whole["guess"] = scene.own_best.text
     for step, guess in zip(unfinished, _guesses([scene])[0], strict=False):
         step["guess"] = guess
     for index, (step, token) in enumerate(zip(decoder["steps"], trace.decoder.token_ids, strict=True)):
         step |= _choices(vocabulary, trace.log_probs[index], token) | {"forced": index < len(scene["prefix"])}
     return {
         "run": f"{trace.encoder.token_ids}{trace.decoder.token_ids}",
-        "title": f"{trace.source} → {trace.target}",
+        "title": f"{trace.source} → {trace.target}{scene.run}",
         "languages": scene.engine.languages,
         "units": len(trace.context),
         "vocabulary": len(vocabulary),
@@ -126,8 +126,7 @@ def draw(scene: Scene, live: bool = True) -> Markup:
         raise InputError("This picture is of a gated network with one vector c, which this model is not.")
     place = scene.widget("network", run_data(scene, live), images="The network")
     scene.offer("river.csv", "CSV", lambda: to_csv(river.table(scene.trace)), "The network")
-    other = notice(f"This is candidate {scene.rank + 1}. ", button("Show the best", sets(candidate=0)))
-    return join([other if scene.rank else "", place])
+    return join([div("stack", scene.run_notice() if scene.rank else ""), place])  # forced tokens are outlined
 
 
 TAB = Tab(

@@ -4,13 +4,13 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from encdec import InputError, Neighbour
+from encdec.corpus import PhraseList
 from encdec.mapping.build import UNLABELLED, Labelled
 from encdec.mapping.projection import FEWEST_FOR_UMAP, STAGES, Pca, UmapSettings
 from encdec.plot import map_charts as maps
@@ -28,9 +28,15 @@ COMPILING = "A server's first fit also compiles UMAP, which can take minutes and
 LONGEST_TRANSLATED = 120  # tokens
 
 
-def _add(scene: Scene, given: str | Path | None) -> dict[str, Any]:
+def _screen(scene: Scene, given: Upload | None) -> None:
+    upload = list_reading.within_limit(given)
+    if not list_reading.question(upload, list_reading.AFRESH):
+        _listed(scene, list_reading.read(upload, list_reading.AFRESH))
+
+
+def _add(scene: Scene, given: Upload | None) -> dict[str, Any]:
     """Map pasted text or a file at once, or ask how to read it. A refused one leaves all as it was."""
-    upload = list_reading.keep(given)
+    upload = list_reading.within_limit(given)
     asks = list_reading.question(upload, list_reading.AFRESH)
     changes = list_reading.AFRESH | ({} if asks else _map(scene, upload, list_reading.AFRESH))
     scene.engine.uploads.drop(scene["upload"])
@@ -40,19 +46,26 @@ def _add(scene: Scene, given: str | Path | None) -> dict[str, Any]:
 
 def _reread(scene: Scene, _: object) -> dict[str, Any]:
     if (upload := scene.engine.uploads.get(scene["upload"])) is None:
-        raise InputError("The server has let go of that file. Add it again.")
+        raise InputError(
+            f"That file is gone: {scene.engine.uploads.why_gone(scene['upload'])}. Add it again."
+        )
     return _map(scene, upload, scene.settings) | {"read_as": list_reading.choice(scene)}
 
 
-def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    read, tokenizer = list_reading.read(upload, chosen), scene.translator.source_tokenizer
+def _listed(scene: Scene, read: PhraseList) -> Labelled:
     if len(read.phrases) > MAX_PHRASES:
         raise InputError(
             f"That is {len(read.phrases):,} phrases, and the page takes {MAX_PHRASES:,}. Give fewer."
         )
     listed = Labelled.of(read.phrases, read.labels)
-    if (tokens := sum(map(len, tokenizer.encode_all(listed.phrases)))) > MAX_TOKENS:
+    if (tokens := sum(map(len, scene.translator.source_tokenizer.encode_all(listed.phrases)))) > MAX_TOKENS:
         raise InputError(f"That is {tokens:,} tokens, and the page takes {MAX_TOKENS:,}. Give fewer phrases.")
+    return listed
+
+
+def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    read, tokenizer = list_reading.read(upload, chosen), scene.translator.source_tokenizer
+    listed = _listed(scene, read)
     vectors = scene.translator.embed(listed.phrases)
     try:
         placed = scene.engine.phrase_map.locate_all(vectors)
@@ -179,7 +192,7 @@ def draw(scene: Scene) -> Markup:
     if own := scene.engine.lists.get(scene["own_list"]):
         below = _mapped(scene, own)
     else:
-        lost = notice("The server needed the room, and has let go of your list. Add it again.")
+        lost = notice(f"Your list is gone: {scene.engine.lists.why_gone(scene['own_list'])}. Add it again.")
         limits = (
             f"Text, TSV, CSV, JSON Lines or xlsx: up to {MAX_PHRASES:,} phrases in {MAX_BYTES // 10**6} MB."
         )
@@ -206,4 +219,6 @@ VIEW = View(
         *list_reading.SETTINGS,
     ],
     actions={"add": _add, "reread": _reread, "fit": _fit, "cancel": _cancel},
+    light=("fit", "cancel"),
+    screens={"add": _screen},
 )

@@ -10,7 +10,7 @@ from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart
 from encdec.plot.pieces import percent
 from encdec.results import Array
-from encdec.translator import check_phrase
+from encdec.text import check_phrase
 
 from .. import settings
 from ..markup import button, card, div, join, note, notice, sets, span, table, tag

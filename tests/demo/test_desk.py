@@ -1,9 +1,11 @@
 """Many visitors at once: whose work is done, in what order, and how much of it."""
 
 import base64
+import errno
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 import torch
@@ -165,3 +167,42 @@ def test_a_slow_job_pauses_for_a_quick_one_but_not_for_ever(hold, monkeypatch):
     wait([paused], 0.2)
     release.set()
     assert paused.result(60) is True
+
+
+def errand(desk, action, **message):
+    return desk.errand({"settings": {"tab": "your-phrases"}, "action": action, **message}, "page")
+
+
+def test_a_cancel_and_a_refusal_wait_for_no_upload(desk, hold):
+    hold(desk.workers, SLOW)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(errand, desk, "cancel").result(60)["set"] == {}
+        assert "10,000 rows" in pool.submit(errand, desk, "add", given="a b\n" * 400_000).result(60)["fault"]
+        assert "5,000" in pool.submit(errand, desk, "add", given="a b\n" * 5001).result(60)["fault"]
+
+
+def test_a_full_disk_is_named(desk, monkeypatch):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    saving = {"settings": {"tab": "candidates"}, "download": "candidates.csv"}
+    for reply in (
+        desk.errand(saving, "page"),
+        errand(desk, "add", file={"name": "a.txt", "content": "YQ=="}),
+    ):
+        assert "No space left" in reply["fault"]
+    assert "No space left" in desk.view({"settings": {"tab": "map"}}, "page")["html"]
+
+
+def test_a_list_that_is_gone_says_why(desk, monkeypatch):
+    def shown(key):
+        return desk.view({"settings": {"tab": "your-phrases", "own_list": key}}, key)["html"]
+
+    first = errand(desk, "add", given="one\ntwo")["set"]
+    second = errand(desk, "add", given="three", changes=[first])["set"]
+    monkeypatch.setattr("demo.lists.MOST_ITEMS", 1)
+    errand(desk, "add", given="four")
+    assert "a newer one replaced it" in shown(first["own_list"])
+    assert "needed the room" in shown(second["own_list"])
+    assert "restarted" in shown("0" * 40)

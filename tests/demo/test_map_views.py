@@ -12,6 +12,7 @@ from openpyxl import Workbook
 import encdec.plot
 from demo import lists
 from demo.engine import Engine
+from demo.lists import Upload
 from demo.session import Session
 from encdec import InputError, Intervention
 from encdec.plot import map_charts as maps
@@ -37,6 +38,10 @@ def lit(figure):
 
 
 def act(session, name, given=None):
+    if given is not None:
+        given = (
+            Upload("", given.encode()) if isinstance(given, str) else Upload(given.name, given.read_bytes())
+        )
     return session.change(session.act(name, given))
 
 

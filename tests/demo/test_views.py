@@ -132,3 +132,48 @@ def test_every_chart_of_a_phrase_carries_a_title_and_that_phrase(page, view):
     assert charts and all(
         c["layout"]["meta"]["title"] and TEXT in c["layout"]["meta"]["subtitle"] for c in charts
     )
+
+
+@pytest.mark.parametrize("tab", ["network", "gates", "occlusion"])
+def test_a_picture_and_its_saved_copy_say_which_run_they_show(page, tiny, forced, tab):
+    session, chosen = page(tab, candidate=1, prefix=forced), tiny.translate(TEXT, prefix=forced).hypotheses[1]
+    assert f"“{chosen.text}” (candidate 2, with a forced start)" in said(session)
+    assert all("with a forced start" in str(figure) for figure in session.draw()["widgets"].values())
+    assert "This shows" not in said(page(tab))
+
+
+def test_the_last_italic_is_the_decoders_own(page, forced):
+    assert (
+        page("network", prefix=forced).draw()["widgets"]["network"]["encoder"]["steps"][-2]["guess"]
+        == "Tom voit Mary."
+    )
+
+
+def test_forcing_keeps_the_warning(page, tiny, forced, monkeypatch):
+    monkeypatch.setattr("encdec.doubt.Rule.flags", lambda rule, hypothesis: True)
+    own = tiny.translate(TEXT).hypotheses[0].token_ids[:1]
+    assert "The model is unsure" in said(page("candidates", prefix=own), "answer")
+    assert "your start, the model is unsure" in said(page("candidates", prefix=forced), "answer")
+
+
+def test_a_forced_start_that_the_model_lacks_is_ignored(page):
+    drawn = page("candidates", prefix="999999").draw()
+    assert "forced start" in drawn["faults"][0] and "Tom voit Mary." in drawn["answer"]
+
+
+def test_typed_translations_go_with_their_phrase(page):
+    assert page("why-not", mine="Tom aime Mary.").change({"text": "Mary"}).settings["mine"] == ""
+
+
+def test_a_silenced_unit_is_dark_and_keeps_the_forced_start(page, tiny, forced):
+    session = page(
+        "concepts",
+        **{"with": "Tom today\nMary today\nA bird today\nThe cat today", "without": "Tom\nMary\nA bird"},
+    )
+    session.change(session.act("find"))
+    assert "The cat today" in said(session).partition("found from")[2]
+    unit = session.engine.own_concepts.get(session.settings["own_concept"]).units[0]
+    session.change({"tab": "gates", "named": unit, "silence": "unit", "prefix": forced})
+    assert set(re.findall(r'data-value="−?([\d.]+)"', session.draw()["html"])) == {"0.00"}
+    wanted = tiny.translate(TEXT, prefix=forced, intervention=Intervention(silence=[unit])).text
+    assert f'outcome">{wanted}<' in unescape(session.draw()["html"])

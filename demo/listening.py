@@ -1,0 +1,61 @@
+"""Where the server listens, what it refuses to fetch, and how it stops."""
+
+import os
+import re
+import signal
+import socket
+import threading
+
+import gradio as gr
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from encdec import InputError
+
+_RELAYED = re.compile(r"(?i)/(?:proxy=|file[=/]\s*https?:)")
+
+
+class NoRelay:
+    """Gradio's file route fetches any address that it is given, and streams it back."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refused = scope["type"] == "http" and _RELAYED.search(scope["path"])
+        await (PlainTextResponse("encdec serves only its own files.", 403) if refused else self.app)(
+            scope, receive, send
+        )
+
+
+def refuse_files(blocks: gr.Blocks) -> None:
+    """Gradio also fetches the address in any argument that is shaped like a file, before the function sees it."""
+
+    async def refuse(path: object) -> None:
+        raise gr.Error("encdec takes text, not files.", print_exception=False)
+
+    for block in blocks.blocks.values():
+        vars(block)["async_move_resource_to_block_cache"] = refuse
+
+
+def prepare_host(host: str | None) -> None:
+    """Gradio would try a hundred ports of an address that is not ours, and would call itself through a proxy."""
+    name = (host or os.environ.get("GRADIO_SERVER_NAME") or "127.0.0.1").strip("[]")
+    try:
+        socket.create_server((name, 0), family=socket.AF_INET6 if ":" in name else socket.AF_INET).close()
+    except (OSError, TypeError) as error:
+        raise InputError(
+            f"Cannot listen on {name!r:.80}: it is not an address of this machine. "
+            "Leave out --host, or give 0.0.0.0 to serve your network."
+        ) from error
+    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+    direct = dict.fromkeys(filter(None, [*listed.split(","), "localhost", "127.0.0.1", name]))
+    os.environ.update(dict.fromkeys(["no_proxy", "NO_PROXY"], ",".join(direct)))
+
+
+def stop_on_signals() -> None:
+    """Have `kill` and a closed terminal end the server as Ctrl-C does, which clears its temporary files."""
+    if threading.current_thread() is threading.main_thread():
+        for number in filter(None, (signal.SIGTERM, getattr(signal, "SIGHUP", None))):
+            if signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
+                signal.signal(number, signal.default_int_handler)
