@@ -5,7 +5,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 DATA ?= data
 
-.PHONY: demo test test-lowest lint model trio ship bench
+.PHONY: demo test test-lowest lint model stage trio ship bench
 
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
@@ -49,6 +49,10 @@ runs/round-3/config.json: runs/round-2/config.json | .venv/.recipe
 runs/round-4/config.json: runs/round-3/config.json | .venv/.recipe
 	$(TRAIN) --round 4 --start-from $(<D)
 
+# Train the next stage of the taught model into stages/en-fr. Run it again to resume.
+stage: .venv/.teacher
+	$(BIN)/python -m scripts.distil $(DATA) $(ARGS)
+
 # Train the three models of the Compare tab.
 trio: $(foreach name,ungated small attention,runs/en-fr-$(name)/config.json)
 
@@ -84,6 +88,10 @@ bench: .venv/.bench
 
 .venv/.recipe: .venv/.torch pyproject.toml
 	$(INSTALL) -e ".[recipe]"
+	touch $@
+
+.venv/.teacher: .venv/.torch pyproject.toml
+	$(INSTALL) -e ".[teacher]"
 	touch $@
 
 .venv/.bench: .venv/.dev
