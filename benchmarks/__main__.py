@@ -1,4 +1,4 @@
-"""Every measurement, each beside its reference in the same run. See docs/speed.md and docs/map.md."""
+"""Every measurement, each beside its reference in the same run. See docs/measurements.md."""
 
 import argparse
 import subprocess
@@ -32,11 +32,12 @@ def main() -> None:
             subprocess.run([sys.executable, "-m", "benchmarks", options.data, name, *flags], check=True)
         return
     (name,) = options.names
-    result = markdown(import_module(f"benchmarks.{name}").measure(options.data))
-    result += f"\n\n{hardware()}" * (name in TIMED)
-    print(f"## {name}\n\n{result}\n", flush=True)
+    rows, machine = import_module(f"benchmarks.{name}").measure(options.data), hardware() * (name in TIMED)
+    print(f"## {name}\n\n{markdown(rows)}\n\n{machine}\n", flush=True)
     if options.write:
-        write_block(name, result)
+        write_block(name, markdown([row[:-1] if rows[0][-1] == "Target" else row for row in rows]))
+        if machine:
+            write_block("machine", machine)
 
 
 if __name__ == "__main__":

@@ -120,12 +120,25 @@ def measure(data: Path) -> Rows:
                 waits.append(page.ask(**actions[(len(waits) + 3 * place) % len(actions)])[0])
             return waits
 
+        def interrupt() -> list[float]:
+            """A Cancel, and a list past the limit, in turns."""
+            page, waits = Page(url, lines), list[float]()
+            while not over.wait(2):
+                asked = (
+                    {"action": "add", "given": "a b\n" * 499_000} if len(waits) % 2 else {"action": "cancel"}
+                )
+                wait, reply = page.ask(settings={"tab": "your-phrases"}, **asked)
+                assert ("fault" in reply) == ("given" in asked), reply
+                waits.append(wait)
+            return waits
+
         lone = Page(url, lines)
         for view in OPEN_VIEWS:
             lone.ask(settings={"tab": view})
         time.sleep(PAUSE / 2)  # the server draws its examples
         alone = np.median([translate(lone, i)[0] for i in range(ALONE)])
-        with ThreadPoolExecutor(VISITORS + 2) as pool:
+        with ThreadPoolExecutor(VISITORS + 3) as pool:
+            light = pool.submit(interrupt)
             start, strains = time.perf_counter() + 1, pool.map(strain, range(2))
             try:
                 waits, right = np.concatenate(list(pool.map(visit, range(VISITORS)))).T
@@ -153,5 +166,12 @@ def measure(data: Path) -> Rows:
             f"{len(costly)}, {costly.max():.1f} s",
             "",
         ],
+        *(
+            [name, f"{max(times):.2f} s", target(max(times), at_most=1, unit=" s")]
+            for name, times in (
+                ("The longest wait for Cancel", light.result()[::2]),
+                ("The longest wait to refuse 499,000 lines", light.result()[1::2]),
+            )
+        ),
         ["Peak memory", f"{peak:.2f} GB", target(peak, at_most=1.5, unit=" GB")],
     ]

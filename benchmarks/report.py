@@ -35,6 +35,6 @@ def hardware() -> str:
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     return (
-        f"Measured on {usable_cores()} cores of {named[1] if named else platform.processor()} "
+        f"Times are from {usable_cores()} cores of {named[1] if named else platform.processor()} "
         f"({torch.backends.cpu.get_cpu_capability()}), torch {torch.__version__}."
     )

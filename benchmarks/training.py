@@ -16,7 +16,8 @@ from encdec.corpus import read_pairs
 from encdec.model.architectures import build
 from encdec.model.devices import has_bfloat16
 from encdec.model.tokenizer import Tokenizer
-from encdec.training.data.mix import Example, bucket, encode
+from encdec.training.data.mix import bucket, encode
+from encdec.training.data.shards import Example
 from encdec.training.recipe import PRESETS
 from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 

@@ -21,9 +21,6 @@ from encdec.survey import encode_untrained, untrained
 from .concept_lists import FUNCTION_WORDS, RECIPES, pairs
 from .tables import markdown, write_block
 
-FILLED, TRUSTWORTHINESS = 0.4, 0.88
-NEGATED, WORKED = 0.85, 0.6  # targets: for negation, and for at least three more
-
 
 def judge(name: str) -> Judge:
     return Judge(RECIPES[name].shows, FUNCTION_WORDS)
@@ -64,10 +61,6 @@ def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
     ]
 
 
-def _met(value: float, target: float) -> str:
-    return "met" if value >= target else "missed"
-
-
 def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset]) -> None:
     header = [
         "Concept",
@@ -87,13 +80,7 @@ def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset
         rows.append(
             [k.name, *(f"{auc:.2f}" for auc in scores), f"{k.strength:g}", f"{gained:.0%}", f"{k.rate:.0%}"]
         )
-    rates = {k.name: k.rate or 0 for k in concepts}
-    negation, others = rates.pop("negation"), sum(rate >= WORKED for rate in rates.values())
-    write_block(
-        "concepts",
-        f"{markdown([header, *rows])}\n\nThe target for negation is {NEGATED:.0%}: {_met(negation, NEGATED)}. "
-        f"That for the others is three at {WORKED:.0%}, which {others} reach: {_met(others, 3)}.",
-    )
+    write_block("concepts", markdown([header, *rows]))
     rows = [
         [p.label, f"{len(p.members)} {p.on}", *(f"{x:.0%}" for x in (p.purity, p.untrained_purity, p.chance))]
         for p in presets
@@ -102,9 +89,7 @@ def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset
     share = filled(fixed.points)
     trust = trustworthiness(fixed.vectors.astype(np.float32), fixed.points, n_neighbors=10, metric="cosine")
     write_block(
-        "layout",
-        f"The bundled map fills {share:.0%} of the grid (target {FILLED:.0%}: {_met(share, FILLED)}), with a "
-        f"trustworthiness of {trust:.3f} (target {TRUSTWORTHINESS}: {_met(trust, TRUSTWORTHINESS)}).",
+        "layout", f"The bundled map fills {share:.0%} of the grid, with a trustworthiness of {trust:.3f}."
     )
 
 

@@ -16,7 +16,8 @@ from encdec.model.architectures import build
 from encdec.store.checkpoint import Checkpoint
 from encdec.training import schedule, start
 from encdec.training.data.ingredients import read_mix
-from encdec.training.data.mix import Example, Mix, epoch_batches
+from encdec.training.data.mix import Mix, epoch_batches
+from encdec.training.data.shards import Example
 from encdec.training.recipe import Recipe, read_recipe
 from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 from encdec.translator import Translator

@@ -13,7 +13,7 @@ from scripts import tables
 from scripts.browser import server
 
 from . import toy
-from .conftest import RELEASE, ROOT
+from .conftest import FORMAT_2, RELEASE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,13 +23,15 @@ def blocks(page, language):
 
 
 def examples(language, pages):
-    """Each page's examples as one script, and those of release 0.1 where they differ."""
+    """Each page's examples as one script, and those of each release where they differ."""
     scripts = {
         ("\n" * (language == "python")).join(blocks(page, language)).strip(): page.name for page in pages
     }
-    for name, lines in json.loads((RELEASE / "offered.json").read_bytes())[language].items():
-        # Which translation comes first belongs to that release's weights.
-        scripts.setdefault(re.sub(r"  # Je .*", "", "\n".join(lines)).strip(), f"0.1 {name}")
+    for release in (RELEASE, FORMAT_2):
+        for name, lines in json.loads((release / "offered.json").read_bytes())[language].items():
+            # Which translation comes first belongs to that release's weights.
+            if (script := "\n".join(lines).strip()) not in scripts:
+                scripts.setdefault(re.sub(r"  # Je .*", "", script), f"{release.name} {name}")
     return [pytest.param(script, id=name) for script, name in scripts.items() if script]
 
 
