@@ -123,7 +123,8 @@ def test_stages_go_on_from_the_kept_weights_alone_with_new_sentences(inputs, tmp
     monkeypatch.setattr(lessons, "English", lambda folder: english)
     recipe.write_text(
         'preset = "tiny"\nmax_steps = 3\nprecision = "int8"\nsoftmax_pieces = 30\nrounds = [{}, { dropout = 0.1 }]\n'
-        "model = { source_vocabulary_size = 100, languages = ['en', 'fr'] }\n[data]\nhours = 99\ntokens = 1e9\nbatches = 2\nfloor = -1\n"
+        "model = { source_vocabulary_size = 100, languages = ['en', 'fr'] }\n"
+        "[data]\nhours = 99\ntokens = 1e9\nbatches = 2\nfloor = -1\n"
         f'credit = "Taught"\nstart = {{ model = "{FORMAT_1.as_posix()}", commit = "abc1234" }}\n'
         "weights = { new = [2, 1], ready = [1, 1], toy = [1, 2] }\n"
     )
