@@ -15,10 +15,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 import numpy as np
 
 import encdec
-from demo.tabs import VIEWS
-from demo.workers import MOST_QUICK
+from demo.page.tabs import VIEWS
+from demo.server.workers import MOST_QUICK
+from encdec.base.config import MAX_CHARACTERS
 from encdec.comparison import CLAUSES
-from encdec.config import MAX_CHARACTERS
 from encdec.experiments import MAX_OCCLUDED_WORDS
 from scripts.browser import server
 

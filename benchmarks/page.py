@@ -9,7 +9,7 @@ from statistics import median
 
 from playwright.sync_api import Locator
 
-from demo.tabs import VIEWS
+from demo.page.tabs import VIEWS
 from scripts.browser import DRAWN, Visitor, chromium, server
 
 from .inputs import sources
@@ -19,7 +19,7 @@ from .report import Rows, seconds, target
 # Enter sends the text by the page's own kind of event, and the reply is put on the screen.
 ECHO = """
 import gradio as gr
-from demo.server import add_line
+from demo.server.wiring import add_line
 
 HEAD = '''<script>window.encdec = { connect: (_, send) => {
   addEventListener("keydown", ({ key, target }) => key === "Enter" && send(target.value));

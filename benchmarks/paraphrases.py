@@ -8,8 +8,8 @@ from scipy.sparse import issparse
 from sklearn.preprocessing import normalize
 
 import encdec
+from encdec.base.text import match_key
 from encdec.corpus import read_pairs
-from encdec.text import match_key
 
 from .peers import minilm
 from .purity import tf_idf

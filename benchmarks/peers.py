@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from encdec.results import Array
+from encdec.base.results import Array
 
 T5, MINILM = "google-t5/t5-small", "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 from sklearn.manifold import trustworthiness
 
 import encdec
+from encdec.base.results import Array
 from encdec.mapping.projection import Pca, UmapSettings
-from encdec.results import Array
 from encdec.store.phrase_map import PhraseMap
 
 from .inputs import sources

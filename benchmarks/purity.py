@@ -9,8 +9,6 @@ from sklearn.neighbors import NearestNeighbors
 
 import encdec
 from encdec.mapping import collection
-from encdec.store.checkpoint import Checkpoint
-from encdec.survey import untrained
 
 from .report import Rows
 
@@ -22,9 +20,7 @@ def tf_idf(phrases: list[str]) -> Any:
 
 def measure(data: Path) -> Rows:
     trained = encdec.load()
-    control = encdec.Translator(
-        Checkpoint(untrained(trained), trained.source_tokenizer, trained.target_tokenizer)
-    )
+    control = trained.untrained
     rows = [["Phrases", "c", "Untrained encoder", "TF-IDF", "Chance"]]
     for kind, name in (("free", "Freely written"), ("families", "Systematic")):
         listed = collection([kind])

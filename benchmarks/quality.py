@@ -7,11 +7,11 @@ from pathlib import Path
 from sacrebleu.metrics import BLEU, CHRF
 
 import encdec
+from encdec.base.text import normalise
 from encdec.comparison import TEST_SET
 from encdec.corpus import read_pairs
 from encdec.evaluation import references
 from encdec.store.disk import write_files
-from encdec.text import normalise
 from scripts.scoring import SETS, scores_of
 from scripts.tables import ROOT
 
@@ -33,7 +33,7 @@ def t5_scores(path: Path) -> tuple[float, float]:
 def measure(data: Path) -> Rows:
     translator, path = encdec.load(), data / SETS[TEST_SET]
     ours = scores_of(translator, data, [TEST_SET])[TEST_SET]
-    weights = sum(weight.numel() for weight in translator.model.parameters())
+    weights = translator.network.weight_count
     return [
         [f"{ours['sources']:,} sentences of the Tatoeba Challenge test set, beam 5", "BLEU", "chrF"],
         [

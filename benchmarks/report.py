@@ -30,7 +30,7 @@ def target(
 def hardware() -> str:
     import torch
 
-    from encdec.model.devices import usable_cores
+    from encdec.engines.pytorch.devices import usable_cores
 
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None

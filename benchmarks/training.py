@@ -11,10 +11,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 
-from encdec.config import END, ModelConfig
+from encdec.base.config import END, ModelConfig
 from encdec.corpus import read_pairs
-from encdec.model.architectures import build
-from encdec.model.devices import has_bfloat16
+from encdec.engines.pytorch.devices import has_bfloat16
+from encdec.engines.pytorch.networks import build
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import bucket, encode
 from encdec.training.data.shards import Example

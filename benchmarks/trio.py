@@ -19,7 +19,7 @@ def _column(name: str, data: Path) -> dict[str, str]:
     test, tokens = scores[TEST_SET], sum(record["tokens"] for record in training_rounds(translator.folder))
     return {
         "Name": f"`{name}`",
-        "Weights": f"{sum(weight.numel() for weight in translator.model.parameters()) / 1e6:.1f}M",
+        "Weights": f"{translator.network.weight_count / 1e6:.1f}M",
         "Target tokens of training": f"{tokens / 1e6:.1f}M",
         f"BLEU, all {test['sources']:,} sentences": f"**{test['bleu']:.1f}**",
         **{

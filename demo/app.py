@@ -9,23 +9,23 @@ from threadpoolctl import threadpool_limits
 
 from encdec import InputError, PhraseMap, Translator
 
-from .assets import PLOTLY, STATIC, scripts, styles
-from .desk import Desk
-from .engine import Engine
-from .files import address
-from .listening import NoRelay, prepare_host, refuse_files, stop_on_signals
-from .server import AT_ONCE, add_api, add_page
+from .page.assets import PLOTLY, STATIC, scripts, styles
+from .page.files import address
+from .page.shared import Shared
+from .server.host import Host
+from .server.listening import NoRelay, prepare_host, refuse_files, stop_on_signals
+from .server.wiring import AT_ONCE, add_api, add_page
 
 QUEUE_SIZE = 200
 
 
-def build(desk: Desk, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
+def build(host: Host, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
     # By default Gradio summarises its last 10,000 events with pandas after each one, for its monitoring page.
     os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "500")
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", "500")
     with gr.Blocks(title="encdec", analytics_enabled=False, fill_width=True) as blocks:
-        add_page(desk)
-        add_api(desk)
+        add_page(host)
+        add_api(host)
     refuse_files(blocks)
     return blocks.queue(max_size=queue_size)
 
@@ -47,9 +47,9 @@ def launch(
         threadpool_limits(1, user_api="blas")  # the workers share out the cores
         # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
         sys.setswitchinterval(0.0005)
-    desk = Desk(Engine(translator, phrase_map))
-    gr.set_static_paths([PLOTLY, STATIC, desk.engine.files.folder])
-    blocks = build(desk, queue_size)
+    serving = Host(Shared(translator, phrase_map))
+    gr.set_static_paths([PLOTLY, STATIC, serving.shared.files.folder])
+    blocks = build(serving, queue_size)
     try:
         blocks.launch(
             server_name=host,
@@ -75,7 +75,7 @@ def launch(
             f"Cannot listen on {where}: it is in use or not allowed. Choose another --port."
         ) from error
     # Not earlier: packing and the server's start both swap the warning filters, which threads share.
-    desk.warm_up(examples=block)
+    serving.warm_up(examples=block)
     if block:
         print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
         if blocks.share_url:
@@ -83,7 +83,7 @@ def launch(
         try:
             blocks.block_thread()
         finally:
-            desk.engine.files.clear()
+            serving.shared.files.clear()
     return blocks
 
 

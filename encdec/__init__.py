@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from encdec.config import Intervention, ModelConfig
-from encdec.errors import InputError
+from encdec.base.config import Intervention, ModelConfig
+from encdec.base.errors import InputError
 
 if TYPE_CHECKING:
+    from encdec.base.results import Activations, Hypothesis, Node, SearchTree, Trace, Translation
     from encdec.loading import load
-    from encdec.results import Activations, Hypothesis, Node, SearchTree, Trace, Translation
     from encdec.store.phrase_map import Neighbour, PhraseMap
     from encdec.translator import Translator
 
@@ -19,7 +19,9 @@ _LAZY = {
     "load": "loading",
     "Translator": "translator",
     **dict.fromkeys(["Neighbour", "PhraseMap"], "store.phrase_map"),
-    **dict.fromkeys(["Activations", "Hypothesis", "Node", "SearchTree", "Trace", "Translation"], "results"),
+    **dict.fromkeys(
+        ["Activations", "Hypothesis", "Node", "SearchTree", "Trace", "Translation"], "base.results"
+    ),
 }
 
 __all__ = [

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal, NamedTuple
 
-from encdec.config import MAX_CHARACTERS
-from encdec.display import Shown, Summary, clipped
-from encdec.results import Hypothesis, SearchTree
-from encdec.text import check_phrase, normalise
+from encdec.base.config import MAX_CHARACTERS
+from encdec.base.display import Shown, Summary, clipped
+from encdec.base.results import Hypothesis, SearchTree
+from encdec.base.text import check_phrase, normalise
 from encdec.translator import Translator, unknown_warning
 
 _SPACED_MARK = re.compile(r"(?<=[^ ?!]) ?([?!:;]+)(?= |$)")

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
-from encdec.config import check_integer
+from encdec.base.config import check_integer
+from encdec.base.results import Array
+from encdec.base.text import check_phrase, strip_final_punctuation
 from encdec.kinds import Case
 from encdec.model.tokenizer import WORD_START
-from encdec.results import Array
-from encdec.text import check_phrase, strip_final_punctuation
 from encdec.translator import Translator
 
 # One size, one vocabulary and the same batches, in the order in which the designs appeared.
@@ -39,23 +38,15 @@ def lengthen(source: str, clauses: int) -> str:
     return f"{strip_final_punctuation(source)} {', '.join(added)}." if added else source
 
 
-@torch.inference_mode(False)
 def reach(translator: Translator, source: str) -> Reach:
     """How strongly each word still acts on the encoder's last state: the Frobenius norm of ∂h_S / ∂e(word).
 
     The whole Jacobian would take H backward passes. Its norm is estimated from `PROBES` fixed random directions.
     """
-    encoder, ids = translator.model.encoder, translator.read(source).ids
-    with torch.no_grad():  # which gives a cell that keeps no account of the weights' gradients
-        cell, e = encoder.cell(), encoder.embed(torch.tensor(ids, device=translator.model.device))
-    directions = np.random.default_rng(0).choice([-1.0, 1.0], (PROBES, encoder.size))
-    with torch.enable_grad():
-        e = e[:, None].repeat(1, PROBES, 1).requires_grad_()
-        h = e.new_zeros(PROBES, encoder.size)
-        for x in encoder.W(e):
-            h = cell(x, h).hidden
-        (gradient,) = torch.autograd.grad(h, e, h.new_tensor(directions))
-    squares = gradient.cpu().double().square().sum(dim=2).mean(dim=1).numpy()[:-1]  # without end-of-sequence
+    ids = translator.read(source).ids
+    directions = np.random.default_rng(0).choice([-1.0, 1.0], (PROBES, translator.config.hidden_size))
+    gradient = translator.network.gradient(ids, directions).astype(np.float64)
+    squares = np.square(gradient).sum(axis=2).mean(axis=1)[:-1]  # without end-of-sequence
     pieces = translator.source_tokenizer.pieces(ids[:-1])
     starts = [i for i, piece in enumerate(pieces) if i == 0 or piece.startswith(WORD_START)]
     words = translator.source_tokenizer.decode_all(part.tolist() for part in np.split(ids[:-1], starts[1:]))

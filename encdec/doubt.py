@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from encdec.base.errors import InputError
+from encdec.base.results import Hypothesis, Translation
 from encdec.corpus import Pair
-from encdec.errors import InputError
-from encdec.results import Hypothesis, Translation
 from encdec.store.records import DOUBT, read_record, write_record
 from encdec.translator import Translator
 

@@ -7,21 +7,20 @@ from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
-import torch
 from sacrebleu.metrics import BLEU, CHRF, BLEUScore
 
-from encdec.config import MAX_CHARACTERS
+from encdec.base.config import MAX_CHARACTERS
+from encdec.base.errors import InputError
+from encdec.base.text import casual, normalise, word_spans
 from encdec.corpus import Pair
-from encdec.errors import InputError
-from encdec.model.batch import Batch
-from encdec.text import casual, normalise, word_spans
+from encdec.model import search
 from encdec.translator import Translator
 
 LENGTH_BUCKETS = ((1, 3), (4, 5), (6, 7), (8, 9), (10, 12), (13, 16), (17, MAX_CHARACTERS))
 _HAN = re.compile("[\u3400-\u9fff]")
 # Kana, Thai, Lao, Tibetan, Burmese and Khmer, for which sacreBLEU has no tokeniser without a dictionary.
 _OTHER_UNSPACED = re.compile("[\u3040-\u30ff\u0e00-\u109f\u1780-\u17ff]")
-_BATCH_TOKENS = 512
+_BATCH_TOKENS = 2000
 RESAMPLES = 500
 # A model writes only normalised text, so the references are normalised too. sacreBLEU alone would not.
 NORMALISED = "normalised:nfc,apostrophes,spaces,ligatures"
@@ -146,16 +145,15 @@ def casual_typing(translator: Translator, pairs: Sequence[Pair], beam_size: int 
     return written.bleu, evaluate(translator, pairs, beam_size, type_sources=casual, fold_targets=casual).bleu
 
 
-@torch.inference_mode()
 def calibration(translator: Translator, pairs: Sequence[Pair]) -> Calibration:
-    model, totals, count = translator.model, torch.zeros(3, dtype=torch.float64), 0
+    totals, count = np.zeros(3), 0
     for batch in _batches(translator, _scorable(pairs)):
-        source, target = (Batch.of(side, model.device) for side in zip(*batch, strict=True))
-        log_probs = model(source, target)
-        best, guess = log_probs.max(dim=-1)
-        loss = -log_probs.gather(1, target.tokens[:, None]).sum()
-        totals += torch.stack([loss, best.exp().sum(), (guess == target.tokens).float().sum()]).cpu()
-        count += len(guess)
+        sources, targets = zip(*batch, strict=True)
+        for _, tokens, arrays in search.follow(translator.network.begin(sources)[0], targets):
+            log_probs = arrays["log_probs"]
+            loss = -log_probs[np.arange(len(tokens)), tokens].sum()
+            totals += loss, np.exp(log_probs.max(axis=1)).sum(), (log_probs.argmax(axis=1) == tokens).sum()
+            count += len(tokens)
     return Calibration(*(totals / count).tolist())
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from encdec.config import Intervention, check_integer
-from encdec.display import Shown, Summary, clipped
-from encdec.errors import InputError
-from encdec.lazy import lazy
-from encdec.results import Array, Hypothesis, Trace, Translation
+from encdec.base.config import Intervention, check_integer
+from encdec.base.display import Shown, Summary, clipped
+from encdec.base.errors import InputError
+from encdec.base.lazy import lazy
+from encdec.base.results import Array, Hypothesis, Trace, Translation
+from encdec.base.text import word_spans
 from encdec.store.phrase_map import unit_length
-from encdec.text import word_spans
 from encdec.translator import Translator
 
 MAX_OCCLUDED_WORDS = 40

@@ -7,14 +7,12 @@ A row of `assets/kinds.tsv` says what a right translation shows: words in order,
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase
 
+from encdec.base.errors import InputError
 from encdec.corpus import Pair
-from encdec.errors import InputError
-from encdec.evaluation import evaluate
 from encdec.store.disk import bundled
 from encdec.translator import Translator
 
@@ -95,7 +93,3 @@ def with_typo(text: str) -> str:
     a, b = text[i - 1], text[i]
     slips = {a, a + b + b, b + a, a + random.choice(ascii_lowercase)} - {a + b}
     return text[: i - 1] + random.choice(sorted(slips)) + text[i + 1 :]
-
-
-def bleu_with_typos(translator: Translator, pairs: Sequence[Pair], beam_size: int = 5) -> float:
-    return evaluate(translator, pairs, beam_size, type_sources=with_typo).bleu

@@ -5,26 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from encdec.config import NO_GATES, SIDES, Side, check_integer
-from encdec.errors import InputError
-from encdec.model.architectures import build
-from encdec.model.batch import Batch
-from encdec.model.cho import Encoder, EncoderDecoder, Step
-from encdec.results import Array, Encoded, Translation
+from encdec.base.config import NO_GATES, SIDES, Side, check_integer
+from encdec.base.errors import InputError
+from encdec.base.results import Activations, Array, Translation
 from encdec.store import arrayfile
 from encdec.translator import Translator
 from encdec.units import half_life, log_retention
 
 FILE = "units.safetensors"
 MOVERS = 5
-_BATCH = 128
+_BATCH = 64
 
 
 class TimeScales(NamedTuple):
@@ -79,38 +73,13 @@ class UnitSurvey:
         return arrayfile.load(cls, Path(folder) / FILE, "survey of its units", fingerprint, model)
 
 
-def untrained(translator: Translator) -> EncoderDecoder:
-    """A model of the same size as training would start it."""
-    return build(translator.config).initialise(seed=0).to(translator.model.device).eval()
-
-
-_CONTROLS: WeakKeyDictionary[Translator, Encoder] = WeakKeyDictionary()  # making one takes a second or two
-
-
-@torch.inference_mode()
-def encode_untrained(translator: Translator, phrases: Sequence[str]) -> Encoded:
-    """As `translator.encode`, by the encoder of the untrained control."""
-    if translator not in _CONTROLS:
-        _CONTROLS[translator] = untrained(translator).encoder
-    encoder, sources, states = _CONTROLS[translator], [translator.read(p).ids for p in phrases], []
-    for start in range(0, len(sources), _BATCH):
-        source = Batch.of(sources[start : start + _BATCH], translator.model.device)
-        states.append(encoder.states(source)[source.last])
-    h = torch.cat(states)
-    return Encoded(h.cpu().numpy(), encoder.summarise(h).cpu().numpy())
-
-
 def survey_units(translator: Translator, translations: Sequence[Translation]) -> UnitSurvey:
     """Replay each phrase with its best translation. Pass the results of `translate_batch`."""
     if not translator.config.gated:
         raise InputError(NO_GATES)
     if not translations:
         raise InputError("There are no phrases to survey. Pass at least one.")
-    sources = [translator.source_tokenizer.encode(result.source) for result in translations]
-    targets = [result.hypotheses[0].token_ids for result in translations]
-    trained, control = (
-        _tally(model, sources, targets) for model in (translator.model, untrained(translator))
-    )
+    trained, control = (_tally(each, translations) for each in (translator, translator.untrained))
     tokens = [r.source_tokens for r in translations], [r.hypotheses[0].tokens for r in translations]
     movers = [set(tally.places[..., 0].flat) for tally in trained]
     return UnitSurvey(
@@ -123,7 +92,7 @@ def survey_units(translator: Translator, translations: Sequence[Translation]) ->
             [[tally.scales() for tally in model] for model in (trained, control)], dtype=np.float32
         ),
         mover_places=np.array(
-            [tally.places for tally in trained], dtype=np.int16 if len(sources) < 2**15 else np.int32
+            [tally.places for tally in trained], dtype=np.int16 if len(translations) < 2**15 else np.int32
         ),
         mover_changes=np.array([tally.changes for tally in trained], dtype=np.float32),
         fingerprint=translator.fingerprint,
@@ -138,21 +107,17 @@ class _Tally:
         self.log_update, self.reset = np.zeros(size), np.zeros(size)
         self.changes, self.places = np.zeros((0, size)), np.zeros((0, size, 2), dtype=int)
 
-    def add(self, batch: Batch, steps: list[Step], h: Tensor, first_phrase: int) -> None:
-        """`h` is the state before the first step, longest sequence first, as the steps are."""
-        largest, when = np.zeros(h.shape), np.zeros(h.shape, dtype=int)
-        for t, step in enumerate(steps):
-            n = len(step.hidden)
-            change, h = (step.hidden - h[:n]).cpu().numpy(), step.hidden
-            if t >= self.skip:
-                self.steps += n
-                self.log_update += log_retention(step.update.cpu().numpy()).sum(axis=0)
-                self.reset += step.reset.sum(dim=0).cpu().numpy()
-            larger = np.abs(change) > np.abs(largest[:n])
-            largest[:n][larger], when[:n][larger] = change[larger], t
-        phrase = np.broadcast_to(batch.rows[: len(when), None].cpu().numpy() + first_phrase, when.shape)
-        changes = np.concatenate([self.changes, largest])
-        places = np.concatenate([self.places, np.stack([phrase, when], axis=-1)])
+    def add(self, sides: Sequence[Activations], first_phrase: int) -> None:
+        largest, where = [], []
+        for phrase, seen in enumerate(sides, first_phrase):
+            self.steps += len(seen.tokens) - self.skip
+            self.log_update += log_retention(seen.update[self.skip :]).sum(axis=0)
+            self.reset += seen.reset[self.skip :].sum(axis=0)
+            change = np.diff(seen.hidden, axis=0, prepend=seen.initial[None])
+            when = np.abs(change).argmax(axis=0)
+            largest.append(change[when, np.arange(len(when))])
+            where.append(np.column_stack([np.full_like(when, phrase), when]))
+        changes, places = np.concatenate([self.changes, largest]), np.concatenate([self.places, where])
         best = np.argsort(-np.abs(changes), axis=0, kind="stable")[:MOVERS]
         self.changes, self.places = (
             np.take_along_axis(changes, best, 0),
@@ -165,22 +130,12 @@ class _Tally:
         )
 
 
-@torch.inference_mode()
-def _tally(
-    model: EncoderDecoder, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
-) -> list[_Tally]:
+def _tally(translator: Translator, translations: Sequence[Translation]) -> list[_Tally]:
     # The encoder starts from zero, so at its first step the gates have no memory to keep or reset.
-    encoder, decoder = _Tally(model.config.hidden_size, skip=1), _Tally(model.config.hidden_size, skip=0)
-    for start in range(0, len(sources), _BATCH):
-        source, target = (Batch.of(side[start : start + _BATCH], model.device) for side in (sources, targets))
-        reading = list(model.encoder.steps(source))
-        hidden = torch.cat([step.hidden for step in reading])
-        c = model.encoder.summarise(hidden[source.last])
-        encoder.add(source, reading, torch.zeros_like(c), start)
-        decoder.add(
-            target,
-            model.write(hidden, source, target)[1],
-            model.decoder.start(c[target.rows[: len(c)]]),
-            start,
-        )
+    encoder, decoder = (_Tally(translator.config.hidden_size, skip) for skip in (1, 0))
+    for start in range(0, len(translations), _BATCH):
+        batch = translations[start : start + _BATCH]
+        traces = translator.trace_batch([r.source for r in batch], [r.hypotheses[0] for r in batch])
+        encoder.add([trace.encoder for trace in traces], start)
+        decoder.add([trace.decoder for trace in traces], start)
     return [encoder, decoder]

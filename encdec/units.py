@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from encdec.config import Side, check_integer
-from encdec.errors import InputError
-from encdec.results import Activations, Array, Trace
+from encdec.base.config import Side, check_integer
+from encdec.base.errors import InputError
+from encdec.base.results import Activations, Array, Trace
 
 if TYPE_CHECKING:
     from encdec.translator import Translator
@@ -68,8 +68,7 @@ class LastStates:
     """
 
     def __init__(self, translator: "Translator") -> None:
-        weights = translator.model.named_weights()
-        V, self._bias = (weights[name].cpu().numpy() for name in ("V", "b_V"))
+        V, self._bias = (translator.network.weights(name)[name] for name in ("V", "b_V"))
         V = V.astype(np.float64)
         self._inverse = np.linalg.solve(V.T @ V + 1e-5 * np.eye(len(V)), V.T).astype(np.float32)
 
@@ -87,11 +86,11 @@ def inspect_unit(translator: "Translator", trace: Trace, side: Side, step: int, 
     seen: Activations = getattr(trace, side)
     step = check_integer("The step", step, 0, len(seen.tokens) - 1)
     unit = check_integer("The unit", unit, 0, translator.config.hidden_size - 1)
-    weights = translator.model.named_weights()
+    weights = translator.network.weights()
     h = seen.hidden[step - 1] if step else seen.initial
 
     def row(name: str, index: int = unit) -> Array:
-        return weights[name][index].cpu().numpy()
+        return weights[name][index]
 
     if side == "encoder":
         e = row("source_embedding", seen.token_ids[step])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from demo.guide import PHRASES
+from demo.page.guide import PHRASES
 
 from .browser import Visitor, chromium, server
 

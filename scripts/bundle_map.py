@@ -15,8 +15,6 @@ from encdec.concepts import Concept, Judge, find_concept, rate_dial, save_concep
 from encdec.mapping import build_map, collection, word_embeddings
 from encdec.mapping.presets import Preset, measure_preset, save_presets
 from encdec.mapping.projection import filled
-from encdec.store.checkpoint import Checkpoint
-from encdec.survey import encode_untrained, untrained
 
 from .concept_lists import FUNCTION_WORDS, RECIPES, pairs
 from .tables import markdown, write_block
@@ -38,12 +36,10 @@ def measure_concepts(translator: Translator) -> list[Concept]:
 
 def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
     """The kinds of word and phrase that the paper's figures zoom in on."""
-    control = Translator(
-        Checkpoint(untrained(translator), translator.source_tokenizer, translator.target_tokenizer)
-    )
+    control = translator.untrained
     trained, blank = (word_embeddings(model, fixed.words)[1] for model in (translator, control))
     words = fixed.words, trained, blank
-    phrases = fixed.phrases, fixed.vectors, encode_untrained(translator, fixed.phrases).context
+    phrases = fixed.phrases, fixed.vectors, control.embed(fixed.phrases)
     english = Locale("en")
     places = {*english.territories.values(), *english.languages.values()} - {"world"}
 

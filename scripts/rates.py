@@ -11,16 +11,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from encdec.engines.pytorch.checkpoint import Checkpoint
+from encdec.engines.pytorch.networks import build
 from encdec.evaluation import calibration
-from encdec.model.architectures import build
-from encdec.store.checkpoint import Checkpoint
 from encdec.training import schedule, start
 from encdec.training.data.ingredients import read_mix
 from encdec.training.data.mix import Mix, epoch_batches
 from encdec.training.data.shards import Example
 from encdec.training.recipe import Recipe, read_recipe
 from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
-from encdec.translator import Translator
 
 from .tables import ROOT, markdown, write_block
 
@@ -47,7 +46,7 @@ def trial(
         for group in optimiser.param_groups:
             group["lr"] = schedule.learning_rate(recipe, step, step / len(batches)) * group["factor"]
         take_step(objective, optimiser, batch, recipe, recipe.label_smoothing)
-    loss = calibration(Translator(replace(blank, model=model)), mix.dev).loss
+    loss = calibration(replace(blank, model=model).translator(), mix.dev).loss
     print(f"{config.architecture} at {rate:g}: {loss:.3f}", flush=True)
     return loss
 

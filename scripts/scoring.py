@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from encdec import Translator
+from encdec.base.text import match_key
 from encdec.comparison import TEST_SET
 from encdec.corpus import read_pairs
-from encdec.evaluation import casual_typing
-from encdec.kinds import bleu_with_typos
+from encdec.evaluation import casual_typing, evaluate
+from encdec.kinds import with_typo
 from encdec.publishing.card import write_card
 from encdec.store.records import KINDS, add_scores, read_scores
-from encdec.text import match_key
 from encdec.training.package import score_kinds, score_set
 
 from .tables import ROOT
@@ -39,7 +39,10 @@ def scores_of(translator: Translator, data: Path, sets: Iterable[str] = SETS) ->
         pairs = read_pairs(data / SETS[name]).pairs
         scores = score_set(translator, name, pairs)
         if "dev" in name:
-            typed = {"casual": casual_typing(translator, pairs), "typos": bleu_with_typos(translator, pairs)}
+            typed = {
+                "casual": casual_typing(translator, pairs),
+                "typos": evaluate(translator, pairs, type_sources=with_typo).bleu,
+            }
             add_scores(folder, weights, name, scores | typed)
     if KINDS not in known:
         score_kinds(translator)

@@ -8,7 +8,7 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from demo.tabs import VIEWS
+from demo.page.tabs import VIEWS
 
 from .browser import DESKTOP, PHONE, Visitor, chromium, server
 

@@ -18,7 +18,8 @@ import encdec
 from encdec.comparison import TEST_SET, TRIO
 from encdec.corpus import read_pairs
 from encdec.doubt import set_rule
-from encdec.store import checkpoint
+from encdec.engines.pytorch import checkpoint
+from encdec.store import model_files
 from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 
@@ -27,7 +28,7 @@ from .scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"
-FILES = (checkpoint.CONFIG, checkpoint.WEIGHTS, checkpoint.SOURCE, checkpoint.TARGET, TRAINING, LEARNING)
+FILES = (model_files.CONFIG, model_files.WEIGHTS, model_files.SOURCE, model_files.TARGET, TRAINING, LEARNING)
 
 
 def bundle(run: Path, folder: Path) -> None:

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +40,14 @@ def pytest_runtest_makereport():
 def tiny():
     """A tiny model of the toy language, with a map."""
     return encdec.load(FORMAT_1)
+
+
+@cache
+def tiny_module():
+    """The tiny model as training runs it, which is a reference for what crosses the seam."""
+    from encdec.engines.pytorch import checkpoint  # once the threads are set
+
+    return checkpoint.load(FORMAT_1).model
 
 
 @pytest.fixture(scope="session")

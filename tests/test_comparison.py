@@ -13,7 +13,7 @@ from encdec.store.records import training_rounds
 from encdec.training.recipe import read_recipe
 from scripts.rates import climb
 
-from .conftest import ROOT
+from .conftest import ROOT, tiny_module
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def test_each_of_the_trio_translates(trio):
 
 
 def test_reach_is_close_to_the_norm_of_the_whole_jacobian(tiny):
-    source, encoder = "The teacherbird sees Mary", tiny.model.encoder
+    source, encoder = "The teacherbird sees Mary", tiny_module().encoder
     ids = tiny.read(source).ids
 
     def last_state(e):
@@ -62,7 +62,7 @@ def test_reach_is_close_to_the_norm_of_the_whole_jacobian(tiny):
         found = reach(tiny, source)
     assert found.words == tuple(source.split()) and max(lengths) > 1
     assert found.norms == pytest.approx(exact, rel=0.2)
-    assert all(weight.grad is None for weight in tiny.model.parameters())
+    assert all(weight.grad is None for weight in tiny_module().parameters())
 
 
 def test_lengthening_adds_one_clause_at_a_time():

@@ -9,8 +9,8 @@ import pytest
 import typer
 
 import encdec
-from demo.engine import Engine
-from demo.session import Session
+from demo.page.session import Session
+from demo.page.shared import Shared
 from encdec import Intervention, cli
 from encdec.survey import UnitSurvey
 from encdec.training.state import State
@@ -62,7 +62,7 @@ def test_its_map_and_survey_open(released):
 @pytest.mark.parametrize("link", OFFERED["links"])
 def test_its_links_open_with_every_setting(released, link):
     given = dict(parse_qsl(link))
-    session = Session(Engine(released), given)
+    session = Session(Shared(released), given)
     drawn = session.draw()
     kept = {
         key: ".".join(map(str, x)) if isinstance(x, tuple) else str(x) for key, x in session.settings.items()

@@ -8,6 +8,7 @@ import pytest
 import encdec
 from encdec import Hypothesis, InputError, Translation
 from encdec.doubt import Rule, doubt, fit_rule, set_rule, stored_rule
+from encdec.engines.pytorch import checkpoint
 
 from . import toy
 
@@ -38,8 +39,9 @@ def test_the_bundled_rule_was_set_for_these_weights_and_allows_for_length(shippe
 
 
 def test_a_rule_is_kept_for_its_own_weights_only(tiny_folder):
-    t = encdec.load(tiny_folder)
-    t.model.decoder.G.weight.data *= 0.5  # or it is sure even of nonsense
+    saved = checkpoint.load(tiny_folder)
+    saved.model.decoder.G.weight.data *= 0.5  # or it is sure even of nonsense
+    t = saved.translator(tiny_folder)
     random = np.random.default_rng(0)
     muddled = [("".join(random.choice(list("aeiost "), 12)), "Rien à voir.") for _ in range(200)]
     unlikely = Translation("", (), [written(-500, 3)])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from encdec.evaluation import calibration, evaluate, headline
+from encdec.model.rows import Rows
 
 from . import toy
 
@@ -67,13 +68,15 @@ def test_training_the_command_and_the_card_print_no_bleu_for_a_word_list(command
 
 
 def test_calibration_holds_as_few_tokens_at_once_for_a_large_file_and_loses_none(tiny, monkeypatch):
-    pairs, held, forward = (
+    pairs, held, advance = (
         [("Tom sees Mary.", "Tom voit Mary."), ("Tom", "Mary voit Tom. " * 9)],
         [],
-        tiny.model.forward,
+        Rows.advance,
     )
-    monkeypatch.setattr(tiny.model, "forward", lambda s, t: held.append(len(t.tokens)) or forward(s, t))
+    monkeypatch.setattr(
+        Rows, "advance", lambda rows, fed, best: held.append(fed.size) or advance(rows, fed, best)
+    )
     loss = calibration(tiny, pairs * 600).loss
     tokens = sum(len(tiny.target_tokenizer.encode(target)) for _, target in pairs)
-    assert max(held) < 600 and sum(held) == 600 * tokens
+    assert max(held) <= 1000 and sum(held) == 600 * tokens
     assert loss == pytest.approx(-sum(tiny.score(*pair) for pair in pairs) / tokens, rel=1e-3)

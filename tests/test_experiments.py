@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 import torch
 
-from encdec import InputError, Intervention, experiments, load
+from encdec import InputError, Intervention, experiments
+from encdec.base.config import END
 from encdec.candidates import count_samples, rank_translations, why_not
-from encdec.config import END
+from encdec.engines.pytorch import checkpoint
+from encdec.engines.pytorch.batch import Batch
 from encdec.export import to_csv
-from encdec.model.batch import Batch
 from encdec.survey import survey_units
 from encdec.units import inspect_unit, order_units
+
+from .conftest import tiny_module
 
 SOURCE = "The cat sees the dog."
 
@@ -45,10 +48,9 @@ def test_an_intervention_touches_only_its_units_and_side(tiny, side):
 
 
 def test_every_candidate_is_a_leaf_and_other_finished_leaves_are_duplicates(tiny_folder, tiny):
-    spacey, duplicates = load(tiny_folder), 0
-    spacey.model.decoder.G.bias.data[spacey.target_tokenizer.vocabulary.index("▁")] += (
-        15  # spaces add no text
-    )
+    saved, duplicates = checkpoint.load(tiny_folder), 0
+    saved.model.decoder.G.bias.data[saved.target.vocabulary.index("▁")] += 15  # spaces add no text
+    spacey = saved.translator()
     for translator, source in [(spacey, SOURCE), (tiny, SOURCE), (tiny, "Tom")]:
         tree = translator.search_tree(source, beam_size=50)
         found, paths = tree.translation.hypotheses, {node.token_ids for node in tree.nodes}
@@ -73,7 +75,7 @@ def survivors(translator, source, width):
             (*path, token): total + log_prob
             for path, total in live.items()
             for token, log_prob in enumerate(
-                translator.model(Batch.of([ids]), Batch.of([[*path, END]]))[-1].tolist()
+                tiny_module()(Batch.of([ids]), Batch.of([[*path, END]]))[-1].tolist()
             )
         }
         steps.append(sorted(extended, key=extended.get, reverse=True)[:width])
@@ -90,7 +92,7 @@ def test_the_reported_pruning_step_matches_brute_force(tiny, width, mine):
     verdict = why_not(tiny, tiny.search_tree(SOURCE, width), mine)
     assert verdict.left_at == expected
     kept = [(Batch.of([tiny.read(SOURCE).ids]), Batch.of([path]), path) for path in steps[expected - 1]]
-    weakest = min((tiny.model(s, t)[range(len(p)), p].sum().item() for s, t, p in kept), default=None)
+    weakest = min((tiny_module()(s, t)[range(len(p)), p].sum().item() for s, t, p in kept), default=None)
     assert verdict.needed == pytest.approx(weakest, abs=1e-3)
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from encdec.base.text import fold_capitals, match_key, normalise, searchable, word_spans
 from encdec.model.tokenizer import Tokenizer
-from encdec.text import fold_capitals, match_key, normalise, searchable, word_spans
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import encdec
 from encdec import InputError, Intervention
-from encdec.config import END, UNKNOWN
-from encdec.text import normalise
+from encdec.base.config import END, UNKNOWN
+from encdec.base.text import normalise
 
 from . import toy
 

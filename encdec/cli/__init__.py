@@ -6,9 +6,9 @@ import sys
 import typer
 
 from encdec import __version__
+from encdec.base.errors import InputError
 from encdec.cli import align, evaluate, serve, train, use
 from encdec.cli.options import say
-from encdec.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (serve.demo, use.translate, use.score, evaluate.evaluate, train.train, align.phrases):

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from encdec.base.errors import InputError
 from encdec.cli.options import Aligned, Overwrite, Pairs, read_corpora, reads_files, say
 from encdec.corpus import ReadOptions
-from encdec.errors import InputError
 from encdec.store.disk import write_files
 
 

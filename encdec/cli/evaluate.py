@@ -8,6 +8,8 @@ from typing import Annotated
 from typer import Option
 
 import encdec
+from encdec.base.errors import InputError
+from encdec.base.text import normalise
 from encdec.cli.options import (
     Aligned,
     BeamSize,
@@ -21,8 +23,6 @@ from encdec.cli.options import (
     say,
 )
 from encdec.corpus import ReadOptions
-from encdec.errors import InputError
-from encdec.text import normalise
 
 
 @reads_files

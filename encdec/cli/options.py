@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from encdec.base.errors import InputError
 from encdec.corpus import Corpus, ReadOptions, read_aligned, read_pairs
-from encdec.errors import InputError
 
 Model = Annotated[str, Option("--model", help="A bundled name, a folder, or hf://owner/repo.")]
 Device = Annotated[str, Option(help="cpu, cuda or mps.")]

@@ -10,10 +10,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 import encdec
+from encdec.base.config import check_integer
+from encdec.base.errors import InputError, pasteable
 from encdec.cli.options import Device, Licence, Model, Overwrite, reads_files, say
-from encdec.config import check_integer
 from encdec.corpus import ReadOptions, read_phrases
-from encdec.errors import InputError, pasteable
 from encdec.store.disk import all_or_none, write_files
 
 
@@ -59,10 +59,11 @@ def map_phrases(
 ) -> None:
     """Map any list of phrases: for the demo, as a standalone page, and for the Embedding Projector."""
     from encdec import survey
+    from encdec.engines.pytorch import checkpoint
     from encdec.export import projector_files
     from encdec.mapping import Labelled, build_map
     from encdec.mapping.projection import UmapSettings
-    from encdec.store import checkpoint
+    from encdec.store import model_files
     from encdec.store.phrase_map import FILE
 
     settings = UmapSettings(neighbours, min_distance, seed)
@@ -81,7 +82,7 @@ def map_phrases(
         raise InputError("Give a file of phrases to map.")
     say(labelled.summary())
     translator = encdec.load(model, device)
-    if (out / checkpoint.CONFIG).exists() and checkpoint.load(out).fingerprint != translator.fingerprint:
+    if (out / model_files.CONFIG).exists() and checkpoint.load(out).fingerprint != translator.fingerprint:
         raise InputError(
             f"{out} holds another model than {model}. Pass --model {pasteable(out)}, or choose another --out."
         )
@@ -90,7 +91,7 @@ def map_phrases(
         metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}
         write_files(
             fresh,
-            {"map.html": _web("standalone").map_page(built), **projector_files(built.vectors, metadata)},
+            {"map.html": _web("page.standalone").map_page(built), **projector_files(built.vectors, metadata)},
         )
     say(f"Open {out / 'map.html'}, or run: encdec demo --model {pasteable(model)} --map {pasteable(out)}")
 
@@ -107,7 +108,7 @@ def export(
         raise InputError(f"{out} is a folder. Give --out a file's name, such as {out / 'lesson.html'}.")
     if out.exists() and not overwrite:
         raise InputError(f"{out} already exists. Choose another --out, or pass --overwrite.")
-    session = _web("session").Session(_web("engine").Engine(encdec.load(model, device)))
+    session = _web("page.session").Session(_web("page.shared").Shared(encdec.load(model, device)))
     write_files(out.parent, {out.name: session.lesson(phrases)})
     say(f"Open {out} in a browser. It needs no server and no network.")
 
@@ -141,7 +142,7 @@ def space(
         upload.check_repository(push)
         upload.check_token()
     with tempfile.TemporaryDirectory() as scratch:
-        translator, code = encdec.load(model), Path(str(_web("standalone").__file__)).parent
+        translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
         quoted = quoted_sentences(translator.folder or Path())
         if count := len(set().union(*quoted.values())):
             say(

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from typer import Option
 
+from encdec.base.config import ModelConfig, check_integer, check_number
+from encdec.base.errors import InputError, pasteable
 from encdec.cli.options import Aligned, Device, Licence, Overwrite, Pairs, read_corpora, reads_files, say
-from encdec.config import ModelConfig, check_integer, check_number
 from encdec.corpus import Corpus, ReadOptions
-from encdec.errors import InputError, pasteable
 
 
 @reads_files
@@ -59,10 +59,10 @@ def train(
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
+    from encdec.engines.pytorch import checkpoint
+    from encdec.engines.pytorch.devices import check_device
     from encdec.loading import find_model, load
-    from encdec.model.devices import check_device
     from encdec.publishing.card import check_licence, model_card
-    from encdec.store import checkpoint
     from encdec.store.sources import Seen
     from encdec.training import loop, package, start
     from encdec.training import recipe as recipes

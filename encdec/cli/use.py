@@ -14,6 +14,9 @@ import typer
 from typer import Argument, Option
 
 import encdec
+from encdec.base.config import MAX_BEAM_SIZE, check_integer, check_number
+from encdec.base.errors import InputError
+from encdec.base.text import check_phrase, normalise
 from encdec.cli.options import (
     BeamSize,
     Device,
@@ -22,10 +25,7 @@ from encdec.cli.options import (
     Model,
     say,
 )
-from encdec.config import MAX_BEAM_SIZE, check_integer, check_number
 from encdec.corpus import stream_lines
-from encdec.errors import InputError
-from encdec.text import check_phrase, normalise
 
 T = TypeVar("T")
 LINES_AT_ONCE = 1000

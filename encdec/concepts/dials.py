@@ -1,47 +1,28 @@
 """Adding a concept's direction to c, and measuring how often the translation follows."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.config import check_number
-from encdec.errors import InputError
-from encdec.results import Array, Translation
+from encdec.base.errors import InputError
+from encdec.base.results import Array
+from encdec.base.text import searchable
 from encdec.store.concept_file import Concept, Trial
-from encdec.text import check_phrase, searchable
 from encdec.translator import Translator
+from encdec.translator.steering import Dials, turned
 
-MOST_TURN = 10
 STRENGTHS = (1.0, 1.25, 1.5, 1.75, 2.0, 2.5)
 STEM = 4  # letters by which two forms of a word are taken for one
 
-Dials = Mapping[str | Concept, float] | Mapping[str, float] | Mapping[Concept, float]
 Pairs = Sequence[tuple[str, str]]  # a sentence without the concept, and the same with it
 
 
 def edit(translator: Translator, c: ArrayLike, dials: Dials) -> Array:
     """c, or each row of it, plus amount × strength × direction for every dial."""
-    if not isinstance(dials, Mapping):
-        raise InputError('Give the dials as a dictionary of amounts, such as {"negation": 1.0}.')
-    edited = np.array(c, dtype=np.float32)
-    if edited.shape[-1:] != (size := translator.config.hidden_size,):
-        raise InputError(f"Expected {size} numbers for each vector, as `embed` gives.")
-    for key, amount in dials.items():
-        concept = _concept(translator, key)
-        turn = check_number(f"The amount of {concept.name}", amount, -MOST_TURN, MOST_TURN)
-        edited += turn * concept.strength * concept.direction
-    return edited
-
-
-def steer(
-    translator: Translator, source: str, dials: Dials, beam_size: int = 5, length_penalty: float = 1.0
-) -> Translation:
-    """Translate from an edited c. The phrase itself is read unchanged."""
-    c = edit(translator, translator.embed([check_phrase(source)]), dials)
-    return translator.decode_batch(c, beam_size, length_penalty, sources=[source])[0]
+    return turned(c, dials, translator.concepts, translator.fingerprint, translator.config.hidden_size)
 
 
 def concept_axes(concepts: Sequence[Concept], other: Array) -> Array:
@@ -51,17 +32,6 @@ def concept_axes(concepts: Sequence[Concept], other: Array) -> Array:
     """
     moves = [k.strength * k.direction for k in concepts]
     return np.linalg.pinv(np.array([*moves, other][:2])).T.astype(np.float32)
-
-
-def _concept(translator: Translator, key: object) -> Concept:
-    if isinstance(key, Concept):
-        if key.fingerprint != translator.fingerprint or len(key.direction) != translator.config.hidden_size:
-            raise InputError(f"The concept {key.name!r} was found with other weights. Find it with these.")
-        return key
-    if isinstance(key, str) and key in translator.concepts:
-        return translator.concepts[key]
-    has = f"has {', '.join(translator.concepts)}" if translator.concepts else "comes with none"
-    raise InputError(f"There is no concept {key!r:.40}. This model {has}; `find_concept` makes another.")
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,15 @@
 """From two lists of phrases to a direction, a probe and units, each scored on phrases held out."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from encdec.errors import InputError
-from encdec.results import Array
+from encdec.base.errors import InputError
+from encdec.base.results import Array
+from encdec.base.text import check_phrase, normalise
+from encdec.concepts.fitting import Labels, auc, logistic_regression
 from encdec.store.concept_file import Concept
-from encdec.survey import encode_untrained
-from encdec.text import check_phrase, normalise
 from encdec.translator import Translator
 
 FEWEST, MOST = 3, 2000  # phrases in a list
@@ -20,7 +19,6 @@ UNITS = 10
 UNTUNED_STRENGTH = 1.5
 NAMING_AUC = 0.8
 
-Labels = NDArray[np.bool_]
 Scorer = Callable[[Array], Array]
 
 
@@ -42,7 +40,7 @@ def find_concept(
     count = min(FOLDS, len(have), len(lack))
     folds = np.concatenate([np.arange(len(side)) * count // len(side) for side in (have, lack)])
     phrases = [*have.values(), *lack.values()]
-    (h, c), (control_h, control_c) = translator.encode(phrases), encode_untrained(translator, phrases)
+    (h, c), (control_h, control_c) = translator.encode(phrases), translator.untrained.encode(phrases)
 
     random, shuffled = np.random.default_rng(0), []
     for _ in range(SHUFFLES):
@@ -102,26 +100,18 @@ def _distinct(translator: Translator, phrases: Iterable[str], side: str) -> dict
 def _held_out(fit: Callable[[Array, Labels], Scorer], x: Array, labels: Labels, folds: np.ndarray) -> float:
     """The mean over folds of the AUC on that fold, fitted on the others."""
     tests = [folds == fold for fold in np.unique(folds)]
-    return float(np.mean([_auc(fit(x[~test], labels[~test])(x[test]), labels[test]) for test in tests]))
-
-
-def _auc(scores: Array, labels: Labels) -> Any:
-    """Of a score, or of each column: the chance that a phrase with the concept outranks one without."""
-    from scipy.stats import rankdata
-
-    have, lack = labels.sum(), (~labels).sum()
-    return (rankdata(scores, axis=0)[labels].mean(axis=0) - (have + 1) / 2) / lack
+    return float(
+        np.mean([auc(fit(x[~test], labels[~test])(x[test])[:, None], labels[test]) for test in tests])
+    )
 
 
 def _regression(c: Array, labels: Labels) -> tuple[Array, float]:
-    from sklearn.linear_model import LogisticRegression
-
     # One scale for all units, so that the penalty means the same to a control whose c is far smaller.
     mean = c.mean(axis=0)
     scale = max(float((c - mean).std()), 1e-12)
-    fitted = LogisticRegression(C=0.1, class_weight="balanced", max_iter=500).fit((c - mean) / scale, labels)
-    weights = (fitted.coef_[0] / scale).astype(np.float32)
-    return weights, float(fitted.intercept_[0] - weights @ mean)
+    fitted, bias = logistic_regression((c - mean) / scale, labels, penalty=10)
+    weights = (fitted / scale).astype(np.float32)
+    return weights, float(bias - weights @ mean)
 
 
 def _probe(c: Array, labels: Labels) -> Scorer:
@@ -131,7 +121,7 @@ def _probe(c: Array, labels: Labels) -> Scorer:
 
 def _ranked_units(h: Array, labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Units by AUC, and among equals by the gap between the lists' means; and the sign of each."""
-    lead = _auc(h, labels) - 0.5
+    lead = auc(h, labels) - 0.5
     gap = np.abs(h[labels].mean(axis=0) - h[~labels].mean(axis=0))
     order = np.lexsort((-gap, -np.abs(lead).round(9)))
     return order, np.where(lead[order] < 0, -1, 1)

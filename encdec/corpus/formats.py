@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
+from encdec.base.errors import InputError
 from encdec.corpus import tmx, workbook
 from encdec.corpus.delimited import parse_delimited
 from encdec.corpus.headings import language_of_code, language_of_file
@@ -24,7 +25,6 @@ from encdec.corpus.table import (
     rows_of,
 )
 from encdec.corpus.unpack import check_size, encoding_of, tidy, undecodable, unpack, unpacking
-from encdec.errors import InputError
 
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as plain .xlsx or as CSV",

@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from encdec.base.errors import InputError
+from encdec.base.text import word_spans
 from encdec.corpus.headings import language_of_code, names_columns, read_heading
 from encdec.corpus.table import MAX_COLUMNS, AmbiguousFile, ReadOptions, Row, Table, counted, excerpt
-from encdec.errors import InputError
-from encdec.text import word_spans
 
 _TOP = 10  # rows among which a header is looked for
 _SAMPLE = 500  # cells of a column

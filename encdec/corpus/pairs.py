@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from encdec.base.errors import InputError
 from encdec.corpus import layout
 from encdec.corpus.flaws import flaws
 from encdec.corpus.formats import aligned_table, read_tables
 from encdec.corpus.headings import language_of_code, read_heading
 from encdec.corpus.table import DEFAULTS, ReadOptions, Table, counted, excerpt, sum_up
 from encdec.corpus.unpack import unpack
-from encdec.errors import InputError
 
 Pair = tuple[str, str]
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from encdec.base.errors import InputError
 from encdec.corpus import layout
 from encdec.corpus.flaws import flaws
 from encdec.corpus.formats import parse_text, read_tables
 from encdec.corpus.table import DEFAULTS, AmbiguousFile, ReadOptions, Row, Table, counted, excerpt, sum_up
 from encdec.corpus.unpack import tidy
-from encdec.errors import InputError
 
 _PASTED = "Pasted text"
 

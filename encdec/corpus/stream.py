@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from encdec.base.errors import InputError
 from encdec.corpus.unpack import MARKED, ZIP, encoding_of, packer_of, undecodable, unpacking, without_returns
-from encdec.errors import InputError
 
 MAX_LINE = 100_000  # characters
 codecs.register_error("encdec.nul", lambda error: ("\0", error.end))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from encdec.config import check_integer
-from encdec.errors import InputError
+from encdec.base.config import check_integer
+from encdec.base.errors import InputError
 
 T = TypeVar("T")
 MAX_COLUMNS = 100  # any further ones are not looked at

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from encdec.base.errors import InputError
 from encdec.corpus.headings import language_of_code
-from encdec.errors import InputError
 
 # Tools write control characters, raw or by number, although XML forbids them.
 _CONTROL = re.compile(

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from encdec.base.errors import InputError
 from encdec.corpus.table import AmbiguousFile
-from encdec.errors import InputError
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 MARKED = ("utf-8", "utf-16", "utf-32")  # those that a stream can tell by its first bytes

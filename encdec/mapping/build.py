@@ -10,14 +10,14 @@ from random import Random
 import numpy as np
 
 from encdec import survey
-from encdec.config import MAX_CHARACTERS, check_integer
-from encdec.errors import InputError
+from encdec.base.config import MAX_CHARACTERS, check_integer
+from encdec.base.errors import InputError
+from encdec.base.results import Array, Translation
+from encdec.base.text import kinds, normalise, word_spans
 from encdec.mapping.projection import UmapSettings, leading, project
 from encdec.model.tokenizer import WORD_START
-from encdec.results import Array, Translation
 from encdec.store.disk import all_or_none, bundled
 from encdec.store.phrase_map import Neighbour, PhraseMap, unit_length
-from encdec.text import kinds, normalise, word_spans
 from encdec.translator import Translator
 
 UNLABELLED = "unlabelled"
@@ -141,9 +141,12 @@ def _whole_words(translator: Translator, phrases: Sequence[str]) -> list[str]:
 
 def word_embeddings(translator: Translator, words: Sequence[str] | None = None) -> tuple[list[str], Array]:
     """Words that are single pieces, by default every piece that begins a word, and their embeddings."""
-    pieces, table = _word_pieces(translator), translator.model.named_weights()["source_embedding"]
+    pieces, table = (
+        _word_pieces(translator),
+        translator.network.weights("source_embedding")["source_embedding"],
+    )
     words = list(pieces) if words is None else [word for word in words if word in pieces]
-    return words, table[[pieces[word] for word in words]].cpu().numpy() * translator.config.embedding_scale
+    return words, table[[pieces[word] for word in words]] * np.float32(translator.config.embedding_scale)
 
 
 def nearest_words(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from encdec.text import searchable
+from encdec.base.text import searchable
 
 
 class Lookup:

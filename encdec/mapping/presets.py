@@ -9,8 +9,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.errors import InputError
-from encdec.results import Array
+from encdec.base.errors import InputError
+from encdec.base.results import Array
 from encdec.store.phrase_map import PhraseMap, unit_length
 from encdec.store.records import read_record, write_record
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from encdec.config import check_integer, check_number
-from encdec.results import Array
+from encdec.base.config import check_integer, check_number
+from encdec.base.results import Array
 from encdec.store.phrase_map import unit_length
 
 FEWEST_FOR_UMAP = 10

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from encdec.results import Array
-from encdec.text import word_spans
+from encdec.base.results import Array
+from encdec.base.text import word_spans
 
 # For each level: the zoom from which it shows, its most regions, and the fewest phrases that one should hold.
 LEVELS = ((1.0, 28, 25), (1.7, 80, 12), (3.2, 220, 8))

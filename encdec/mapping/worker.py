@@ -16,8 +16,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from encdec.base.results import Array
 from encdec.mapping.projection import STAGES, UmapSettings, project
-from encdec.results import Array
 
 TIME_LIMIT = 20 * 60
 _ONE_AT_A_TIME = threading.Lock()

@@ -1,1 +1,1 @@
-"""Networks and what drives them, over token ids."""
+"""The equations and what drives them, over token ids. No engine is imported here."""

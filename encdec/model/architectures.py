@@ -1,13 +1,32 @@
-"""From a config to its network."""
+"""What each architecture is made of."""
 
-from encdec.config import ModelConfig
-from encdec.model.attention import Attending
-from encdec.model.cho import EncoderDecoder
-from encdec.model.ungated import Ungated
+from collections.abc import Callable
+from typing import NamedTuple
 
-_NETWORKS = {"cho": EncoderDecoder, "ungated": Ungated, "attention": Attending}
+from encdec.model import attention, cho, ungated
+from encdec.model.operations import Values
+from encdec.model.rows import AttendingRows, Rows
 
 
-def build(config: ModelConfig, dropout: float = 0.0) -> EncoderDecoder:
-    """The architecture that the config names. Its weights are yet to be initialised or loaded."""
-    return _NETWORKS[config.architecture](config, dropout)
+class Architecture(NamedTuple):
+    encoder: type[cho.Encoder]
+    decoder: type[cho.Decoder]
+    rows: type[Rows]
+    letters: dict[str, str]
+
+    def blocks(self, stored: Callable[[str], Values], name: str | None = None) -> dict[str, Values]:
+        """Views of the stored arrays under the paper's names: of all, or of the stack that holds one name."""
+        found: dict[str, Values] = {}
+        for stack, path in self.letters.items():
+            if name in (None, *(names := stack.split())):
+                whole = stored(path)
+                size = len(whole) // len(names)
+                found |= {letter: whole[i * size : (i + 1) * size] for i, letter in enumerate(names)}
+        return found
+
+
+PARTS = {
+    "cho": Architecture(cho.Encoder, cho.Decoder, Rows, cho.LETTERS),
+    "ungated": Architecture(ungated.Encoder, ungated.Decoder, Rows, ungated.LETTERS),
+    "attention": Architecture(cho.Encoder, attention.Decoder, AttendingRows, attention.LETTERS),
+}

@@ -1,43 +1,44 @@
-"""The encoder and decoder behind the seam. They save work, and hold none of the equations."""
+"""The encoder and decoder, run over many rows at once. They save work, and hold none of the equations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from encdec.base.errors import InputError
+from encdec.model import attention, cho
 from encdec.model.clamp import FREE, Clamp
-from encdec.model.seam import Arrays, Integers
-
-if TYPE_CHECKING:
-    from encdec.model.cho import Decoder, DecoderCell, Encoder
+from encdec.model.operations import Operations, Values
+from encdec.model.seam import Arrays, Integers, before_step
 
 FEW_ROWS = 8  # up to here a product costs the reading of its weights, however many rows it has
 
+Named = dict[str, Values]
+
 
 def read_rows(
-    encoder: "Encoder", sources: Sequence[Sequence[int]], clamp: Clamp = FREE, record: bool = False
-) -> Arrays:
+    encoder: cho.Encoder, sources: Sequence[Sequence[int]], clamp: Clamp = FREE, record: bool = False
+) -> Named:
     """Each source's "last" state and "context", (B, H). Sources that begin alike share a row until they part.
 
     With `record`, also every step's arrays, (B, S, …), and where they are "padding", (B, S).
     """
-    cell, device = encoder.cell(clamp), encoder.embedding.weight.device
+    ops, cell = encoder.ops, encoder.cell(clamp)
     zeros: dict[str, Any] = {name: lambda h: 0.0 for name in vars(cell) if name.startswith("U")}
     from_zero = replace(cell, **zeros)  # h_0 = 0, so the first step need not read U
-    last = encoder.embedding.weight.new_zeros(len(sources), encoder.size)
+    last = ops.from_numpy(np.zeros((len(sources), encoder.size), np.float32), encoder.embedding)
     h, running, row = last[:1], list(range(len(sources))), [0] * len(sources)
     places = np.full((len(sources), max(map(len, sources))), -1)
     steps, made = [], 0
     for t in range(places.shape[1]):
+        before_step.get()()
         distinct: dict[tuple[int, int], int] = {}
         for i in running:
             row[i] = distinct.setdefault((row[i], sources[i][t]), len(distinct))
             places[i, t] = made + row[i]
-        parents, tokens = torch.tensor(list(distinct), device=device).unbind(1)
-        step = (cell if t else from_zero)(encoder.project(tokens)[0], h.index_select(0, parents))
+        parents, tokens = ops.from_numpy(np.array(list(distinct)).T, encoder.embedding)
+        step = (cell if t else from_zero)(encoder.project(tokens)[0], ops.take(h, parents))
         h, made = step.hidden, made + len(distinct)
         if record:
             steps.append(step._asdict() | {"embedding": encoder.embed(tokens)})
@@ -46,60 +47,87 @@ def read_rows(
             running = [i for i in running if len(sources[i]) > t + 1]
     read = {"last": last, "context": encoder.summarise(last)}
     if record:
-        where = torch.from_numpy(places).to(device)
-        read |= {name: x[where] for name, x in joined(steps).items()} | {"padding": where < 0}
+        where = ops.from_numpy(places, encoder.embedding)
+        read |= {name: x[where] for name, x in _joined(ops, steps).items()} | {"padding": where < 0}
     return read
 
 
-def joined(steps: Sequence[Arrays]) -> Arrays:
-    if len(steps) == 1:
-        return steps[0]
-    return {name: torch.cat([step[name] for step in steps]) for name in steps[0]}
+def _joined(ops: Operations, steps: Sequence[Named]) -> Named:
+    return (
+        {name: ops.concatenate([step[name] for step in steps]) for name in steps[0]}
+        if steps[1:]
+        else steps[0]
+    )
 
 
 class Rows:
     """The decoder's state for each live path. C c and O_c c are computed once per phrase, U' h once per parent."""
 
-    def __init__(self, decoder: "Decoder", read: Arrays, clamp: Clamp = FREE, record: bool = False) -> None:
-        self.decoder, self.cell, self.record = decoder, decoder.cell(clamp), record
+    def __init__(self, decoder: cho.Decoder, read: Named, clamp: Clamp = FREE, record: bool = False) -> None:
+        self.decoder, self.ops, self.cell, self.record = decoder, decoder.ops, decoder.cell(clamp), record
         self.h = decoder.start(read["context"], clamp)
         self.phrase = self.parent = np.arange(len(self.h))  # of each row: its source, and its place in `h`
         self.prepare(read)
 
-    def prepare(self, read: Arrays) -> None:
+    def prepare(self, read: Named) -> None:
         self.from_context = self.decoder.C(read["context"]), self.decoder.O_c(read["context"])
 
-    def context(self, h: Tensor, phrases: Tensor) -> tuple[Tensor, Tensor, Arrays]:
+    def context(self, h: Values, phrases: Values) -> tuple[Values, Values, Named]:
         """For each row: [C_z; C_r; C] c, O_c c, and what a trace can show of how c was made."""
-        into_cell, into_output = (
-            x.expand(len(h), -1) if len(x) == 1 else x.index_select(0, phrases) for x in self.from_context
-        )
-        return into_cell, into_output, {}
-
-    def _once_per_parent(self, parents: Tensor) -> "DecoderCell":
-        distinct, where = parents.unique(return_inverse=True)
-        from_state = self.cell.U(self.h.index_select(0, distinct)).index_select(0, where)
-        return replace(self.cell, U=lambda h: from_state)
+        into_cell, into_output = self.from_context
+        return self.ops.take(into_cell, phrases), self.ops.take(into_output, phrases), {}
 
     def select(self, rows: Integers) -> None:
         self.phrase, self.parent = self.phrase[rows], self.parent[rows]
 
-    def advance(self, previous: Integers) -> Arrays:
-        # The output layer has most of the weights, so it runs once for all the steps.
-        arrays = joined([self._step(tokens) for tokens in previous])
-        s = self.decoder.maxout(arrays["hidden"], arrays.pop("from_previous"), arrays.pop("from_context"))
-        logits = self.decoder.G(s)
-        return arrays | {"maxout": s, "log_probs": torch.log_softmax(logits, -1, out=logits)}
+    def advance(self, previous: Integers, best: int = 0) -> Arrays:
+        with self.ops.without_gradients():
+            # The output layer has most of the weights, so it runs once for all the steps.
+            made = _joined(self.ops, [self._step(tokens) for tokens in previous])
+            before_step.get()()
+            s = self.decoder.maxout(made["hidden"], made.pop("from_previous"), made.pop("from_context"))
+            log_probs = self.ops.log_softmax(self.decoder.G(s))
+            given = made | {"maxout": s} if self.record else {}
+            if best:
+                given["best_log_probs"], given["best_tokens"] = self.ops.best(
+                    log_probs, min(best, log_probs.shape[1])
+                )
+            if self.record or not best:
+                given["log_probs"] = log_probs
+            return {name: self.ops.to_numpy(x) for name, x in given.items()}
 
-    def _step(self, previous: Integers) -> Arrays:
-        rows = torch.from_numpy(np.array([self.phrase, self.parent, previous])).to(self.h.device)
-        phrases, parents, tokens = rows.unbind()
-        h = self.h.index_select(0, parents)
+    def _step(self, previous: Integers) -> Named:
+        before_step.get()()
+        rows = np.array([self.phrase, self.parent, previous])
+        phrases, parents, tokens = self.ops.from_numpy(rows, self.decoder.embedding)
+        h = self.ops.take(self.h, parents)
         from_input, from_previous = self.decoder.project(tokens)
-        into_cell, into_output, arrays = self.context(h, phrases)
-        cell = self.cell if len(h) <= FEW_ROWS else self._once_per_parent(parents)
-        step = cell(from_input, into_cell, h)
+        into_cell, into_output, made = self.context(h, phrases)
+        step = (self.cell if len(h) <= FEW_ROWS else self._once_per_parent())(from_input, into_cell, h)
         self.h, self.parent = step.hidden, np.arange(len(previous))
         if self.record:
-            arrays |= step._asdict() | {"embedding": self.decoder.embed(tokens)}
-        return arrays | {"hidden": self.h, "from_previous": from_previous, "from_context": into_output}
+            made |= step._asdict() | {"embedding": self.decoder.embed(tokens)}
+        return made | {"hidden": self.h, "from_previous": from_previous, "from_context": into_output}
+
+    def _once_per_parent(self) -> Any:
+        found = np.unique(self.parent, return_inverse=True)
+        distinct, where = (self.ops.from_numpy(x, self.decoder.embedding) for x in found)
+        from_state = self.ops.take(self.cell.U(self.ops.take(self.h, distinct)), where)
+        return replace(self.cell, U=lambda h: from_state)
+
+
+class AttendingRows(Rows):
+    decoder: attention.Decoder
+
+    def prepare(self, read: Named) -> None:
+        if "hidden" not in read:
+            raise InputError(
+                "A model with attention makes a new c at every step, so it cannot decode one vector."
+            )
+        self.memory = self.decoder.remember(read["hidden"], read["padding"])
+
+    def context(self, h: Values, phrases: Values) -> tuple[Values, Values, Named]:
+        a, c = self.decoder.attend(
+            h, attention.Memory(*(x if len(x) == 1 else x[phrases] for x in self.memory))
+        )
+        return self.decoder.C(c), self.decoder.O_c(c), {"attention": a}

@@ -7,15 +7,12 @@ from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from encdec.config import END
+from encdec.base.config import END
 from encdec.model.seam import START, Arrays, Integers, State
 
 ALTERNATIVES = 5
 _FOLLOWED = 400  # tokens scored at once
-_MANY_ROWS, _GROUP = 16, 16
 
 
 class Path(NamedTuple):
@@ -50,7 +47,6 @@ class Beam:
     weighed: list[Extension]  # step by step, most probable first; empty unless recorded
 
 
-@torch.inference_mode()
 def beam_search(
     state: State,
     limits: Sequence[int],
@@ -69,8 +65,7 @@ def beam_search(
     previous = [START] * len(limits)
     weighed = max(beam_size + 1, ALTERNATIVES) if record else beam_size  # a record also shows near misses
     for step in range(max(limits)):
-        log_probs = state.advance(np.array([previous]))["log_probs"]
-        values, tokens = (x.tolist() for x in _best_tokens(log_probs, weighed, prefix[step : step + 1]))
+        values, tokens = _options(state, np.array([previous]), weighed, prefix[step : step + 1])
         parents, going = [], []
         for phrase, rows in groupby(range(len(live)), lambda row: live[row].phrase):
             beam, free = beams[phrase], beam_size - len(beams[phrase].paths)
@@ -94,14 +89,13 @@ def beam_search(
     return beams
 
 
-@torch.inference_mode()
 def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = ()) -> list[Path]:
     """Draw `n` outputs for a state of one row, from the model's own distribution after `prefix`."""
     random, paths = np.random.default_rng(seed), [EMPTY] * n
     # Samples that agree so far share a row of the decoder.
     live, row_of, previous = np.arange(n), np.zeros(n, dtype=np.int64), np.array([START])
     for step in range(limit):
-        log_probs = state.advance(previous[None])["log_probs"].cpu().numpy()
+        log_probs = state.advance(previous[None])["log_probs"]
         cumulative = np.exp(log_probs, dtype=np.float64).cumsum(axis=1)
         points = random.random(len(live)) * cumulative[row_of, -1]
         token = np.array([cumulative[row].searchsorted(x) for row, x in zip(row_of, points, strict=True)])
@@ -119,8 +113,9 @@ def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = 
     return paths
 
 
-@torch.inference_mode()
-def follow(state: State, targets: Sequence[Sequence[int]]) -> Iterator[tuple[Integers, Integers, Arrays]]:
+def follow(
+    state: State, targets: Sequence[Sequence[int]], best: int = 0
+) -> Iterator[tuple[Integers, Integers, Arrays]]:
     """Make each row write its target, some steps at a time. Gives the target and token of each row of the arrays."""
     lengths, live, step = np.array([len(target) for target in targets]), np.arange(len(targets)), 0
     while len(going := np.flatnonzero(lengths[live] > step)):
@@ -128,7 +123,7 @@ def follow(state: State, targets: Sequence[Sequence[int]]) -> Iterator[tuple[Int
         live = live[going]
         stop = min(lengths[live].min(), step + max(1, _FOLLOWED // len(live)))
         tokens = np.array([[START, *targets[i]][step : stop + 1] for i in live.tolist()]).T
-        yield np.tile(live, stop - step), tokens[1:].ravel(), state.advance(tokens[:-1])
+        yield np.tile(live, stop - step), tokens[1:].ravel(), state.advance(tokens[:-1], best)
         step = stop
 
 
@@ -143,18 +138,14 @@ def score(state: State, targets: Sequence[Sequence[int]]) -> list[Path]:
     return [Path(tuple(ids), tuple(values)) for ids, values in zip(targets, log_probs, strict=True)]
 
 
-def _best_tokens(log_probs: Tensor, k: int, forced: Sequence[int]) -> tuple[Tensor, Tensor]:
-    """The log-probabilities and ids of each row's k most probable tokens, or of its forced one."""
-    rows, size = log_probs.shape
+def _options(
+    state: State, previous: Integers, k: int, forced: Sequence[int]
+) -> tuple[list[list[float]], list[list[int]]]:
+    """The log-probabilities and ids of each row's k most probable next tokens, or of its forced one."""
     if forced:
-        return log_probs[:, forced[0], None], torch.full((rows, 1), forced[0])
-    if rows < _MANY_ROWS or size % _GROUP or size < k * _GROUP:
-        return log_probs.topk(min(k, size))
-    # The k best lie in the k groups whose maxima are largest, and maxima cost far less than `topk`.
-    grouped = log_probs.view(rows, _GROUP, -1)
-    groups = grouped.amax(dim=1).topk(k).indices
-    values, places = grouped.gather(2, groups[:, None].expand(-1, _GROUP, -1)).flatten(1).topk(k)
-    return values, places // k * grouped.shape[2] + groups.gather(1, places % k)
+        return state.advance(previous)["log_probs"][:, list(forced)].tolist(), [list(forced)] * previous.size
+    best = state.advance(previous, k)
+    return best["best_log_probs"].tolist(), best["best_tokens"].tolist()
 
 
 def _extend(path: Path, token: int, log_prob: float) -> Path:

@@ -2,14 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from typing import Protocol
 
-import sentencepiece
-
-from encdec.config import END, UNKNOWN
-from encdec.errors import InputError
-from encdec.text import fold_capitals, kinds, normalise
+from encdec.base.config import END, UNKNOWN, ModelConfig
+from encdec.base.errors import InputError
+from encdec.base.text import fold_capitals, kinds, normalise
 
 WORD_START = "▁"
 END_PIECE = "</s>"
@@ -23,11 +22,44 @@ _PIECE_EDGE = re.compile(r"(?<=[^a0mu '-])(?=[^ ])|(?<=[^ ])(?=[^a0mu '-])")  # 
 _EDGE_MARK = "\ue000"
 
 
-class Tokenizer:
-    def __init__(self, model: bytes, fold_capitals: bool = False, language: str = "") -> None:
-        self.model, self.fold_capitals, self.language = model, fold_capitals, language
+class Pieces(Protocol):
+    """What cuts text by a stored vocabulary: SentencePiece, or a browser's own."""
+
+    vocabulary: list[str]
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        """Ids that end in end-of-sequence."""
+
+    def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]: ...
+
+
+class SentencePiece:
+    def __init__(self, model: bytes) -> None:
+        import sentencepiece
+
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
         self.vocabulary: list[str] = self._processor.id_to_piece(list(range(len(self._processor))))
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        if len(texts) == 1:  # a list starts threads
+            return [self._processor.encode(texts[0], add_eos=True)]
+        return self._processor.encode(list(texts), add_eos=True)
+
+    def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
+        return [self._processor.decode(list(ids)) for ids in sequences]
+
+
+class Tokenizer:
+    def __init__(
+        self,
+        model: bytes,
+        fold_capitals: bool = False,
+        language: str = "",
+        pieces: Callable[[bytes], Pieces] = SentencePiece,
+    ) -> None:
+        self.model, self.fold_capitals, self.language = model, fold_capitals, language
+        self._pieces = pieces(model)
+        self.vocabulary = self._pieces.vocabulary
         self._characters = {piece for piece in self.vocabulary if len(piece) == 1} - {WORD_START} | {" "}
 
     @classmethod
@@ -35,6 +67,8 @@ class Tokenizer:
         cls, texts: Iterable[str], size: int, fold_capitals: bool = False, language: str = ""
     ) -> "Tokenizer":
         """Learn BPE pieces: fewer than `size` if the text has no more, and more if its characters need it."""
+        import sentencepiece
+
         lines = [
             _UNREADABLE.sub(" ", _prepare(text, fold_capitals, language)).replace(UNKNOWN_TEXT, " ")
             for text in texts
@@ -75,17 +109,16 @@ class Tokenizer:
 
     def encode(self, text: str) -> list[int]:
         """Token ids, ending in end-of-sequence."""
-        return self._processor.encode(self._readable(text), add_eos=True)
+        return self.encode_all([text])[0]
 
     def encode_all(self, texts: Iterable[str]) -> list[list[int]]:
-        return self._processor.encode([self._readable(text) for text in texts], add_eos=True)
+        return self._pieces.encode([self._readable(text) for text in texts])
 
     def decode(self, ids: Sequence[int]) -> str:
-        return normalise(self._processor.decode(list(ids)))
+        return self.decode_all([ids])[0]
 
     def decode_all(self, sequences: Iterable[Sequence[int]]) -> list[str]:
-        lists = [list(ids) for ids in sequences]
-        return [normalise(text) for text in self._processor.decode(lists, num_threads=1)] if lists else []
+        return [normalise(text) for text in self._pieces.decode(list(sequences))]
 
     def pieces(self, ids: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.vocabulary[i] for i in ids)
@@ -98,6 +131,14 @@ class Tokenizer:
 
     def _readable(self, text: str) -> str:
         return _UNREADABLE.sub(UNKNOWN_TEXT, self.prepare(text))
+
+
+def tokenizers(
+    config: ModelConfig, source: bytes, target: bytes, pieces: Callable[[bytes], Pieces] = SentencePiece
+) -> tuple[Tokenizer, Tokenizer]:
+    return Tokenizer(source, config.fold_capitals, config.languages[0], pieces), Tokenizer(
+        target, pieces=pieces
+    )
 
 
 def _prepare(text: str, fold: bool, language: str) -> str:

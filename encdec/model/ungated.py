@@ -3,64 +3,58 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import torch
-from torch import Tensor, nn
-
-from encdec.config import ModelConfig
+from encdec.base.config import ModelConfig
 from encdec.model import cho
 from encdec.model.clamp import FREE, Clamp
-from encdec.model.layers import LinearMap, reused
+from encdec.model.operations import LinearMap, Operations, Values
+
+# Each stack keeps its last block, the one that is not a gate's.
+LETTERS = {names.split()[-1]: path for names, path in cho.LETTERS.items() if path != "encoder.U_zr.weight"}
 
 
 class Step(NamedTuple):
-    hidden: Tensor
+    hidden: Values
 
 
 @dataclass(frozen=True)
 class EncoderCell:
+    ops: Operations
     U: LinearMap
     clamp: Clamp = FREE
 
-    def __call__(self, from_input: Tensor, h: Tensor) -> Step:
-        return Step(self.clamp.state(torch.tanh(from_input + self.U(h))))  # h = tanh(W e + U h)
+    def __call__(self, from_input: Values, h: Values) -> Step:
+        h = self.ops.tanh(from_input + self.U(h))  # h = tanh(W e + U h)
+        return Step(self.clamp.state(self.ops, h))
 
 
 @dataclass(frozen=True)
 class DecoderCell:
+    ops: Operations
     U: LinearMap
     clamp: Clamp = FREE
 
-    def __call__(self, from_input: Tensor, from_context: Tensor, h: Tensor) -> Step:
-        h = torch.tanh(from_input + self.U(h) + from_context)  # h' = tanh(W' e + U' h' + C c)
-        return Step(self.clamp.state(h))
+    def __call__(self, from_input: Values, from_context: Values, h: Values) -> Step:
+        h = self.ops.tanh(from_input + self.U(h) + from_context)  # h' = tanh(W' e + U' h' + C c)
+        return Step(self.clamp.state(self.ops, h))
 
 
 class Encoder(cho.Encoder):
-    def __init__(self, config: ModelConfig, dropout: float) -> None:
-        super().__init__(config, dropout)
-        self.W = nn.Linear(config.embedding_size, config.hidden_size)
+    def __init__(self, config: ModelConfig, ops: Operations, dropout: float = 0.0) -> None:
+        super().__init__(config, ops, dropout)
+        self.W = ops.linear(config.embedding_size, config.hidden_size)
         del self.U_zr
 
     def cell(self, clamp: Clamp = FREE) -> Any:
-        return EncoderCell(reused(self.U), clamp)
+        return EncoderCell(self.ops, self.ops.reused(self.U), clamp)
 
 
 class Decoder(cho.Decoder):
-    def __init__(self, config: ModelConfig, dropout: float) -> None:
-        super().__init__(config, dropout)
+    def __init__(self, config: ModelConfig, ops: Operations, dropout: float = 0.0) -> None:
+        super().__init__(config, ops, dropout)
         E, H = config.embedding_size, config.hidden_size
-        self.W = nn.Linear(E, H)
-        self.U = nn.Linear(H, H, bias=False)
-        self.C = nn.Linear(H, H, bias=False)
+        self.W = ops.linear(E, H)
+        self.U = ops.linear(H, H, bias=False)
+        self.C = ops.linear(H, H, bias=False)
 
     def cell(self, clamp: Clamp = FREE) -> Any:
-        return DecoderCell(reused(self.U), clamp)
-
-
-class Ungated(cho.EncoderDecoder):
-    sides = Encoder, Decoder
-
-    def letters(self) -> dict[str, str]:
-        """Each stack keeps its last block, the one that is not a gate's."""
-        stacks = super().letters().items()
-        return {names.split()[-1]: path for names, path in stacks if path != "encoder.U_zr.weight"}
+        return DecoderCell(self.ops, self.ops.reused(self.U), clamp)

@@ -1,8 +1,8 @@
 """The candidates of a search, as bars."""
 
+from encdec.base.results import Translation
 from encdec.plot.chart import ACCENT, INK, Chart, Json, axis, figure, shorten, text
 from encdec.plot.pieces import number, percent
-from encdec.results import Translation
 
 
 def candidate_bars(result: Translation) -> Chart:

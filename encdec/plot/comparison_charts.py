@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
+from encdec.base.results import Trace
 from encdec.plot.chart import (
     ACCENT,
     INK,
@@ -20,7 +21,6 @@ from encdec.plot.chart import (
     token_axis,
 )
 from encdec.plot.pieces import labels
-from encdec.results import Trace
 
 if TYPE_CHECKING:
     from encdec.comparison import Reach

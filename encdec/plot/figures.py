@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from encdec.config import Side
-from encdec.errors import InputError
+from encdec.base.config import Side
+from encdec.base.errors import InputError
+from encdec.base.results import SearchTree, Trace, Translation
 from encdec.plot import (
     candidate_charts,
     comparison_charts,
@@ -13,7 +14,6 @@ from encdec.plot import (
     network_chart,
     tree_charts,
 )
-from encdec.results import SearchTree, Trace, Translation
 from encdec.units import Order, order_units
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from encdec.base.results import Activations, Array, Trace
 from encdec.plot.chart import (
     ACCENT,
     CLEAR,
@@ -27,7 +28,6 @@ from encdec.plot.chart import (
     width_of,
 )
 from encdec.plot.pieces import continues, labels
-from encdec.results import Activations, Array, Trace
 
 if TYPE_CHECKING:
     from encdec.survey import TimeScales

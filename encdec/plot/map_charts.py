@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.errors import InputError
-from encdec.lazy import lazy
+from encdec.base.errors import InputError
+from encdec.base.lazy import lazy
+from encdec.base.results import Array
+from encdec.base.text import word_spans
 from encdec.mapping.lookup import Lookup
 from encdec.mapping.regions import Region, find_regions
 from encdec.plot.chart import INK, PAPER, YOURS, Chart, Json, colour_bar, figure, shorten, text, typed
-from encdec.results import Array
 from encdec.store.concept_file import Concept
 from encdec.store.phrase_map import PhraseMap
-from encdec.text import word_spans
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

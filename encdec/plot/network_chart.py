@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from encdec.config import Side
-from encdec.errors import InputError
+from encdec.base.config import Side
+from encdec.base.errors import InputError
+from encdec.base.results import Trace
 from encdec.plot import river
 from encdec.plot.chart import (
     DIVERGING,
@@ -21,7 +22,6 @@ from encdec.plot.chart import (
     token_axis,
 )
 from encdec.plot.pieces import label, labels, percent
-from encdec.results import Trace
 
 _GAP = 0.13  # of the width, for c
 

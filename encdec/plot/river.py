@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from encdec.config import Side
+from encdec.base.config import Side
+from encdec.base.results import Array, Trace
 from encdec.export import Table
 from encdec.plot.pieces import continues, label, piece
-from encdec.results import Array, Trace
 
 # Cool for reading and warm for writing. All are light, so that dark text can stand on any, in either theme.
 RAMPS = {

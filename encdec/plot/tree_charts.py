@@ -3,9 +3,9 @@
 import math
 from itertools import groupby
 
+from encdec.base.results import Node, SearchTree
 from encdec.plot.chart import ACCENT, INK, MUTED, Chart, Json, Spot, axis, figure, shorten, text, width_of
 from encdec.plot.pieces import label, percent
-from encdec.results import Node, SearchTree
 
 PRUNED_SHOWN = 2  # per step: the nearest misses
 MOST_STEPS = 60

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from encdec.config import ARCHITECTURES
+from encdec.base.config import ARCHITECTURES
+from encdec.base.errors import InputError
 from encdec.corpus.headings import language_of_code
-from encdec.errors import InputError
 from encdec.store.disk import write_files
 from encdec.store.records import TRAINING, read_scores, training_data, training_rounds
 from encdec.translator import Translator
@@ -101,7 +101,7 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
         read_scores(translator.folder, translator.fingerprint),
     )
     source, target = (_plain(language_name(code)) for code in config.languages)
-    weights = sum(parameter.numel() for parameter in translator.model.parameters())
+    weights = translator.network.weight_count
     sections = [
         f"---\npipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n{front_matter(translator, licence)}---",
         f"# RNN Encoder-Decoder: {source} to {target}",

@@ -6,8 +6,8 @@ Nothing in it comes from the staging machine's Python or packages, so every mach
 import json
 from pathlib import Path
 
+from encdec.base.errors import InputError
 from encdec.comparison import TRIO
-from encdec.errors import InputError
 from encdec.kinds import LANGUAGES
 from encdec.publishing import card
 from encdec.publishing.quoted import quoted_sentences
@@ -22,6 +22,7 @@ HARDWARE = ("cpu", "zerogpu")
 GRADIO, TORCH = "6.34.0", "2.13.0"
 PINS = {
     "babel": "2.19.0",
+    "cachetools": "8.0.5",
     "chardet": "7.8.0",
     "defusedxml": "0.7.1",
     "filelock": "4.7.0",
@@ -125,7 +126,7 @@ def stage_space(
     for name, root, patterns in (
         ("encdec", library, ["**/*.py"]),
         ("encdec/_data/assets", bundled("assets"), ["*.json"]),
-        ("encdec_demo", demo_code, ["*.py", "*/*.py", "static/[!.]*"]),
+        ("encdec_demo", demo_code, ["**/*.py", "page/static/[!.]*"]),
     ):
         for path in (path for pattern in patterns for path in root.glob(pattern)):
             files[f"{name}/{path.relative_to(root).as_posix()}"] = path.read_bytes()

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
 from encdec.store.download import check_repository, first_line, http_status
 
 _ZERO_GPU = "zero-a10g"  # the Hub's name for it

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 
-from encdec.errors import InputError, pasteable
-from encdec.store.disk import check_fetched, write_files
+from encdec.base.errors import InputError, pasteable
+from encdec.store.disk import write_files
+from encdec.store.tensors import DAMAGE, read_tensors
 
 FORMAT_VERSION = 1
 T = TypeVar("T")
@@ -18,6 +17,8 @@ T = TypeVar("T")
 
 def save(path: Path, fields: dict[str, Any]) -> None:
     """Fields that are not arrays go into one JSON document, stored as the bytes of `texts`."""
+    import safetensors.numpy
+
     arrays = {name: np.ascontiguousarray(x) for name, x in fields.items() if isinstance(x, np.ndarray)}
     others = {name: x for name, x in fields.items() if name not in arrays}
     texts = json.dumps(others, separators=(",", ":"), ensure_ascii=False)
@@ -41,14 +42,13 @@ def load(build: Callable[..., T], path: Path, what: str, fingerprint: str | None
 
 
 def read(build: Callable[..., T], path: Path, remedy: str = "Restore it or delete it.") -> T:
-    check_fetched(path)
     try:
-        with safetensors.safe_open(path, "np") as file:
-            version = int(file.metadata()["format_version"])
-            if version == FORMAT_VERSION:
-                fields = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
-                texts = json.loads(fields.pop("texts").tobytes())
-                return build(**fields, **texts)
-    except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+        fields, metadata = read_tensors(path)
+        if (version := int(metadata["format_version"])) == FORMAT_VERSION:
+            texts = json.loads(fields.pop("texts").tobytes())
+            return build(**fields, **texts)
+    except InputError:
+        raise
+    except DAMAGE as error:
         raise InputError(f"{path} is damaged. {remedy}") from error
     raise InputError(f"{path} has format version {version}, from a newer release. Upgrade encdec.")

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.display import Shown, Summary
-from encdec.errors import InputError
-from encdec.results import Array
+from encdec.base.display import Shown, Summary
+from encdec.base.errors import InputError
+from encdec.base.results import Array
 from encdec.store import arrayfile
 
 FILE = "concepts.safetensors"

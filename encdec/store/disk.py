@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
 
 
 def bundled(folder: str) -> Path:

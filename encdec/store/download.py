@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
 
 PREFIX = "hf://"
 PATIENCE = 8  # seconds

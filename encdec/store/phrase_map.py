@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from encdec.config import check_integer
-from encdec.errors import InputError
-from encdec.results import Array
+from encdec.base.config import check_integer
+from encdec.base.errors import InputError
+from encdec.base.results import Array
 from encdec.store import arrayfile
 
 FILE = "phrase_map.safetensors"

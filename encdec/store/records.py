@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
 from encdec.store.disk import write_files
 
 TRAINING, EVALUATION, EXAMPLES = "training.json", "evaluation.json", "examples.json"

@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from encdec.base.text import match_key
 from encdec.store import arrayfile
-from encdec.text import match_key
 
 FILE = "sources.safetensors"
 

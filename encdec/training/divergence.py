@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import torch
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
 from encdec.training.data.shards import Example
 from encdec.training.state import State
 from encdec.training.step import Objective

@@ -9,8 +9,8 @@ from pathlib import Path
 import safetensors
 from filelock import FileLock, Timeout
 
-from encdec.errors import InputError
-from encdec.store import checkpoint, sources
+from encdec.base.errors import InputError
+from encdec.store import model_files, sources
 from encdec.store.disk import all_or_none
 from encdec.store.download import MODEL_FILES
 from encdec.training.state import FOLDER, LATEST
@@ -80,7 +80,7 @@ def _check(out: Path, resume: bool, overwrite: bool) -> None:
         raise InputError(f"{out} holds no saved training state. Leave out --resume to start a run.")
     if resume or overwrite:
         return
-    if any((out / name).exists() for name in (checkpoint.CONFIG, checkpoint.WEIGHTS, "README.md")):
+    if any((out / name).exists() for name in (model_files.CONFIG, model_files.WEIGHTS, "README.md")):
         held = "a model or a README"
     elif state.exists() and not _at_first_step(state):
         held = "an unfinished run"

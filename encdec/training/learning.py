@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from encdec.base.text import word_spans
 from encdec.mapping import collection
 from encdec.store.records import LEARNING, read_record, write_record
-from encdec.text import word_spans
 from encdec.training.data.mix import Mix
 from encdec.training.state import State
-from encdec.translator import Translator
 
 MAP_PHRASES = 1000
 GRID = 1000  # positions are whole numbers, within about this much of zero
@@ -83,7 +82,7 @@ def _steps(state: State) -> int:
 
 def _frame(state: State, watched: Watched) -> dict[str, Any]:
     saved, before = state.checkpoint, state.position.frames
-    translator = Translator(saved, device=str(saved.model.device))
+    translator = saved.translator()
     traces = [translator.trace(phrase) for phrase in watched.phrases]
     gates = {
         f"{side} {letter}": np.concatenate([getattr(getattr(trace, side), gate) for trace in traces])
@@ -91,7 +90,9 @@ def _frame(state: State, watched: Watched) -> dict[str, Any]:
         for letter, gate in (("z", "update"), ("r", "reset"))
         if translator.config.gated
     }
-    vectors = None if saved.model.looks_back else translator.embed(watched.map_phrases)  # it has no one c
+    vectors = (
+        None if translator.config.looks_back else translator.embed(watched.map_phrases)
+    )  # it has no one c
     return {
         "step": _steps(state),
         "translations": [result.text for result in translator.translate_batch(watched.phrases)],

@@ -11,10 +11,10 @@ from typing import Any
 
 import torch
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
+from encdec.engines.pytorch import checkpoint
+from encdec.engines.pytorch.devices import check_device, fit_threads, has_bfloat16
 from encdec.evaluation import calibration, evaluate
-from encdec.model.devices import check_device, fit_threads, has_bfloat16
-from encdec.store import checkpoint
 from encdec.store.records import TRAINING, write_record
 from encdec.training import divergence, learning, schedule, start
 from encdec.training.data.mix import Mix, Report, epoch_batches
@@ -25,7 +25,6 @@ from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
 from encdec.training.step import Objective, keep_freed_memory, take_step
 from encdec.training.team import Team, join
-from encdec.translator import Translator
 
 MEASURING_SHARE = 0.05  # dev measurements are skipped where they would take more than this share of the time
 
@@ -160,7 +159,7 @@ def _batches(state: State, mix: Mix) -> Iterator[list[Example]]:
 
 def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
     position = state.position
-    translator = Translator(state.checkpoint, device=str(state.checkpoint.model.device))
+    translator = state.checkpoint.translator()
     loss, scores = calibration(translator, mix.dev).loss, evaluate(translator, mix.dev, beam_size=1)
     shown = f"chrF {scores.chrf:.1f}" if scores.bleu_note else f"BLEU {scores.bleu:.1f}"
     position.history.append(

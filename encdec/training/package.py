@@ -6,9 +6,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from encdec.base.errors import pasteable
+from encdec.base.text import word_spans
 from encdec.corpus import Pair
 from encdec.doubt import set_rule
-from encdec.errors import pasteable
 from encdec.evaluation import calibration, evaluate, headline, references
 from encdec.kinds import evaluate_kinds
 from encdec.loading import load
@@ -17,7 +18,6 @@ from encdec.publishing.card import model_card, update_card
 from encdec.publishing.quoted import HELD_OUT, NOT_IN_ROUND, SEEN
 from encdec.store import phrase_map
 from encdec.store.records import EXAMPLES, KINDS, add_scores, write_record
-from encdec.text import word_spans
 from encdec.training.data.mix import Mix, Report
 from encdec.translator import Translator
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from encdec.config import ModelConfig, check_integer, check_number
-from encdec.errors import InputError
-from encdec.store.checkpoint import Precision
+from encdec.base.config import ModelConfig, check_integer, check_number
+from encdec.base.errors import InputError
+from encdec.engines.pytorch.checkpoint import Precision
 
 
 @dataclass(frozen=True)

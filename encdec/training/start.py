@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from encdec.config import UNKNOWN
-from encdec.errors import InputError
-from encdec.model.architectures import build
+from encdec.base.config import UNKNOWN
+from encdec.base.errors import InputError
+from encdec.engines.pytorch import checkpoint
+from encdec.engines.pytorch.networks import build
 from encdec.model.tokenizer import Tokenizer
-from encdec.store import checkpoint
 from encdec.store.records import TRAINING, read_record
 from encdec.training import schedule
 from encdec.training.data.augment import Augmenter

@@ -12,11 +12,12 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from encdec.errors import InputError
-from encdec.model.architectures import build
-from encdec.model.tokenizer import Tokenizer
-from encdec.store.checkpoint import Checkpoint, config_from_json
+from encdec.base.errors import InputError
+from encdec.engines.pytorch.checkpoint import Checkpoint
+from encdec.engines.pytorch.networks import build
+from encdec.model.tokenizer import tokenizers
 from encdec.store.disk import write_files
+from encdec.store.model_files import config_from_json
 from encdec.training.recipe import Augmentation, Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.step import make_optimiser
@@ -97,10 +98,8 @@ class State:
                 _, index, name = key.split("/")
                 moments.setdefault(int(index), {})[name] = tensor
         optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-        source = Tokenizer(
-            tensors["source"].numpy().tobytes(), model.config.fold_capitals, model.config.languages[0]
-        )
-        checkpoint = Checkpoint(model, source, Tokenizer(tensors["target"].numpy().tobytes()))
+        source, target = (tensors[side].numpy().tobytes() for side in ("source", "target"))
+        checkpoint = Checkpoint(model, *tokenizers(model.config, source, target))
         budget, position = Budget(**run["budget"]), Position(**run["position"])
         earlier, losses = run.get("earlier", {}), run.get("losses", [])
         return cls(recipe, run["data"], budget, checkpoint, optimiser, position, earlier, losses)

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from encdec.model.batch import Batch
-from encdec.model.cho import EncoderDecoder
+from encdec.engines.pytorch.batch import Batch
+from encdec.engines.pytorch.networks import EncoderDecoder
 from encdec.training.data.shards import Example
 from encdec.training.recipe import Recipe
 

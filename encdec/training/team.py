@@ -11,7 +11,7 @@ import torch
 import torch.distributed as distributed
 from torch import nn
 
-from encdec.errors import InputError
+from encdec.base.errors import InputError
 
 T = TypeVar("T")
 

@@ -1,9 +1,9 @@
 """From the search's paths of token ids to results in text."""
 
-from encdec.config import END
+from encdec.base.config import END
+from encdec.base.results import Fate, Hypothesis, Node
 from encdec.model.search import Beam, Path
 from encdec.model.tokenizer import Tokenizer
-from encdec.results import Fate, Hypothesis, Node
 
 
 def hypothesis(tokenizer: Tokenizer, path: Path, length_penalty: float) -> Hypothesis:

@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.config import MAX_OUTPUT_TOKENS, check_integer
-from encdec.errors import InputError
+from encdec.base.config import MAX_OUTPUT_TOKENS, check_integer
+from encdec.base.errors import InputError
+from encdec.base.results import Array, Hypothesis
+from encdec.base.text import check_phrase, normalise
 from encdec.model.tokenizer import Tokenizer
-from encdec.results import Array, Hypothesis
-from encdec.text import check_phrase, normalise
 
 T = TypeVar("T")
 

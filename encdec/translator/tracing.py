@@ -5,18 +5,15 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
-import torch
 
-from encdec.config import Intervention
+from encdec.base.config import Intervention
+from encdec.base.results import Activations, Alternative, Array, Trace, UngatedActivations
 from encdec.model import search
-from encdec.model.rows import joined
 from encdec.model.seam import Network
 from encdec.model.tokenizer import Tokenizer
-from encdec.results import Activations, Alternative, Array, Trace, UngatedActivations
 from encdec.translator.intake import Source
 
 
-@torch.inference_mode()
 def traces(
     network: Network,
     tokenizers: tuple[Tokenizer, Tokenizer],
@@ -25,12 +22,12 @@ def traces(
     intervention: Intervention | None,
 ) -> Iterator[Trace]:
     """Each has arrays of its own, so that keeping one does not keep the batch."""
-    state, reading = network.begin([source.ids for source in sources], intervention, record=True)
-    owners, _, steps = zip(*search.follow(state, targets), strict=True)
-    writing, owner = joined(steps), np.concatenate(owners)
-    best = writing["log_probs"].topk(min(search.ALTERNATIVES, len(tokenizers[1])))
-    writing |= {"best_log_probs": best.values, "best_tokens": best.indices}
-    reads, writes = ({name: x.cpu().numpy() for name, x in side.items()} for side in (reading, writing))
+    state, reads = network.begin([source.ids for source in sources], intervention, record=True)
+    owners, _, steps = zip(*search.follow(state, targets, search.ALTERNATIVES), strict=True)
+    writes, owner = (
+        {name: np.concatenate([step[name] for step in steps]) for name in steps[0]},
+        np.concatenate(owners),
+    )
     for i, (source, target) in enumerate(zip(sources, targets, strict=True)):
         read = {name: (x[i, : len(source.ids)] if x.ndim == 3 else x[i]).copy() for name, x in reads.items()}
         yield _trace(tokenizers, source, target, read, {name: x[owner == i] for name, x in writes.items()})

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike
 
-from encdec.config import (
+from encdec.base.config import (
     END,
     MAX_BEAM_SIZE,
     MAX_OUTPUT_TOKENS,
@@ -19,43 +17,48 @@ from encdec.config import (
     check_integer,
     check_number,
 )
-from encdec.errors import InputError
+from encdec.base.errors import InputError
+from encdec.base.results import Array, Encoded, Hypothesis, SearchTree, Trace, Translation
+from encdec.base.text import check_phrase
 from encdec.model import search
-from encdec.model.cho import EncoderDecoder
-from encdec.model.layers import for_decoding
-from encdec.model.rows import read_rows
-from encdec.model.seam import State
-from encdec.results import Array, Encoded, Hypothesis, SearchTree, Trace, Translation
-from encdec.store.checkpoint import Checkpoint
+from encdec.model.seam import Network, State
+from encdec.model.tokenizer import Tokenizer
 from encdec.store.concept_file import Concept, load_concepts
 from encdec.store.phrase_map import PhraseMap
-from encdec.text import check_phrase
 from encdec.translator import intake, tracing
 from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
-
-if TYPE_CHECKING:
-    from encdec.concepts import Dials
+from encdec.translator.steering import Dials, turned
 
 ROWS = 400  # paths decoded at once
 TOKENS = 3000  # source tokens held at once, for traces or for a network that looks back at them
 
 
 class Translator:
-    def __init__(self, checkpoint: Checkpoint, folder: Path | None = None, device: str = "cpu") -> None:
-        self.config = checkpoint.model.config
-        self.folder = folder
-        self.fingerprint = checkpoint.fingerprint
-        self.source_tokenizer, self.target_tokenizer = checkpoint.source, checkpoint.target
-        self.model = checkpoint.model.to(device).eval()
+    def __init__(
+        self,
+        network: Network,
+        source: Tokenizer,
+        target: Tokenizer,
+        fingerprint: str = "",
+        folder: Path | None = None,
+    ) -> None:
+        self.network, self.config, self.fingerprint, self.folder = (
+            network,
+            network.config,
+            fingerprint,
+            folder,
+        )
+        self.source_tokenizer, self.target_tokenizer = source, target
 
     def __repr__(self) -> str:
-        config, weights = self.config, sum(weight.numel() for weight in self.model.parameters())
+        config, weights = self.config, self.network.weight_count
         return f"<Translator: {' to '.join(config.languages)}, {config.architecture}, {weights:,} weights>"
 
     @cached_property
-    def _network(self) -> EncoderDecoder:
-        return for_decoding(self.model)
+    def untrained(self) -> "Translator":
+        """The control: a network of the same size and vocabularies, as training would start it."""
+        return Translator(self.network.untrained(), self.source_tokenizer, self.target_tokenizer)
 
     @cached_property
     def phrase_map(self) -> PhraseMap:
@@ -72,8 +75,8 @@ class Translator:
         """Copies of the weights under the paper's names. The embeddings are e(x), with any scale applied."""
         scale = self.config.embedding_scale
         return {
-            name: (weight * scale if name.endswith("embedding") else weight.clone()).cpu().numpy()
-            for name, weight in self.model.named_weights().items()
+            name: weight * np.float32(scale if name.endswith("embedding") else 1)
+            for name, weight in self.network.weights().items()
         }
 
     def read(self, phrase: str) -> Source:
@@ -182,12 +185,17 @@ class Translator:
         return [tree.translation for tree in trees]
 
     def steer(
-        self, source: str, dials: "Dials", beam_size: int = 5, length_penalty: float = 1.0
+        self, source: str, dials: Dials, beam_size: int = 5, length_penalty: float = 1.0
     ) -> Translation:
         """Translate from c plus concepts: {"negation": 1.0}. 1 is a concept's tuned strength; −1 takes it away."""
-        from encdec.concepts import steer
-
-        return steer(self, source, dials, beam_size, length_penalty)
+        c = turned(
+            self.embed([check_phrase(source)]),
+            dials,
+            self.concepts,
+            self.fingerprint,
+            self.config.hidden_size,
+        )
+        return self.decode_batch(c, beam_size, length_penalty, sources=[source])[0]
 
     def sample(
         self, source: str, n: int = 50, seed: int = 0, *, prefix: str | Sequence[int] = ""
@@ -256,7 +264,7 @@ class Translator:
         for places in intake.by_length(read, ROWS, TOKENS):
             batch = [read[i] for i in places], [ids[i] for i in places]
             found.update(
-                zip(places, tracing.traces(self._network, tokenizers, *batch, intervention), strict=True)
+                zip(places, tracing.traces(self.network, tokenizers, *batch, intervention), strict=True)
             )
         return [found[i] for i in range(len(read))]
 
@@ -284,18 +292,16 @@ class Translator:
         return [[found[cut].translation for cut in own] for own in cuts]
 
     def _batches(self, sources: Sequence[Source], rows: int) -> Iterator[list[int]]:
-        return intake.by_length(sources, rows, TOKENS if self.model.looks_back else None)
+        return intake.by_length(sources, rows, TOKENS if self.config.looks_back else None)
 
-    @torch.inference_mode()
     def _encode(self, phrases: Iterable[str], *names: str) -> Array:
         sources = self._read_all(phrases)
         arrays = np.empty((len(names), len(sources), self.config.hidden_size), dtype=np.float32)
         for places in intake.by_length(sources, ROWS):
-            read = read_rows(self._network.encoder, [sources[i].ids for i in places])
-            arrays[:, places] = [read[name].cpu().numpy() for name in names]
+            read = self.network.read([sources[i].ids for i in places])
+            arrays[:, places] = [read[name] for name in names]
         return arrays
 
-    @torch.inference_mode()
     def _begin(
         self,
         sources: Sequence[Source],
@@ -303,8 +309,8 @@ class Translator:
         vectors: Array | None = None,
     ) -> State:
         if vectors is not None:
-            return self._network.begin_from(torch.from_numpy(vectors).to(self.model.device))
-        return self._network.begin([source.ids for source in sources], intervention)[0]
+            return self.network.begin_from(vectors)
+        return self.network.begin([source.ids for source in sources], intervention)[0]
 
     def _search(
         self,

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from encdec.base.text import word_spans
 from encdec.corpus import Pair
 from encdec.kinds import NEW_NAMES, cases
-from encdec.text import word_spans
 
 from .work import read_lines, read_rows
 

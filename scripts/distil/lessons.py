@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from encdec.base.errors import InputError
 from encdec.corpus import Pair
-from encdec.errors import InputError
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import Mix, Part, encode
 from encdec.training.data.shards import Shard

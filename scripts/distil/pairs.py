@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
+from encdec.base.text import normalise
 from encdec.corpus import Pair
-from encdec.text import normalise
 from encdec.training.data.augment import Augmenter
 from encdec.training.recipe import Augmentation
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import encdec
 from encdec.corpus import Pair
+from encdec.engines.pytorch import checkpoint
 from encdec.evaluation import calibration, evaluate, headline
 from encdec.loading import find_model
 from encdec.publishing.card import write_card
-from encdec.store import checkpoint
+from encdec.store import model_files
 from encdec.store.disk import all_or_none
 from encdec.store.records import LEARNING, TRAINING, add_scores, read_record, training_rounds, write_record
 from encdec.training import loop
@@ -53,7 +54,7 @@ def run_stage(recipe_file: Path, data: Path, work: Path, kept: Path, minutes: fl
     unpack(data, work / "inputs")
     lessons = Lessons(data, work / "inputs", replace(recipe, seed=number, minutes=minutes), table)
     start, folder = kept if done else work / "carried", work / f"stage-{number}"
-    if not (start / checkpoint.CONFIG).exists():
+    if not (start / model_files.CONFIG).exists():
         _carry_over(lessons, start)
     new = lessons.teach(work / "taught", sum(record["stage"]["batches"] for record in done))
     begun, out = checkpoint.load(start), folder / "model"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from encdec.model.devices import usable_cores
+from encdec.engines.pytorch.devices import usable_cores
 
 NAME, PREFIX, LONGEST = "google-t5/t5-small", "translate English to French: ", 64
 GAP = "¤"

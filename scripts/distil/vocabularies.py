@@ -8,11 +8,11 @@ from itertools import chain, pairwise
 import torch
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
-from encdec.config import UNKNOWN
+from encdec.base.config import UNKNOWN
 from encdec.corpus import Pair
-from encdec.model.architectures import build
+from encdec.engines.pytorch.checkpoint import Checkpoint
+from encdec.engines.pytorch.networks import build
 from encdec.model.tokenizer import Tokenizer
-from encdec.store.checkpoint import Checkpoint
 
 JOINT = 13 / 8  # pieces learnt from both languages, for each that a side keeps
 

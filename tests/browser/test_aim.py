@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from demo import guide
+from demo.page import guide
 from scripts.browser import PHONE
 
 from .test_calm import FIRST, JOIN, SECOND, enter, held, link

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from demo.tabs import VIEWS
+from demo.page.tabs import VIEWS
 from scripts.browser import PHONE
 
 FIRST, SECOND = "The door is open.", "My tea is cold."

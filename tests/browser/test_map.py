@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 import encdec
 from demo.app import launch
-from demo.tabs import VIEWS
+from demo.page.tabs import VIEWS
 from encdec import experiments
 from encdec.mapping import nearest_words
 from scripts.browser import PHONE

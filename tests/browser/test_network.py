@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from demo import guide
+from demo.page import guide
 from encdec.plot import river
 from scripts.browser import DESKTOP, PHONE
 

@@ -4,7 +4,7 @@ import shlex
 import pytest
 import sacrebleu
 
-from encdec.errors import pasteable
+from encdec.base.errors import pasteable
 
 from .. import toy
 from ..conftest import FORMAT_1, spawn

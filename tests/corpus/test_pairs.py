@@ -19,8 +19,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from encdec.base.errors import InputError
 from encdec.corpus import AmbiguousFile, ReadOptions, read_aligned, read_pairs, read_phrases
-from encdec.errors import InputError
 
 PAIRS = [
     ("The kettle is on.", "La bouilloire est allumée."),

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from encdec.base.errors import InputError
 from encdec.corpus import ReadOptions, parse_phrases, preview_file, preview_text, read_phrases
-from encdec.errors import InputError
 
 PHRASES = ["well, maybe", "007", "green tea"]
 LABELS = ["reply", "spy", "drink"]

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from encdec.base.errors import InputError
 from encdec.corpus import stream_lines
-from encdec.errors import InputError
 
 
 class Pipe(io.RawIOBase):

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import encdec
-from demo.engine import Engine
-from demo.session import Session
-from demo.tabs.compare_tab import _verdict
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.tabs.compare_tab import _verdict
 from encdec.comparison import CLAUSES, TEST_SET, lengthen
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores
@@ -18,34 +18,34 @@ TEXT = "The door is open."
 
 
 @pytest.fixture(scope="module")
-def engine(shipped):
-    return Engine(shipped)
+def shared(shipped):
+    return Shared(shipped)
 
 
-def opened(engine, **settings):
-    return Session(engine, {"tab": "architectures", "text": TEXT} | settings)
+def opened(shared, **settings):
+    return Session(shared, {"tab": "architectures", "text": TEXT} | settings)
 
 
 def test_the_trio_loads_only_when_it_is_first_shown(shipped):
-    engine = Engine(shipped)
-    for link in ({}, {"tab": "model"}, *(example["settings"] for example in engine.examples["examples"])):
-        Session(engine, link).draw()
-    assert "trio" not in vars(engine)
+    shared = Shared(shipped)
+    for link in ({}, {"tab": "model"}, *(example["settings"] for example in shared.examples["examples"])):
+        Session(shared, link).draw()
+    assert "trio" not in vars(shared)
 
 
 @pytest.mark.parametrize("clauses", [0, 3])
-def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(engine, clauses):
-    source, shown = lengthen(TEXT, clauses), said(opened(engine, clauses=clauses))
+def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, clauses):
+    source, shown = lengthen(TEXT, clauses), said(opened(shared, clauses=clauses))
     assert source in shown and "Larger and trained longer" in shown
-    for translator in (*engine.trio.values(), engine.translator):
+    for translator in (*shared.trio.values(), shared.translator):
         best = translator.translate(source).hypotheses[0]
         kept = sum(clause.accepts(best.text) for clause in CLAUSES[:clauses])
         assert percent(best.log_prob) + (f"clauses kept: {kept} of 3" if clauses else "probability") in shown
 
 
-def test_the_chart_by_length_has_every_models_recorded_scores_and_intervals(engine):
-    drawn = rows(opened(engine), "lengths.csv")
-    models = (*engine.trio.values(), engine.translator)
+def test_the_chart_by_length_has_every_models_recorded_scores_and_intervals(shared):
+    drawn = rows(opened(shared), "lengths.csv")
+    models = (*shared.trio.values(), shared.translator)
     recorded = [b for t in models for b in read_scores(t.folder, t.fingerprint)[TEST_SET]["by_length"]]
     assert [float(row["bleu"]) for row in drawn] == pytest.approx([b["bleu"] for b in recorded], rel=1e-4)
     assert all(float(row["low"]) < float(row["bleu"]) < float(row["high"]) for row in drawn)
@@ -62,10 +62,10 @@ def test_the_verdict_follows_the_numbers_even_against_the_textbook():
 
 
 def test_one_of_the_trio_is_not_shown_twice():
-    assert opened(Engine(encdec.load("en-fr-small"))).draw()["html"].count('class="contender"') == 3
+    assert opened(Shared(encdec.load("en-fr-small"))).draw()["html"].count('class="contender"') == 3
 
 
 def test_beside_a_model_of_other_languages_it_says_why_it_is_empty(tiny_folder):
     other = encdec.load(tiny_folder)
     other.config = replace(other.config, languages=("de", "it"))
-    assert "translate English to French" in said(opened(Engine(other)))
+    assert "translate English to French" in said(opened(Shared(other)))

@@ -10,10 +10,10 @@ import pytest
 from openpyxl import Workbook
 
 import encdec.plot
-from demo import lists
-from demo.engine import Engine
-from demo.lists import Upload
-from demo.session import Session
+from demo.page import lists
+from demo.page.lists import Upload
+from demo.page.session import Session
+from demo.page.shared import Shared
 from encdec import InputError, Intervention
 from encdec.plot import map_charts as maps
 
@@ -21,8 +21,8 @@ from ..concepts.test_finding import PLAIN, TODAY
 
 
 @pytest.fixture(scope="module")
-def engine(shipped):
-    return Engine(shipped)
+def shared(shipped):
+    return Shared(shipped)
 
 
 def words(drawn):
@@ -46,12 +46,12 @@ def act(session, name, given=None):
 
 
 def mapped(session):
-    own = session.engine.lists.get(session.settings["own_list"])
+    own = session.shared.lists.get(session.settings["own_list"])
     return own and list(zip(own.listed.phrases, own.listed.labels, strict=True))
 
 
-def test_a_search_finds_the_word_offers_the_category_and_keeps_the_neighbours(engine):
-    fixed, session = engine.phrase_map, Session(engine, {"tab": "map", "search": "work"})
+def test_a_search_finds_the_word_offers_the_category_and_keeps_the_neighbours(shared):
+    fixed, session = shared.phrase_map, Session(shared, {"tab": "map", "search": "work"})
     drawn = session.draw()
     texts = [f"{a} {b}".lower() for a, b in zip(fixed.phrases, fixed.translations, strict=True)]
     assert lit(drawn["widgets"]["map"]) == [i for i, text in enumerate(texts) if "work" in text]
@@ -68,15 +68,15 @@ def test_no_two_categories_share_a_look(count):
     assert len({(style["colour"], style["shape"]) for style in styles}) == len(styles) == min(count, 61)
 
 
-def test_colouring_by_a_concept_or_its_unit_picks_out_its_phrases(engine, shipped):
-    negated = np.array(["n't " in phrase for phrase in engine.phrase_map.phrases])
+def test_colouring_by_a_concept_or_its_unit_picks_out_its_phrases(shared, shipped):
+    negated = np.array(["n't " in phrase for phrase in shared.phrase_map.phrases])
     negation = shipped.concepts["negation"]
     for change, sign in (
         ({"colour": "concept:negation"}, 1),
         ({"colour": "unit", "map_unit": negation.units[0]}, negation.unit_signs[0]),
     ):
         levels = unpacked(
-            Session(engine, {"tab": "map"} | change).draw()["widgets"]["map"]["shade"]["levels"]
+            Session(shared, {"tab": "map"} | change).draw()["widgets"]["map"]["shade"]["levels"]
         )
         assert sign * (levels[negated].mean() - levels[~negated].mean()) > 3
 
@@ -85,31 +85,31 @@ def test_colouring_by_a_concept_or_its_unit_picks_out_its_phrases(engine, shippe
     ("change", "said"),
     [({"colour": "smell"}, "cannot be coloured"), ({"colour": "unit", "map_unit": 1000}, "0 to 999")],
 )
-def test_a_colouring_that_does_not_exist_is_named_and_the_map_stays(engine, change, said):
-    drawn = Session(engine, {"tab": "map"} | change).draw()
+def test_a_colouring_that_does_not_exist_is_named_and_the_map_stays(shared, change, said):
+    drawn = Session(shared, {"tab": "map"} | change).draw()
     assert said in words(drawn) and "map" in drawn["widgets"]
 
 
-def test_every_preset_zooms_in_and_states_its_control(engine):
-    assert {preset.label[:6] for preset in engine.presets.values()} == {"Fig. 4", "Fig. 5"}
-    for key, preset in engine.presets.items():
+def test_every_preset_zooms_in_and_states_its_control(shared):
+    assert {preset.label[:6] for preset in shared.presets.values()} == {"Fig. 4", "Fig. 5"}
+    for key, preset in shared.presets.items():
         view = "map" if preset.on == "phrases" else "words"
-        drawn = Session(engine, {"tab": view, "preset": key}).draw()
+        drawn = Session(shared, {"tab": view, "preset": key}).draw()
         figure = drawn["widgets"][view]
         assert len(lit(figure)) == len(preset.members)
         assert np.diff(figure["focus"])[::2].prod() < np.diff(figure["frame"])[::2].prod() / 2
         assert f"{preset.untrained_purity:.0%} in an untrained network" in words(drawn)
 
 
-def test_a_selection_too_large_for_a_link_says_so(engine):
+def test_a_selection_too_large_for_a_link_says_so(shared):
     for count, told in ((100, False), (1000, True)):
-        drawn = Session(engine, {"tab": "map", "selection": list(range(count))}).draw()
+        drawn = Session(shared, {"tab": "map", "selection": list(range(count))}).draw()
         assert ("too large for a link" in words(drawn)) == ("selection" not in drawn["link"]) == told
 
 
-def test_a_dial_rewrites_the_translation_as_python_does_and_moves_the_star(engine, shipped):
+def test_a_dial_rewrites_the_translation_as_python_does_and_moves_the_star(shared, shipped):
     text, negation = "I like this house.", shipped.concepts["negation"]
-    session = Session(engine, {"tab": "concepts", "text": text, "dial_1": 1.0})
+    session = Session(shared, {"tab": "concepts", "text": text, "dial_1": 1.0})
     drawn = session.draw()
     assert "An edit of c: c + 1 × negation" in words(drawn) and f"{negation.rate:.0%}" in words(drawn)
     assert shipped.steer(text, {"negation": 1}).text in words(drawn)
@@ -119,11 +119,11 @@ def test_a_dial_rewrites_the_translation_as_python_does_and_moves_the_star(engin
     np.testing.assert_allclose(np.subtract(end, start), [1, -1.5], atol=1e-3)
     edited = shipped.embed([text])[0] + negation.strength * negation.direction
     star = session.change({"dial_3": 0, "axes": "map"}).draw()["widgets"]["concepts"]["marks"][-1]
-    np.testing.assert_allclose(star["points"][0], engine.phrase_map.locate(edited), atol=1e-3)
+    np.testing.assert_allclose(star["points"][0], shared.phrase_map.locate(edited), atol=1e-3)
 
 
 def test_a_visitor_makes_a_concept_for_a_model_that_has_none_and_nobody_else_sees_it(tiny):
-    session = Session(Engine(tiny), {"tab": "concepts", "text": PLAIN[50]})
+    session = Session(Shared(tiny), {"tab": "concepts", "text": PLAIN[50]})
     assert "comes with no concepts" in words(session.draw())
     session.change(
         {"with": "\r\n".join(TODAY[:30]), "without": "\n\n".join(PLAIN[:30]), "concept_name": "<b>now"}
@@ -132,15 +132,15 @@ def test_a_visitor_makes_a_concept_for_a_model_that_has_none_and_nobody_else_see
     assert "aujourd'hui" in words(drawn) and "surface of the words" in words(drawn)
     assert "<b>now" not in drawn["html"] and "now" not in drawn["link"]
     assert "Named units <b>now" in words(session.change({"tab": "gates"}).draw())
-    assert "Named units" not in words(Session(session.engine, {"tab": "gates"}).draw())
+    assert "Named units" not in words(Session(session.shared, {"tab": "gates"}).draw())
     with pytest.raises(InputError, match="3,000 tokens"):
         act(session.change({"tab": "concepts", "with": "7 7 7\n" * 900}), "find")
     assert "<b>now" in words(session.draw())
 
 
-def test_a_named_unit_shades_the_visitors_words_and_can_be_silenced(engine, shipped):
+def test_a_named_unit_shades_the_visitors_words_and_can_be_silenced(shared, shipped):
     text, negation = "We do not like rain.", shipped.concepts["negation"]
-    session = Session(engine, {"tab": "gates", "named": negation.units[0]}).change({"text": text})
+    session = Session(shared, {"tab": "gates", "named": negation.units[0]}).change({"text": text})
     shown = re.findall(r'data-value="(.*?)"', session.draw()["html"])
     values = shipped.trace(text).encoder.hidden[:, negation.units[0]]
     np.testing.assert_allclose([float(x.replace("−", "-")) for x in shown], values, atol=0.006)
@@ -150,7 +150,7 @@ def test_a_named_unit_shades_the_visitors_words_and_can_be_silenced(engine, ship
 
 def test_a_model_without_a_map_says_so_without_flags_and_still_takes_a_list(tiny_folder):
     (tiny_folder / "phrase_map.safetensors").unlink()
-    session = Session(Engine(encdec.load(tiny_folder)), {"tab": "map"})
+    session = Session(Shared(encdec.load(tiny_folder)), {"tab": "map"})
     said = words(session.draw())
     assert "no usable phrase map" in said and "--" not in said and str(tiny_folder) not in said
     assert "2 of yours, by PCA" in words(
@@ -176,7 +176,7 @@ def test_an_upload_says_which_columns_it_took_and_they_can_be_changed(tiny, tmp_
     (path := tmp_path / "study.csv").write_text(
         "".join(",".join(map(str, row)) + "\n" for row in (header, *rows))
     )
-    session = act(Session(Engine(tiny), {"tab": "your-phrases"}), "add", path)
+    session = act(Session(Shared(tiny), {"tab": "your-phrases"}), "add", path)
     assert mapped(session) == list(zip(STIMULI, CONDITIONS, strict=True))
     assert f"phrases from “2: {header[1]}”" in words(session.draw())
     session.change({"phrase_column": "3" if header[2:] else "1", "label_column": "none"})
@@ -190,7 +190,7 @@ def test_an_unclear_workbook_is_asked_about_in_the_page_and_the_list_before_it_s
         for row in [("Before", "After"), *zip(STIMULI, [f"{s} {sheet.title}" for s in STIMULI], strict=True)]:
             sheet.append(row)
     book.save(tmp_path / "two.xlsx")
-    session = act(Session(Engine(tiny), {"tab": "your-phrases"}), "add", "one\ntwo")
+    session = act(Session(Shared(tiny), {"tab": "your-phrases"}), "add", "one\ntwo")
     shown = words(act(session, "add", tmp_path / "two.xlsx").draw())
     assert "How should two.xlsx" in shown and STIMULI[0] in shown and "--" not in shown
     assert [phrase for phrase, _ in mapped(session)] == ["one", "two"]
@@ -205,7 +205,7 @@ def test_an_unclear_workbook_is_asked_about_in_the_page_and_the_list_before_it_s
     ids=["phrases", "bytes", "nothing", "tokens"],
 )  # fmt: skip
 def test_a_list_past_a_limit_is_refused_and_the_last_one_is_kept(tiny, given, said):
-    session = act(Session(Engine(tiny), {"tab": "your-phrases"}), "add", "hello\nhello")
+    session = act(Session(Shared(tiny), {"tab": "your-phrases"}), "add", "hello\nhello")
     with pytest.raises(InputError, match=said):
         act(session, "add", given)
     assert "1 of yours" in words(session.draw())
@@ -225,7 +225,7 @@ def test_a_refit_that_does_not_finish_leaves_the_one_before_it(tiny, monkeypatch
 
     monkeypatch.setattr(lists, "Fit", fit)
     session = act(
-        Session(Engine(tiny), {"tab": "your-phrases", "layout": "own"}), "add", "\n".join(PLAIN[:20])
+        Session(Shared(tiny), {"tab": "your-phrases", "layout": "own"}), "add", "\n".join(PLAIN[:20])
     )
     waiting = words(act(session, "fit").draw())
     assert "by PCA" in waiting and "Loading UMAP" in waiting and "compiles" in waiting

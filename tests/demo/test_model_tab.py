@@ -3,8 +3,8 @@ import html
 import pytest
 
 import encdec
-from demo.engine import Engine
-from demo.session import Session
+from demo.page.session import Session
+from demo.page.shared import Shared
 from encdec.plot import model_charts
 from encdec.store import records
 
@@ -20,7 +20,7 @@ KINDS = {
 
 
 def drawn(folder, **link):
-    return Session(Engine(encdec.load(folder)), {"tab": "model", **link}).draw()
+    return Session(Shared(encdec.load(folder)), {"tab": "model", **link}).draw()
 
 
 def test_a_model_without_records_of_learning_or_kinds_shows_its_curves_alone(tiny_folder):

@@ -8,10 +8,10 @@ import re
 
 import pytest
 
-from demo import guide, lesson
-from demo.engine import Engine
-from demo.session import Session
-from demo.tabs import network_tab
+from demo.page import guide, lesson
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.tabs import network_tab
 from encdec import InputError
 
 from .. import toy
@@ -20,47 +20,47 @@ TEXT = toy.pairs()[0][0]
 
 
 @pytest.fixture(scope="module")
-def engine(tiny):
-    return Engine(tiny)
+def shared(tiny):
+    return Shared(tiny)
 
 
-def run(engine, **link):
-    return Session(engine, {"text": TEXT, **link}).draw()["widgets"]["network"]
+def run(shared, **link):
+    return Session(shared, {"text": TEXT, **link}).draw()["widgets"]["network"]
 
 
 def lesson_phrases(page):
     return json.loads(re.search(r"<script>encdec\.lesson\((.*)\);</script>", page)[1])["phrases"]
 
 
-def test_under_each_word_is_the_translation_of_the_sentence_up_to_it(engine, tiny):
-    encoder, words = run(engine)["encoder"], TEXT.split()
+def test_under_each_word_is_the_translation_of_the_sentence_up_to_it(shared, tiny):
+    encoder, words = run(shared)["encoder"], TEXT.split()
     for count, word in enumerate(encoder["words"][: len(words) - 1], 1):
         assert encoder["steps"][word["last"]]["guess"] == tiny.translate(" ".join(words[:count]), 1).text
     assert encoder["steps"][-2]["guess"] == tiny.translate(TEXT).text
 
 
-def test_a_long_sentence_costs_a_bounded_number_of_guesses(engine):
-    steps = run(engine, text=" ".join([TEXT.split()[0]] * 60))["encoder"]["steps"]
+def test_a_long_sentence_costs_a_bounded_number_of_guesses(shared):
+    steps = run(shared, text=" ".join([TEXT.split()[0]] * 60))["encoder"]["steps"]
     assert sum("guess" in step for step in steps) == network_tab.MOST_GUESSES + 1
 
 
-def test_the_vectors_are_sent_only_when_a_cell_or_a_unit_needs_them(engine):
-    assert run(engine)["vectors"] is None
-    assert run(engine, cell=0)["vectors"] and run(engine, follow=3)["vectors"]
+def test_the_vectors_are_sent_only_when_a_cell_or_a_unit_needs_them(shared):
+    assert run(shared)["vectors"] is None
+    assert run(shared, cell=0)["vectors"] and run(shared, follow=3)["vectors"]
 
 
 @pytest.mark.parametrize(
     "link", [{"text": "?"}, {"text": "🙂"}, {"prefix": "1"}, {"cell": 9999, "follow": 9999}]
 )
-def test_the_smallest_runs_can_be_drawn(engine, link):
-    data = json.loads(json.dumps(run(engine, **link), allow_nan=False))
+def test_the_smallest_runs_can_be_drawn(shared, link):
+    data = json.loads(json.dumps(run(shared, **link), allow_nan=False))
     for side in (data["encoder"], data["decoder"]):
         assert sum(side["memory"][-1]) == pytest.approx(1, abs=1e-3)
 
 
-def test_the_rivers_download_tells_repeated_words_apart(engine, tiny):
+def test_the_rivers_download_tells_repeated_words_apart(shared, tiny):
     text = " ".join([TEXT.split()[0]] * 2)
-    saved = Session(engine, {"text": text}).download("river.csv").decode("utf-8-sig")
+    saved = Session(shared, {"text": text}).download("river.csv").decode("utf-8-sig")
     memory = tiny.trace(text).encoder.memory()
     rows = [row for row in csv.DictReader(io.StringIO(saved)) if row["side"] == "encoder"]
     assert len(rows) == len(memory) * (len(memory) + 3) // 2
@@ -69,26 +69,26 @@ def test_the_rivers_download_tells_repeated_words_apart(engine, tiny):
 
 
 @pytest.mark.parametrize("number", range(1, len(guide.STEPS) + 1))
-def test_the_guide_works_for_a_model_of_another_corpus(engine, tiny, number):
-    opening = guide.opening(engine, number)
-    drawn = Session(engine, {"beam": 2, "prefix": "5"}).change(opening).draw()
+def test_the_guide_works_for_a_model_of_another_corpus(shared, tiny, number):
+    opening = guide.opening(shared, number)
+    drawn = Session(shared, {"beam": 2, "prefix": "5"}).change(opening).draw()
     assert opening.items() <= drawn["settings"].items() and not drawn["faults"]
     assert guide.STEPS[number - 1].title in drawn["html"] and "notice error" not in drawn["html"]
     assert not tiny.source_tokenizer.unknown_characters(drawn["settings"]["text"])
 
 
-def test_holding_z_at_one_gives_every_sentence_the_same_translation_as_the_guide_says(engine):
+def test_holding_z_at_one_gives_every_sentence_the_same_translation_as_the_guide_says(shared):
     number = next(i for i, step in enumerate(guide.STEPS, 1) if step.shows.get("tab") == "intervene")
     pages = (
-        Session(engine).change(guide.opening(engine, number)).change({"text": text}).draw()["html"]
+        Session(shared).change(guide.opening(shared, number)).change({"text": text}).draw()["html"]
         for text, _ in toy.pairs()[::150]
     )
     assert len({re.findall(r'outcome"[^>]*>(.*?)</p>', page)[1] for page in pages}) == 1
 
 
-def test_the_pages_lesson_holds_the_phrase_and_the_listed_ones(engine, tiny):
+def test_the_pages_lesson_holds_the_phrase_and_the_listed_ones(shared, tiny):
     other = toy.pairs()[7][0]
-    session = Session(engine, {"text": TEXT, "lesson": f"{other}\n\n{TEXT}", "tab": "gates", "prefix": "5"})
+    session = Session(shared, {"text": TEXT, "lesson": f"{other}\n\n{TEXT}", "tab": "gates", "prefix": "5"})
     phrases = lesson_phrases(session.download("lesson.html").decode())
     assert [phrase["text"] for phrase in phrases] == [TEXT, other]
     for phrase in phrases:
@@ -104,9 +104,9 @@ def test_the_pages_lesson_holds_the_phrase_and_the_listed_ones(engine, tiny):
         ([f"a {n}" for n in range(lesson.MOST_PHRASES + 1)], f"1 to {lesson.MOST_PHRASES} phrases"),
     ],
 )
-def test_a_lesson_names_the_phrase_or_the_limit_that_stops_it(engine, phrases, message):
+def test_a_lesson_names_the_phrase_or_the_limit_that_stops_it(shared, phrases, message):
     with pytest.raises(InputError, match=message):
-        Session(engine).lesson(phrases)
+        Session(shared).lesson(phrases)
 
 
 def test_export_keeps_an_existing_file_and_does_without_a_map(command, tiny_folder, tmp_path):

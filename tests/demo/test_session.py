@@ -4,17 +4,17 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from demo.engine import Engine
-from demo.session import SETTINGS, Session
-from demo.tabs import VIEWS
+from demo.page.session import SETTINGS, Session
+from demo.page.shared import Shared
+from demo.page.tabs import VIEWS
 from encdec import InputError
 
 TEXT = "Tom sees Mary."
 
 
 @pytest.fixture(scope="module")
-def engine(tiny):
-    return Engine(tiny)
+def shared(tiny):
+    return Shared(tiny)
 
 
 def test_no_two_views_claim_one_setting():
@@ -23,8 +23,8 @@ def test_no_two_views_claim_one_setting():
 
 
 @pytest.mark.parametrize("view", VIEWS)
-def test_every_view_is_drawn_and_its_files_are_made(engine, view):
-    session = Session(engine, {"tab": view, "text": TEXT})
+def test_every_view_is_drawn_and_its_files_are_made(shared, view):
+    session = Session(shared, {"tab": view, "text": TEXT})
     drawn, scene = session.draw(), session.scene()
     assert f'data-view="{view}"' in drawn["html"] and "notice error" not in drawn["html"]
     assert all(f'data-name="{name}"' in drawn["html"] for name in drawn["widgets"])
@@ -33,30 +33,30 @@ def test_every_view_is_drawn_and_its_files_are_made(engine, view):
     assert all(session.download(name) for name in scene.downloads if name.endswith(".csv"))
 
 
-def test_a_new_phrase_drops_what_belonged_to_the_old_one(engine):
-    session = Session(engine, {"text": TEXT, "candidate": "2", "prefix": "5.6", "beam": "3"})
+def test_a_new_phrase_drops_what_belonged_to_the_old_one(shared):
+    session = Session(shared, {"text": TEXT, "candidate": "2", "prefix": "5.6", "beam": "3"})
     assert (session.settings["candidate"], session.settings["prefix"]) == (2, (5, 6))
     now = session.change({"text": "Mary sees Tom."}).settings
     assert (now["candidate"], now["prefix"], now["beam"]) == (0, (), 3)
 
 
-def test_a_link_gives_back_the_settings_and_holds_nothing_else(engine):
-    first = Session(engine, {"__sign": "secret", "text": "a & b?", "tab": "tree"})
+def test_a_link_gives_back_the_settings_and_holds_nothing_else(shared):
+    first = Session(shared, {"__sign": "secret", "text": "a & b?", "tab": "tree"})
     link = first.change({"beam": "7", "prefix": [4, 8], "own_list": "mine"}).draw()["link"]
     assert dict(parse_qsl(link)) == {"text": "a & b?", "tab": "tree", "beam": "7", "prefix": "4.8"}
-    assert Session(engine, dict(parse_qsl(link))).settings == first.settings | {"own_list": ""}
+    assert Session(shared, dict(parse_qsl(link))).settings == first.settings | {"own_list": ""}
 
 
 @pytest.mark.parametrize("value", ["", None, "abc", 500, 2.5, [1], "nan", True])
-def test_a_refused_value_is_named_and_its_control_shows_the_one_in_use(engine, value):
-    drawn = Session(engine, {"text": TEXT, "beam": 3}).change({"beam": value}).draw()
+def test_a_refused_value_is_named_and_its_control_shows_the_one_in_use(shared, value):
+    drawn = Session(shared, {"text": TEXT, "beam": 3}).change({"beam": value}).draw()
     (fault,) = drawn["faults"]
     assert fault.startswith("Beam width") and "None" not in fault
     assert drawn["settings"]["beam"] == 3 and 'max="12" step="1" value="3"' in drawn["html"]
 
 
-def test_a_file_or_an_action_of_another_view_is_refused(engine):
-    session = Session(engine, {"tab": "candidates"})
+def test_a_file_or_an_action_of_another_view_is_refused(shared):
+    session = Session(shared, {"tab": "candidates"})
     with pytest.raises(InputError, match="Download"):
         session.download("../encoder.csv")
     with pytest.raises(InputError, match="another view"):
@@ -64,6 +64,6 @@ def test_a_file_or_an_action_of_another_view_is_refused(engine):
 
 
 def test_the_guide_gets_its_pointer_beside_a_view_that_was_kept(shipped):
-    engine = Engine(shipped)
-    Session(engine).draw()
-    assert Session(engine, {"guide": 2}).draw()["widgets"]["pointer"]["step"] == 2
+    shared = Shared(shipped)
+    Session(shared).draw()
+    assert Session(shared, {"guide": 2}).draw()["widgets"]["pointer"]["step"] == 2

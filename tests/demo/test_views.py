@@ -6,9 +6,9 @@ from html import unescape
 
 import pytest
 
-from demo.engine import Engine
-from demo.session import Session
-from demo.tabs import experiments_tab
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.tabs import experiments_tab
 from encdec import Intervention, experiments
 from encdec.candidates import count_samples
 from encdec.plot.pieces import number, percent
@@ -17,13 +17,13 @@ TEXT = "Tom sees Mary."
 
 
 @pytest.fixture(scope="module")
-def engine(tiny):
-    return Engine(tiny)
+def shared(tiny):
+    return Shared(tiny)
 
 
 @pytest.fixture
-def page(engine):
-    return lambda tab, **settings: Session(engine, {"tab": tab, "text": TEXT} | settings)
+def page(shared):
+    return lambda tab, **settings: Session(shared, {"tab": tab, "text": TEXT} | settings)
 
 
 def said(session, part="html"):
@@ -89,17 +89,17 @@ def test_a_link_that_names_no_change_holds_z(page):
 
 
 def test_a_lesson_stands_with_its_view_and_only_while_it_is_true(shipped):
-    engine = Engine(shipped)
-    chip = next(e for e in engine.examples["examples"] if e["settings"]["tab"] == "intervene")
-    session = Session(engine, chip["settings"])
+    shared = Shared(shipped)
+    chip = next(e for e in shared.examples["examples"] if e["settings"]["tab"] == "intervene")
+    session = Session(shared, chip["settings"])
     assert chip["lesson"] in said(session) and chip["lesson"] not in said(session, "answer")
     for change in ({"change": "off"}, {"value": 0.5}, {"beam": 1}, {"tab": "candidates"}):
-        assert chip["lesson"] not in said(Session(engine, chip["settings"]).change(change))
+        assert chip["lesson"] not in said(Session(shared, chip["settings"]).change(change))
 
 
 def test_an_improbable_translation_is_flagged_and_a_cut_word_is_shown(shipped):
     plain, odd = (
-        Session(Engine(shipped), {"tab": "candidates", "text": text})
+        Session(Shared(shipped), {"tab": "candidates", "text": text})
         for text in ("I love you.", "Quixotic zephyrs vex the phlegmatic glazier's axolotl.")
     )
     assert "unsure" in said(odd, "answer") and "unsure" not in said(plain, "answer")
@@ -172,7 +172,7 @@ def test_a_silenced_unit_is_dark_and_keeps_the_forced_start(page, tiny, forced):
     )
     session.change(session.act("find"))
     assert "The cat today" in said(session).partition("found from")[2]
-    unit = session.engine.own_concepts.get(session.settings["own_concept"]).units[0]
+    unit = session.shared.own_concepts.get(session.settings["own_concept"]).units[0]
     session.change({"tab": "gates", "named": unit, "silence": "unit", "prefix": forced})
     assert set(re.findall(r'data-value="−?([\d.]+)"', session.draw()["html"])) == {"0.00"}
     wanted = tiny.translate(TEXT, prefix=forced, intervention=Intervention(silence=[unit])).text

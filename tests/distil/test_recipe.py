@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import encdec
+from encdec.engines.pytorch import checkpoint
 from encdec.kinds import cases
-from encdec.store import checkpoint
 from encdec.training.recipe import Augmentation
 from scripts.distil import lessons, stages, vocabularies
 from scripts.distil.english import English

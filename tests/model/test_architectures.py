@@ -10,16 +10,17 @@ import torch
 from torch import nn
 
 import encdec
-from demo.engine import Engine
-from demo.session import Session
-from demo.tabs import VIEWS
-from encdec import InputError, Intervention, ModelConfig, Translator
-from encdec.config import ARCHITECTURES, END
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.tabs import VIEWS
+from encdec import InputError, Intervention, ModelConfig
+from encdec.base.config import ARCHITECTURES, END
+from encdec.engines.pytorch.batch import Batch
+from encdec.engines.pytorch.checkpoint import Checkpoint
+from encdec.engines.pytorch.network import TorchNetwork
+from encdec.engines.pytorch.networks import build
 from encdec.experiments import occlude, walk
 from encdec.model import search
-from encdec.model.architectures import build
-from encdec.model.batch import Batch
-from encdec.store.checkpoint import Checkpoint
 from encdec.survey import survey_units
 from encdec.training.step import Objective
 from encdec.units import inspect_unit
@@ -39,7 +40,7 @@ def network(architecture, source=K, target=K):
 
 def translator(architecture, tiny):
     tokenizers = tiny.source_tokenizer, tiny.target_tokenizer
-    return Translator(Checkpoint(network(architecture, *map(len, tokenizers)), *tokenizers))
+    return Checkpoint(network(architecture, *map(len, tokenizers)), *tokenizers).translator()
 
 
 def output(w, h, e, c):
@@ -84,7 +85,7 @@ def test_training_and_the_seam_both_equal_the_equations(name, equations):
     assert sum(w.size for w in weights.values()) == sum(p.numel() for p in model.parameters())
     expected, trained = list(equations(weights)), model(Batch.of([SOURCE]), Batch.of([TARGET]))
     np.testing.assert_allclose(trained, [step["log_probs"] for step in expected], atol=1e-12)
-    ((_, _, arrays),) = search.follow(model.begin([SOURCE], record=True)[0], [TARGET])
+    ((_, _, arrays),) = search.follow(TorchNetwork(model).begin([SOURCE], record=True)[0], [TARGET])
     for array in expected[0]:
         np.testing.assert_allclose(arrays[array], [step[array] for step in expected], atol=1e-12)
 
@@ -93,7 +94,7 @@ def test_training_and_the_seam_both_equal_the_equations(name, equations):
 @torch.no_grad()
 def test_wide_beam_equals_exhaustive_search(architecture, penalty):
     model = network(architecture, target=3).double()
-    (beam,) = search.beam_search(model.begin([SOURCE])[0], [4], 50, penalty)
+    (beam,) = search.beam_search(TorchNetwork(model).begin([SOURCE])[0], [4], 50, penalty)
     outputs = every_output(model, 4)
     assert np.exp(list(outputs.values())).sum() == pytest.approx(1)
     assert [p.ids for p in beam.paths] == sorted(outputs, key=lambda ids: -outputs[ids] / len(ids) ** penalty)
@@ -113,7 +114,7 @@ def every_output(model, limit):
 @torch.no_grad()
 def test_sample_frequencies_follow_the_models_probabilities():
     model, n = network("cho", target=3), 50_000
-    drawn = [path.ids for path in search.sample(model.begin([SOURCE])[0], n, 3, seed=1)]
+    drawn = [path.ids for path in search.sample(TorchNetwork(model).begin([SOURCE])[0], n, 3, seed=1)]
     for ids, log_prob in every_output(model, limit=3).items():
         p = np.exp(log_prob)
         assert abs(drawn.count(ids) - n * p) <= 4 * np.sqrt(n * p * (1 - p)) + 1
@@ -211,8 +212,8 @@ def test_a_trained_model_names_its_architecture_and_keeps_it(architecture, comma
     assert t.config.architecture == architecture and occlude(t, PHRASES[0]).change.any()
     (tmp_path / "few.txt").write_text("\n".join(PHRASES))
     assert command("map", tmp_path / "few.txt", "--model", out, "--out", out, "--overwrite").status == 0
-    engine = Engine(encdec.load(out))
-    pages = {view: str(Session(engine, {"tab": view}).draw()["html"]) for view in VIEWS}
+    shared = Shared(encdec.load(out))
+    pages = {view: str(Session(shared, {"tab": view}).draw()["html"]) for view in VIEWS}
     refused = {view for view, html in pages.items() if "notice error" in html}
     assert {"network", "time-scales" if architecture == "ungated" else "walk"} <= refused
     assert not refused & {"candidates", "tree", "map", "occlusion", "model"}

@@ -8,12 +8,14 @@ import torch
 from torch import nn
 
 from encdec import ModelConfig
-from encdec.config import END
-from encdec.model import layers
-from encdec.model.batch import Batch
-from encdec.model.cho import EncoderDecoder
+from encdec.base.config import END
+from encdec.engines.pytorch import layers
+from encdec.engines.pytorch.batch import Batch
+from encdec.engines.pytorch.networks import EncoderDecoder
 from encdec.training.recipe import PRESETS
 from encdec.training.step import Objective
+
+from ..conftest import tiny_module
 
 E, H, M, K = 5, 7, 4, 11
 SOURCE, TARGET = [4, 9, 4, 2, END], [3, 8, 8, END]
@@ -129,7 +131,7 @@ def test_training_gradient_equals_plain_autograd_on_one_pair_at_a_time(monkeypat
     examples = [(SOURCE, TARGET), ([5, END], [2, 2, 6, 7, 9, END]), ([7, 7, 3, END], [END])]
     loss, _ = Objective(model)(examples, smoothing)
     fast = torch.autograd.grad(loss, list(model.parameters()))
-    monkeypatch.setattr("encdec.model.cho.reused", lambda layer: layer)
+    monkeypatch.setattr("encdec.engines.pytorch.layers.reused", lambda layer: layer)
     plain = sum(
         nn.functional.cross_entropy(
             model(Batch.of([s]), Batch.of([t])), torch.tensor(t), reduction="sum", label_smoothing=smoothing
@@ -149,7 +151,7 @@ def test_layers_are_packed_and_equal_the_plain_ones(tiny):
     assert isinstance(packed, layers.PackedLinear)
     torch.testing.assert_close(packed(x), layer(x), atol=1e-5, rtol=0)
     assert [
-        name for name, m in layers.for_decoding(tiny.model).named_modules() if isinstance(m, nn.Linear)
+        name for name, m in layers.for_decoding(tiny_module()).named_modules() if isinstance(m, nn.Linear)
     ] == []
 
 

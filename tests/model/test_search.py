@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 import torch
 
-import encdec
-from encdec.config import END
+from encdec.base.config import END
+from encdec.engines.pytorch import checkpoint
+from encdec.engines.pytorch.batch import Batch
+from encdec.engines.pytorch.operations import TorchOperations
 from encdec.model import search
-from encdec.model.batch import Batch
+
+from ..conftest import tiny_module
 
 PHRASES = [
     "The cat sees the dog.",
@@ -27,13 +30,15 @@ class Toy:
     def select(self, rows):
         self.threes = self.threes[rows]
 
-    def advance(self, previous):
+    def advance(self, previous, best=0):
         threes = self.threes + (previous == 3).cumsum(axis=0)
         self.threes, ends = threes[-1], np.where(threes > 0, 0.9, 0.1)
+        log_probs = np.log(np.outer(1 - ends, [0, 0, 0.7, 0.3]) + np.outer(ends, [0, 1, 0, 0]) + 1e-300)
+        tokens = np.argsort(-log_probs)[:, :best]
         return {
-            "log_probs": torch.tensor(
-                np.outer(1 - ends, [0, 0, 0.7, 0.3]) + np.outer(ends, [0, 1, 0, 0])
-            ).log()
+            "log_probs": log_probs,
+            "best_tokens": tokens,
+            "best_log_probs": -np.sort(-log_probs)[:, :best],
         }
 
 
@@ -52,9 +57,7 @@ def test_search_sampling_and_scoring_run_on_a_toy_decoder():
 def test_the_best_tokens_of_many_rows_are_those_of_topk(size, k):
     torch.manual_seed(0)
     log_probs = torch.randn(40, size)
-    torch.testing.assert_close(
-        search._best_tokens(log_probs, k, ()), tuple(log_probs.topk(k)), atol=0, rtol=0
-    )
+    torch.testing.assert_close(TorchOperations().best(log_probs, k), tuple(log_probs.topk(k)), atol=0, rtol=0)
 
 
 @pytest.mark.parametrize("phrase", PHRASES)
@@ -62,7 +65,7 @@ def test_the_best_tokens_of_many_rows_are_those_of_topk(size, k):
 def test_width_one_equals_greedy(tiny, phrase):
     source, ids = tiny.source_tokenizer.encode(phrase), []
     while END not in ids and len(ids) < 2 * len(source) + 10:
-        ids.append(int(tiny.model(Batch.of([source]), Batch.of([[*ids, END]]))[-1].argmax()))
+        ids.append(int(tiny_module()(Batch.of([source]), Batch.of([[*ids, END]]))[-1].argmax()))
     assert list(tiny.translate(phrase, beam_size=1).hypotheses[0].token_ids) == ids
 
 
@@ -83,7 +86,7 @@ def test_a_phrase_gives_the_same_alone_and_in_a_batch(tiny):
     results, vectors = tiny.translate_batch(PHRASES), tiny.embed(PHRASES)
     batch = Batch.of(tiny.source_tokenizer.encode_all(PHRASES))
     with torch.no_grad():
-        steps = list(tiny.model.encoder.steps(batch))
+        steps = list(tiny_module().encoder.steps(batch))
     for i, phrase in enumerate(PHRASES):
         alone, trace = tiny.translate(phrase), tiny.trace(phrase)
         assert [h.tokens for h in alone.hypotheses] == [h.tokens for h in results[i].hypotheses]
@@ -94,8 +97,9 @@ def test_a_phrase_gives_the_same_alone_and_in_a_batch(tiny):
 
 
 def test_the_output_limit_is_per_phrase(tiny_folder):
-    endless = encdec.load(tiny_folder)
-    endless.model.decoder.G.bias.data[END] = -1e4
+    saved = checkpoint.load(tiny_folder)
+    saved.model.decoder.G.bias.data[END] = -1e4
+    endless = saved.translator()
     for result in endless.translate_batch(PHRASES, beam_size=2):
         best = result.hypotheses[0]
         assert (len(best.tokens), best.finished) == (2 * len(result.source_tokens) + 10, False)

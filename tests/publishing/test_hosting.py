@@ -17,8 +17,8 @@ from huggingface_hub import HfApi
 from packaging.requirements import Requirement
 
 import encdec
-from demo.engine import Engine
-from demo.session import Session
+from demo.page.session import Session
+from demo.page.shared import Shared
 from encdec import InputError
 from encdec.comparison import TRIO
 from encdec.publishing.upload import push_space
@@ -78,7 +78,7 @@ def test_the_free_space_runs_under_zerogpu(command, bare_python, tmp_path, shipp
     run += "torch.cuda._is_in_bad_fork = bool; runpy.run_path('app.py', run_name='__main__')"
     assert served_translation([bare_python, "-c", run], space) == shipped.translate("Tom sees Mary.").text
     assert hub.startup_reports == 1
-    draw = "import encdec; from encdec_demo import engine, session; e = engine.Engine(encdec.load('model')); "
+    draw = "import encdec; from encdec_demo.page import session, shared; e = shared.Shared(encdec.load('model')); "
     draw += (
         "[print(*session.Session(e, {'tab': tab}).draw()['widgets']) for tab in ('architectures', 'model')]"
     )
@@ -171,7 +171,7 @@ def test_push_uploads_a_whole_space_and_removes_an_older_map(hub):
     assert [hub.created[0].get(key) for key in ("type", "sdk", "hardware")] == ["space", "gradio", None]
     files = hub.repositories["me/demo"]
     assert files["model/model.safetensors"] == (FORMAT_1 / "model.safetensors").read_bytes()
-    assert {"app.py", "encdec_demo/static/chart.js"} <= set(
+    assert {"app.py", "encdec_demo/page/static/chart.js"} <= set(
         files
     ) and "model/old_map.safetensors" not in files
 
@@ -240,5 +240,5 @@ def test_no_sentence_of_a_corpus_is_staged_unless_asked_for(command, tmp_path, l
 
     assert staged("--with-corpus") >= {"phrase_map.safetensors", "examples.json"}
     assert staged() == set()
-    session = Session(Engine(encdec.load(tmp_path / "space/model")), {"text": "Secret"})
+    session = Session(Shared(encdec.load(tmp_path / "space/model")), {"text": "Secret"})
     assert "notice error" not in session.draw()["html"]

@@ -9,7 +9,8 @@ import pytest
 
 import encdec
 from encdec import InputError
-from encdec.store import checkpoint
+from encdec.engines.pytorch import checkpoint
+from encdec.store import model_files
 from encdec.survey import UnitSurvey
 from encdec.training.state import State
 
@@ -47,7 +48,7 @@ def edit_config(**changes):
         ("model.safetensors", None, "missing"),
         ("target.model", lambda b: (FORMAT_1 / "source.model").read_bytes(), "other weights"),
         ("config.json", lambda b: b"{", "damaged"),
-        ("config.json", edit_config(format_version=checkpoint.FORMAT_VERSION + 1), "newer release"),
+        ("config.json", edit_config(format_version=model_files.FORMAT_VERSION + 1), "newer release"),
         ("config.json", edit_config(architecture="lstm"), "no architecture 'lstm'"),
         ("config.json", edit_config(hidden_size=65), "do not match"),
         ("phrase_map.safetensors", lambda b: b[:100], "encdec map"),

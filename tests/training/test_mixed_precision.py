@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from encdec.config import ARCHITECTURES, END
-from encdec.model.architectures import build
+from encdec.base.config import ARCHITECTURES, END
+from encdec.engines.pytorch.networks import build
 from encdec.store.records import training_rounds
 from encdec.training import loop
 from encdec.training.step import Objective

@@ -5,6 +5,7 @@ import torch
 
 import encdec
 from encdec import InputError
+from encdec.engines.pytorch import checkpoint
 from encdec.store.records import training_history, training_rounds
 from encdec.training.recipe import read_recipe
 
@@ -66,7 +67,7 @@ def test_a_later_round_resumes_to_the_same_weights_and_keeps_its_record(go_on):
 
 
 def test_the_source_embeddings_rate_touches_no_other_weight(first, go_on):
-    before = encdec.load(first).model.state_dict()
+    before = checkpoint.load(first).model.state_dict()
     after = state_of(
         go_on("second", "max_steps = 2\nsource_embedding_rate = 0")
     ).checkpoint.model.state_dict()

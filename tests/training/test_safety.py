@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import encdec
-from encdec.store import checkpoint
+from encdec.engines.pytorch import checkpoint
 from encdec.training import loop
 from encdec.training.recipe import read_recipe
 

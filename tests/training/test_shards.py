@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from encdec import InputError
-from encdec.config import END
+from encdec.base.config import END
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import Mix, Part, encode, epoch_batches
 from encdec.training.data.shards import Shard
@@ -15,6 +15,7 @@ from encdec.training.recipe import PRESETS
 from encdec.training.step import Objective
 
 from .. import toy
+from ..conftest import tiny_module
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_a_shard_of_other_vocabularies_is_refused(mix, sides):
 def test_a_sampled_softmax_has_the_right_sum_on_average(tiny, sides):
     torch.manual_seed(0)
     example = [(sides[0].encode("Tom sees Mary."), [END])]  # for one token, 1 / p is the softmax's sum
-    exact, sampled = (Objective(tiny.model, pieces) for pieces in (None, len(sides[1]) // 2))
+    exact, sampled = (Objective(tiny_module(), pieces) for pieces in (None, len(sides[1]) // 2))
     draws = torch.stack([sampled(example, 0.0)[1].exp() for _ in range(1500)])
     assert draws.std() > 0 and draws.mean().item() == pytest.approx(
         exact(example, 0.0)[1].exp().item(), rel=0.1

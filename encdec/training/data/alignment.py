@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from encdec.config import check_integer
+from encdec.base.config import check_integer
+from encdec.base.errors import InputError
+from encdec.base.text import kinds, normalise, word_spans
 from encdec.corpus import Pair
-from encdec.errors import InputError
-from encdec.text import kinds, normalise, word_spans
 
 Links = list[tuple[int, int]]
 Words = tuple[str, ...]

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from encdec.base.text import casual, lower, strip_final_punctuation
 from encdec.corpus import Pair
 from encdec.model.tokenizer import UNKNOWN_TEXT
-from encdec.text import casual, lower, strip_final_punctuation
 from encdec.training.recipe import Augmentation
 
 # A whole number on its own: not part of 3.5, 10:30, 2nd, twenty-two or 1 000.

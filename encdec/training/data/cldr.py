@@ -6,8 +6,8 @@ from random import Random
 
 from babel import Locale, dates, units
 
+from encdec.base.text import normalise
 from encdec.corpus import Pair
-from encdec.text import normalise
 
 _SECONDS = {
     "second": 1,

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+from encdec.base.errors import InputError
 from encdec.corpus import Pair
-from encdec.errors import InputError
 from encdec.training.data.grammar import Grammar
 from encdec.training.data.lexicon import count_words, dictionary_pairs, fill_gaps, usual_senses
 from encdec.training.data.substitution import Substitution

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from encdec.config import check_integer, check_number
+from encdec.base.config import check_integer, check_number
+from encdec.base.errors import InputError
 from encdec.corpus import Pair, read_pairs
-from encdec.errors import InputError
 from encdec.kinds import NEW_NAMES, cases
 from encdec.store.disk import write_files
 from encdec.store.sources import Seen

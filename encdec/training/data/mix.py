@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from encdec.config import MAX_CHARACTERS
+from encdec.base.config import MAX_CHARACTERS
+from encdec.base.errors import InputError
 from encdec.corpus import Pair
-from encdec.errors import InputError
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.sources import Seen
 from encdec.training.data.augment import Augmenter

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from encdec.base.errors import InputError
+from encdec.base.text import match_key, normalise, word_spans
 from encdec.corpus import Pair
-from encdec.errors import InputError
-from encdec.text import match_key, normalise, word_spans
 
 _SAMPLE = 2000
 

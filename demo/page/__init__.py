@@ -1,0 +1,1 @@
+"""The page, whatever hosts it: settings and changes in, HTML and picture data out."""

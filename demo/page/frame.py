@@ -1,0 +1,207 @@
+"""What stands around a view: the title, the input and its translation, the chips, the tabs and the menus."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from encdec.doubt import doubt
+from encdec.plot.pieces import continues, percent, piece
+
+from . import guide
+from .markup import button, div, fold, join, notice, sets, span, tag
+from .scene import Scene, Tab, View
+from .settings import Setting
+from .shared import Shared
+
+CHIPS_SHOWN = 8
+UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
+IMPROBABLE = "With your start, the model is unsure of this translation, so it may well be wrong."
+MOST_CUT = 10  # words, and pieces of one
+MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
+
+
+def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> Markup:
+    """The page before its first answer. static/page.js brings it to life."""
+    masthead = tag(
+        "header",
+        tag("h1", "enc", span("", "dec")),
+        tag("p", MOTTO),
+        span("row", guide.starter(shared), tag("button", "Copy link", css="action", id="ed-copy")),
+        css="masthead",
+    )
+    box = tag(
+        "textarea",
+        id="ed-source",
+        data_key="text",
+        rows=1,
+        placeholder="Type a phrase and press Enter",
+        lang=shared.translator.config.languages[0],
+        dir="auto",
+        enterkeyhint="go",
+    )
+    source = div(
+        "source",
+        div(
+            "sides",
+            tag("label", shared.languages[0], css="side", **{"for": "ed-source"}),
+            span("note", id="ed-pieces"),
+        ),
+        div("entry", box, tag("button", "Translate", css="primary", id="ed-translate")),
+    )
+    buttons = (
+        tag(
+            "button",
+            tab.label,
+            role="tab",
+            aria_controls="ed-view",
+            data_views=" ".join(v.key for v in tab.views),
+        )
+        for tab in tabs
+    )
+    return div(
+        "panel page",
+        masthead,
+        div("hero", source, div("answer", span("side", shared.languages[1]), id="ed-answer")),
+        _chips(shared, defaults),
+        div("tabs", *buttons, role="tablist", id="ed-tabs", aria_label="Views"),
+        tag("button", "← Back", css="action", id="ed-return", hidden="hidden"),
+        div("stack", id="ed-view", role="tabpanel", aria_label="View"),
+        div("", id="ed-faults", role="alert"),
+        id="ed-page",
+    )
+
+
+def _chips(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
+    search = {key: defaults[key] for key in ("beam", "penalty")}  # a lesson holds for the usual search
+    chips = [
+        button(
+            example.get("label", example["settings"]["text"]),
+            sets(**search | example["settings"]),
+            css="chip" if place < CHIPS_SHOWN else "chip further",
+            title=example.get("lesson"),
+        )
+        for place, example in enumerate(shared.examples["examples"])
+    ]
+    more = tag("button", "More", css="action", id="ed-more", aria_expanded="false")
+    return tag(
+        "nav",
+        *([span("side", "Try"), *chips] if chips else []),
+        more if chips[CHIPS_SHOWN:] else "",
+        css="chips",
+        id="ed-chips",
+        aria_label="Examples",
+    )
+
+
+def answer(scene: Scene) -> Markup:
+    heading = span("side", scene.shared.languages[1])
+    release = button("Release", sets(prefix=[])) if scene["prefix"] else ""
+    if scene.fault:
+        return join([heading, notice(scene.fault, " ", release, error=True)])
+    result = scene.tree.translation
+    best = result.hypotheses[0]
+    notices = [notice(warning) for warning in (_doubt(scene), *result.warnings) if warning]
+    if not best.finished:
+        notices.append(notice("The network did not stop by itself: this was cut off at the length limit."))
+    start = scene.translator.target_tokenizer.decode(scene["prefix"])
+    forced = span("forced", span("", "You forced ", tag("b", start or "its end")), release) if release else ""
+    return join(
+        [
+            div(
+                "sides", heading, forced, span("note", span("named", "probability "), percent(best.log_prob))
+            ),
+            tag(
+                "p",
+                best.text or span("note", "(the network wrote nothing)"),
+                css="translation long" if len(best.text) > 36 else "translation",
+                lang=scene.translator.config.languages[1],
+                dir="auto",
+                aria_live="polite",
+            ),
+            *notices,
+        ]
+    )
+
+
+def _doubt(scene: Scene) -> str:
+    """The warning's rate was measured on the model's own translations, so a forced one is warned of without it."""
+    result = scene.tree.translation
+    if not scene["prefix"] or result.text == scene.own_best.text:
+        return doubt(scene.translator, result)
+    return IMPROBABLE * bool(doubt(scene.translator, result))
+
+
+def pieces(scene: Scene) -> Markup:
+    """The source's words that the vocabulary does not hold whole, as they were cut."""
+    words: list[list[str]] = []
+    for token in () if scene.fault else scene.tree.translation.source_tokens:
+        if words and continues(token) and token[0].isalnum() and words[-1][-1][-1].isalnum():
+            words[-1].append(token)
+        else:
+            words.append([token])
+    cut = list(dict.fromkeys(tuple(word) for word in words if word[1:]))
+    shown = (
+        span("cut", *(span("", piece(token)) for token in word[:MOST_CUT]), "…" if word[MOST_CUT:] else "")
+        for word in cut[:MOST_CUT]
+    )
+    return join(["read in pieces: ", Markup(" ").join(shown), " …" if cut[MOST_CUT:] else ""] if cut else [])
+
+
+def _lesson(scene: Scene, search: Sequence[Setting]) -> Markup:
+    """An example's lesson, for as long as the page shows exactly what it speaks of."""
+    usual = {setting.key: setting.default for setting in search} | {"prefix": (), "candidate": 0}
+    return join(
+        tag("p", example["lesson"], css="lesson")
+        for example in scene.shared.examples["examples"]
+        if "lesson" in example and (usual | example["settings"]).items() <= scene.settings.items()
+    )
+
+
+def _downloads(menu: Mapping[str, list[Markup]]) -> Markup:
+    groups = (
+        div("saves", span("", heading), span("", *buttons), role="group", aria_label=heading)
+        for heading, buttons in menu.items()
+    )
+    return fold("Download", div("sheet", *groups), css="menu") if menu else Markup()
+
+
+def around(
+    scene: Scene,
+    tab: Tab,
+    view: View,
+    body: Markup,
+    menu: Mapping[str, list[Markup]],
+    search: Sequence[Setting],
+) -> Markup:
+    """A view's body, between its tab's bar and its folded options. The parts keep their places, even when empty."""
+    pills = (
+        button(other.label, sets(tab=other.key), css="", aria_pressed=str(other is view).lower())
+        for other in tab.views
+    )
+    bar = div(
+        "navigation",
+        div("pills", *pills) if tab.views[1:] else "",
+        tag("h2", view.lead, css="lead"),
+        _downloads(menu),
+    )
+    options = div("fields", *(scene.control(setting.key) for setting in (*view.options, *search)))
+    unusual = "".join(
+        f" · {setting.key} {scene[setting.key]:g}"
+        for setting in search
+        if scene[setting.key] != setting.default
+    )
+    return join(
+        [
+            bar,
+            div(
+                "stack",
+                _lesson(scene, search),
+                notice(UNFORCED) if scene["prefix"] and view.ignores_prefix else "",
+            ),
+            div("fields inputs", *(scene.control(setting.key) for setting in view.inputs)),
+            div("stack body", body, data_view=view.key),
+            fold(f"Options{unusual}", options, css="options"),
+            guide.dock(scene),
+        ]
+    )

@@ -1,0 +1,141 @@
+"""What every visitor shares: the model, what is stored beside it, and a few recent results."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import encdec
+from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator
+from encdec.comparison import TRIO
+from encdec.concepts import Concept
+from encdec.mapping.presets import Preset, load_presets
+from encdec.mapping.projection import Pca
+from encdec.publishing.card import language_name
+from encdec.store.disk import bundled
+from encdec.store.records import EXAMPLES, read_record
+from encdec.survey import UnitSurvey
+from encdec.units import LastStates
+
+from .files import Files
+from .lists import MOST_UPLOADED, Held, Lists, Upload
+from .recent import Recent
+
+LONGEST_OUTPUT = 256  # tokens
+
+
+class Search(NamedTuple):
+    text: str
+    beam_size: int = 5
+    length_penalty: float = 1.0
+    prefix: tuple[int, ...] = ()
+
+
+@contextmanager
+def _for_visitors(what: str) -> Iterator[None]:
+    """A stored file's own message names the server's folders and a command's options."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            f"This model has no usable {what}. Whoever runs the page can build one with “encdec map”."
+        ) from error
+
+
+class Shared:
+    def __init__(
+        self,
+        translator: Translator,
+        phrase_map: PhraseMap | None = None,
+        load: Callable[[str], Translator] | None = None,
+    ) -> None:
+        """`load` opens a bundled model by name: with PyTorch, unless the host has an engine of its own."""
+        self._load = load or encdec.load
+        self.translator, self._map = translator, phrase_map
+        self.files, self.lists = Files(), Lists()
+        self.uploads = Held[Upload](lambda upload: len(upload.content), MOST_UPLOADED)
+        self.own_concepts = Held[Concept]()
+        self.languages = [language_name(code) for code in translator.config.languages]
+        self.searches = Recent(self._search_all, 64, self._is_example)
+        self.traces = Recent[tuple[str, Hypothesis], Trace](
+            lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]), 24
+        )
+        self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view
+
+    def length(self, phrase: str) -> int:
+        """In tokens; 0 for what is not a phrase."""
+        try:
+            return len(self.translator.read(phrase).ids)
+        except InputError:
+            return 0
+
+    def search(
+        self, text: str, beam_size: int = 5, length_penalty: float = 1.0, prefix: tuple[int, ...] = ()
+    ) -> SearchTree:
+        return self.searches(Search(text, beam_size, length_penalty, prefix))
+
+    def trace(self, text: str, target: Hypothesis) -> Trace:
+        return self.traces((text, target))
+
+    def _search_all(self, searches: list[Search]) -> list[SearchTree]:
+        """Those with the same settings are one batch."""
+        found: dict[Search, SearchTree] = {}
+        batches: dict[tuple[int, float], list[Search]] = {}
+        for search in searches:
+            long = 2 * len(self.translator.read(search.text).ids) + 10 > LONGEST_OUTPUT
+            if long or search.prefix:
+                limit = LONGEST_OUTPUT if long else None
+                found[search] = self.translator.search_tree(
+                    *search[:3], max_length=limit, prefix=search.prefix
+                )
+            else:
+                batches.setdefault(search[1:3], []).append(search)
+        for settings, batch in batches.items():
+            trees = self.translator.search_trees([search.text for search in batch], *settings)
+            found.update(zip(batch, trees, strict=True))
+        return [found[search] for search in searches]
+
+    def _is_example(self, search: Search) -> bool:
+        return search.text in self.example_texts and search == Search(search.text)
+
+    @property
+    def phrase_map(self) -> PhraseMap:
+        with _for_visitors("phrase map"):
+            return self.translator.phrase_map if self._map is None else self._map
+
+    @cached_property
+    def trio(self) -> dict[str, Translator]:
+        """The models to compare, by architecture. They load when someone first asks."""
+        return {architecture: self._load(name) for architecture, name in TRIO.items()}
+
+    @cached_property
+    def pca(self) -> Pca:
+        return Pca.fit(self.phrase_map.vectors)
+
+    @cached_property
+    def presets(self) -> dict[str, Preset]:
+        return load_presets(self.translator.folder, self.phrase_map)
+
+    @cached_property
+    def last_states(self) -> LastStates:
+        return LastStates(self.translator)
+
+    @cached_property
+    def survey(self) -> UnitSurvey:
+        folder = self.translator.folder or "."
+        with _for_visitors("survey of its units"):
+            return UnitSurvey.load(folder, self.translator.fingerprint, folder)
+
+    @cached_property
+    def examples(self) -> dict[str, Any]:
+        """The model's own, or for English to French the project's."""
+        found = read_record(self.translator.folder, EXAMPLES)
+        if not found and tuple(self.translator.config.languages) == ("en", "fr"):
+            found = json.loads((bundled("assets") / EXAMPLES).read_bytes())
+        return {"defaults": {}, "examples": []} | found
+
+    @cached_property
+    def example_texts(self) -> set[str]:
+        given = [self.examples["defaults"], *(example["settings"] for example in self.examples["examples"])]
+        return {settings["text"] for settings in given if "text" in settings}

@@ -1,0 +1,103 @@
+"""The Model tab's pictures of learning: what training recorded at a dozen steps, beside the loss curve."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from encdec.comparison import TRIO
+from encdec.kinds import LANGUAGES
+from encdec.plot import model_charts
+from encdec.plot.map_charts import HUES
+from encdec.store.disk import bundled
+from encdec.store.records import LEARNING, read_record, training_history, training_rounds
+
+from .. import settings
+from ..markup import card, div, join, note, span, table, tag
+from ..scene import Scene
+
+FRAME = settings.whole("frame", -1, -1, 10**4, outdated_by=("learner",))  # −1 is the last
+LEARNER = settings.choice("learner", "Whose training", {"small": "A half-size model", "own": "This model"})
+
+
+def _scrubber(steps: list[int], at: int) -> Markup:
+    where = f"Step {steps[at]:,}"
+    reach: dict[str, Any] = {"min": 0, "max": len(steps) - 1, "value": at, "aria_valuetext": where}
+    track = tag(
+        "input", type="range", data_key=FRAME.key, data_live=True, aria_label="Training step", **reach
+    )
+    # The page writes a slider's value into the element after it, but this one counts frames rather than steps.
+    return div("slider", track, span("", hidden=True), tag("b", where))
+
+
+def _gates(gates: dict[str, list[float]]) -> Markup:
+    rows = (
+        div(
+            "spread",
+            span("", f"{side.capitalize()} ", span(gate, gate)),
+            span(
+                f"range {gate}",
+                tag("i"),
+                tag("b"),
+                style=f"--low:{low:.1%};--middle:{middle:.1%};--high:{high:.1%}",
+            ),
+            span("number", f"{middle:.2f}"),
+        )
+        for name, (low, middle, high) in gates.items()
+        for side, gate in [name.split()]
+    )
+    return join([*rows, note("Each gate from 0 to 1: its median, and the middle 80% of its values.")])
+
+
+def _cloud(scene: Scene, record: dict[str, Any], points: list[list[int]]) -> Markup:
+    groups = {group: HUES[i % len(HUES)] for i, group in enumerate(dict.fromkeys(record["categories"]))}
+    names = zip(record["map_phrases"], record["categories"], strict=True)
+    dots = {
+        "names": [f"{phrase} ({group})" if group else phrase for phrase, group in names],
+        "colours": [groups[group] for group in record["categories"]],
+        "points": points,
+    }
+    key = "Flattened by PCA and coloured by category. Each frame is turned and scaled to match the others."
+    return card(f"The c of {len(points[0]):,} phrases", scene.widget("cloud", dots), note(key))
+
+
+def _runs(scene: Scene) -> dict[str, Path | None]:
+    """Whose learning can be shown. Frames that begin part way are joined by those of the small bundled model."""
+    own = scene.translator.folder
+    frames, small = read_record(own, LEARNING).get("frames"), bundled("checkpoints") / TRIO["cho"]
+    late = frames and frames[0]["step"] and tuple(scene.translator.config.languages) == LANGUAGES
+    return {"small": small, "own": own} if late and small.is_dir() else {"own": own}
+
+
+def draw(scene: Scene) -> Markup:
+    """Empty for a model whose training recorded none."""
+    runs = _runs(scene)
+    whose = scene[LEARNER.key] if len(runs) > 1 else "own"
+    record = read_record(runs[whose], LEARNING)
+    if not (frames := record.get("frames")):
+        return Markup()
+    at = min(scene[FRAME.key], len(frames) - 1) % len(frames)
+    frame, steps = frames[at], [frame["step"] for frame in frames]
+    start = (
+        f"from step {steps[0]:,}, as earlier ones were not recorded" if steps[0] else "from random weights"
+    )
+    said = table(scene.shared.languages, zip(record["phrases"], frame["translations"], strict=True))
+    loss = model_charts.loss_curve(training_history(training_rounds(runs[whose])), frame["step"])
+    if whose == "small":
+        loss = replace(loss, name="small-loss", title="Loss of the half-size model")
+    return div(
+        "stack learning",
+        card(
+            "Watch it learn",
+            scene.control(LEARNER.key) if len(runs) > 1 else "",
+            note(f"Drag through {len(frames)} moments of training, {start}."),
+            _scrubber(steps, at),
+        ),
+        div(
+            "trio even",
+            scene.show(loss),
+            card("What it said then", said, _gates(frame["gates"]) if frame["gates"] else ""),
+            _cloud(scene, record, frame["points"]) if frame["points"] else "",
+        ),
+    )

@@ -1,0 +1,133 @@
+"""Views that decode vectors no phrase produced: a walk between two phrases, and analogies."""
+
+import numpy as np
+from markupsafe import Markup
+
+from encdec import InputError
+from encdec.base.results import Array
+from encdec.base.text import check_phrase
+from encdec.experiments import analogy, walk
+from encdec.export import Table
+from encdec.plot import map_charts as maps
+from encdec.plot.chart import Chart
+from encdec.plot.pieces import percent
+
+from .. import settings
+from ..markup import button, card, div, join, note, notice, sets, span, table, tag
+from ..scene import Scene, View
+from . import mapped
+
+
+def _on_map(scene: Scene, name: str, title: str, vectors: Array, captions: list[str], joined: bool) -> Markup:
+    """The vectors on the fixed map. The last one is starred."""
+    try:
+        points = scene.shared.phrase_map.locate_all(vectors)
+    except InputError as error:
+        return card("", note(str(error)))
+    marks = [maps.trail(points, captions, name, joined), maps.star(points[-1], "The result")]
+    order = [len(points) - 1, *range(len(points) - 1)]
+    distinct = {captions[i]: i for i in reversed(order)}
+    labels = [maps.label(captions[i], points[i], "yours") for i in order if i in distinct.values()]
+    drawn = mapped.over_fixed(scene, marks, name, labels, faded=True)
+    return scene.show(
+        Chart(name, title, drawn, {"label": captions, "x": points[:, 0], "y": points[:, 1]}), tools=True
+    )
+
+
+def _warnings(scene: Scene, *phrases: str) -> Markup:
+    return join(notice(warning) for phrase in phrases for warning in scene.translator.read(phrase).warnings)
+
+
+def walking(scene: Scene) -> Markup:
+    first, second = check_phrase(scene["text"]), check_phrase(scene["towards"], "The phrase to walk to")
+    stops = walk(scene.translator, first, second, scene["stops"], *scene.search_settings)
+    best = [stop.translation.hypotheses[0] for stop in stops]
+    rows = (
+        [
+            f"{stop.fraction:.0%}",
+            tag("span" if i and h.text == best[i - 1].text else "b", h.text),
+            percent(h.log_prob),
+        ]
+        for i, (stop, h) in enumerate(zip(stops, best, strict=True))
+    )
+    numbers: Table = {
+        "fraction": [s.fraction for s in stops],
+        "text": [h.text for h in best],
+        "log_prob": [h.log_prob for h in best],
+    }
+    scene.offer_table("walk-stops", numbers, "What each stop decodes as")
+    listing = card("", table(["Way", "Decoded", "Probability"], rows, numeric=(0, 2)))
+    picture = _on_map(
+        scene, "walk", "The walk", np.array([s.vector for s in stops]), [h.text for h in best], joined=True
+    )
+    caveat = note("The line is straight in c. Each stop is placed by its neighbours, so on the map it jumps.")
+    return join([_warnings(scene, second), div("pair", listing, picture), caveat])
+
+
+def analogies(scene: Scene) -> Markup:
+    a = check_phrase(scene["text"])
+    b, d = (
+        check_phrase(scene["minus"], "The phrase to subtract"),
+        check_phrase(scene["plus"], "The phrase to add"),
+    )
+    vector, result = analogy(scene.translator, a, b, d, *scene.search_settings)
+    best = result.hypotheses[0]
+    parts = [
+        tag("p", "c(", span("yours", a), ") − c(", tag("b", b), ") + c(", tag("b", d), ") decodes as"),
+        tag("p", best.text, css="large outcome"),
+        note(
+            f"probability {percent(best.log_prob)}",
+            *(f" · {h.text} {percent(h.log_prob)}" for h in result.hypotheses[1:3]),
+        ),
+    ]
+    try:
+        cloud, near = mapped.fixed_cloud(scene.shared), scene.shared.phrase_map.nearest(vector, 5)
+        parts.append(div("neighbours", mapped.neighbour_table(cloud, near, tab="map")))
+    except InputError:
+        pass  # the picture's place says why there is no map
+    tries = [
+        button(example["label"], sets(**example["settings"]), css="chip")
+        for example in scene.shared.examples.get("analogies", [])
+    ]
+    vectors = np.vstack([scene.translator.embed([a, b, d]), vector])
+    picture = _on_map(
+        scene,
+        "analogy",
+        "The three phrases and the result",
+        vectors,
+        [a, f"− {b}", f"+ {d}", f"= {best.text}"],
+        joined=False,
+    )
+    return join(
+        [
+            _warnings(scene, b, d),
+            div("row", span("side", "Try"), *tries) if tries else "",
+            div("pair", card("", *parts), picture),
+            note("Nothing trained the network to make this work, and it often does not."),
+        ]
+    )
+
+
+WALK = View(
+    "walk",
+    "Walk",
+    "Step along the line from your phrase's vector to another's, and read what the decoder writes at each stop.",
+    walking,
+    slow=True,
+    most_tokens=40,
+    ignores_prefix=True,
+    inputs=[settings.text("towards", "Walk from your phrase to", phrase=True)],
+    options=[settings.slider("stops", "Stops", 9, 3, 21, 1)],
+)
+ANALOGY = View(
+    "analogy",
+    "Analogy",
+    "Take your phrase's vector, subtract one phrase and add another, then decode the result.",
+    analogies,
+    slow=True,
+    ignores_prefix=True,
+    inputs=[
+        settings.text("minus", "Your phrase, minus", phrase=True),
+        settings.text("plus", "plus", phrase=True),
+    ],
+)

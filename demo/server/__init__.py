@@ -1,0 +1,1 @@
+"""The Gradio host: its requests, its workers and its Web API."""

@@ -1,0 +1,79 @@
+"""The Gradio side: the page's requests and the public Web API, wired to plain objects."""
+
+import html
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import gradio as gr
+
+from encdec import InputError
+
+from ..page import frame
+from ..page.session import Session
+from ..page.tabs import TABS
+from .host import Host
+
+# Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
+AT_ONCE = {"view": 200, "errand": 32, "api": 4}
+# A message goes as text, because Gradio takes any object with a "path" for a file.
+_LINE = """
+const line = encdec.connect('NAME', (message) => trigger('click', { message: JSON.stringify(message) }));
+watch('value', () => line.receive(props.value));
+"""
+
+
+def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
+    """The one way that a request travels: a queued event from an unseen component, whose value is the reply."""
+
+    def answer(event: gr.EventData, request: gr.Request) -> Any:
+        replied = reply(json.loads(event.message), request.session_hash or "")
+        return gr.skip() if replied is None else json.dumps(replied, separators=(",", ":"))
+
+    line = gr.HTML(html_template="", js_on_load=_LINE.replace("NAME", name), elem_classes="ed-line")
+    line.click(
+        answer,
+        outputs=line,
+        api_visibility="private",
+        show_progress="hidden",
+        trigger_mode="multiple",
+        concurrency_limit=at_once,
+    ).failure(None, js=f"() => encdec.failed('{name}')", api_visibility="private")
+
+
+def add_page(host: Host) -> None:
+    shell = frame.shell(host.shared, TABS, Session(host.shared).defaults)
+    gr.HTML(str(shell), js_on_load="encdec.start(element.querySelector('#ed-page'))", apply_default_css=False)
+    add_line("view", host.view, AT_ONCE["view"])
+    add_line("errand", host.errand, AT_ONCE["errand"])
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:  # gr.Error renders HTML
+        raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from None
+
+
+def add_api(host: Host) -> None:
+    translator = host.shared.translator
+
+    def translate(text: str, beam_size: int = 5) -> dict[str, Any]:
+        """Translate a phrase: the best `text`, and the beam's `hypotheses` with their probabilities."""
+        with _refusals():
+            return host.translate(text, beam_size).to_dict()
+
+    def score(source: str, target: str) -> float:
+        """log p(target | source)."""
+        with _refusals():
+            return host.compute(translator.score, source, target)
+
+    def embed(text: str) -> list[float]:
+        """The phrase's context vector c."""
+        with _refusals():
+            return host.compute(lambda text: translator.embed([text]), text)[0].tolist()
+
+    for endpoint in (translate, score, embed):
+        gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=AT_ONCE["api"])

@@ -1,0 +1,1 @@
+"""The networks over NumPy alone, which is all that a browser has."""

@@ -1,0 +1,85 @@
+"""A PyTorch module with its vocabularies, to and from a model's folder."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from encdec.engines.pytorch.network import TorchNetwork
+from encdec.engines.pytorch.networks import EncoderDecoder, build
+from encdec.model.tokenizer import Tokenizer, tokenizers
+from encdec.store.disk import write_files
+from encdec.store.model_files import (
+    CONFIG,
+    FORMAT_VERSION,
+    SOURCE,
+    TARGET,
+    WEIGHTS,
+    expand,
+    fingerprint,
+    mismatch,
+    read_model,
+)
+from encdec.translator import Translator
+
+Precision = Literal["float32", "float16", "int8"]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    model: EncoderDecoder
+    source: Tokenizer
+    target: Tokenizer
+    fingerprint: str = ""  # SHA-256 of the stored weights; empty until they are stored
+
+    def translator(self, folder: Path | None = None) -> Translator:
+        """On the device where the module is."""
+        return Translator(TorchNetwork(self.model), self.source, self.target, self.fingerprint, folder)
+
+
+def save(checkpoint: Checkpoint, folder: Path, precision: Precision = "float16") -> None:
+    tensors: dict[str, Tensor] = {}
+    for name, parameter in checkpoint.model.named_parameters():  # a shared G is listed once
+        weight = parameter.detach().cpu()
+        if precision == "int8" and weight.dim() == 2:
+            scale = weight.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[name], tensors[f"{name}.scale"] = (weight / scale).round().to(torch.int8), scale
+        else:
+            tensors[name] = weight.float() if precision == "float32" else weight.half()
+    # The weights name their vocabularies, so replacing them is one rename and a mix-up is noticed.
+    hashes = {
+        WEIGHTS: fingerprint({name: tensor.numpy() for name, tensor in tensors.items()}),
+        SOURCE: hashlib.sha256(checkpoint.source.model).hexdigest(),
+        TARGET: hashlib.sha256(checkpoint.target.model).hexdigest(),
+    }
+    config = {"format_version": FORMAT_VERSION} | asdict(checkpoint.model.config)
+    files: dict[str, bytes | str] = {
+        SOURCE: checkpoint.source.model,
+        TARGET: checkpoint.target.model,
+        WEIGHTS: safetensors.torch.save(tensors, {"sha256": json.dumps(hashes)}),
+        CONFIG: json.dumps(config, indent=2) + "\n",  # last: a folder is a model once it has this
+    }
+    write_files(folder, files)
+
+
+def load(folder: Path) -> Checkpoint:
+    config, arrays, source, target, stored = read_model(folder)
+    weights = {
+        name: torch.nn.Parameter(torch.from_numpy(expand(values, arrays.get(f"{name}.scale"))))
+        for name, values in arrays.items()
+        if not name.endswith(".scale")
+    }
+    if config.share_output:
+        weights.setdefault("decoder.G.weight", weights["decoder.embedding.weight"])
+    with torch.device("meta"):
+        model = build(config)
+    try:
+        model.load_state_dict(weights, assign=True)
+    except RuntimeError as error:
+        raise mismatch(folder) from error
+    return Checkpoint(model.eval(), *tokenizers(config, source, target), stored)

@@ -1,0 +1,46 @@
+"""Choosing where a model runs, and on how many threads."""
+
+import math
+import os
+from contextlib import suppress
+
+import torch
+from joblib import cpu_count
+
+from encdec.base.errors import InputError
+
+
+def check_device(name: str) -> str:
+    try:
+        device = torch.device(name)
+    except (RuntimeError, TypeError):
+        device = None
+    if device is None or device.type not in ("cpu", "cuda", "mps"):
+        raise InputError(f"There is no device {name!r}. Choose cpu, cuda, cuda:N or mps.")
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise InputError(f"PyTorch finds no {name} device here. Install a CUDA build of torch, or use cpu.")
+    if device.type == "mps" and not torch.backends.mps.is_available():
+        raise InputError("PyTorch finds no mps device here: it needs Apple silicon. Use cpu.")
+    return str(device)
+
+
+def usable_cores() -> int:
+    """By the process's affinity, its container's quota and a Space's CPU_CORES. `os.cpu_count` gives the host's."""
+    cores = cpu_count()
+    with suppress(KeyError, ValueError, OverflowError):
+        cores = min(cores, math.ceil(float(os.environ["CPU_CORES"])))
+    return max(cores, 1)
+
+
+def fit_threads() -> None:
+    """Threads that outnumber the cores wait on each other at every product. A lower count is left as it is."""
+    if (cores := usable_cores()) < torch.get_num_threads():
+        torch.set_num_threads(cores)
+
+
+def has_bfloat16(name: str) -> bool:
+    """Whether the device multiplies bfloat16 in hardware. Emulated, it is slower than float32."""
+    kind = torch.device(name).type
+    if kind == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return kind == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()

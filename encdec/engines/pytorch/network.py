@@ -1,0 +1,48 @@
+"""A PyTorch module behind the seam."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import torch
+
+from encdec.engines.pytorch.layers import for_decoding
+from encdec.engines.pytorch.networks import EncoderDecoder, build
+from encdec.model import cho
+from encdec.model.runner import Runner
+
+
+class TorchNetwork(Runner):
+    def __init__(self, module: EncoderDecoder, packed: bool = True) -> None:
+        """Packing is done at the first use, and takes memory. Later changes to the module's weights are not seen."""
+        super().__init__(module.config)
+        self._module, self._packed = module.eval(), packed
+        self.weight_count = sum(weight.numel() for weight in module.parameters())
+
+    @cached_property
+    def _decoding(self) -> EncoderDecoder:
+        with torch.inference_mode():
+            return for_decoding(self._module) if self._packed else self._module
+
+    def sides(self) -> tuple[cho.Encoder, cho.Decoder]:
+        return self._decoding.encoder, self._decoding.decoder
+
+    def stored(self, path: str) -> np.ndarray:
+        values = self._module.get_parameter(path).numpy(force=True)
+        values.flags.writeable = False
+        return values
+
+    def untrained(self) -> "TorchNetwork":
+        return TorchNetwork(build(self.config).initialise(seed=0).to(self._module.device), packed=False)
+
+    @torch.inference_mode(False)
+    def gradient(self, source: Sequence[int], directions: np.ndarray) -> np.ndarray:
+        encoder = self._module.encoder
+        with torch.no_grad():  # which gives a cell that keeps no account of the weights' gradients
+            cell, e = encoder.cell(), encoder.embed(torch.tensor(source, device=self._module.device))
+        with torch.enable_grad():
+            e = e[:, None].repeat(1, len(directions), 1).requires_grad_()
+            h = e.new_zeros(directions.shape)
+            for x in encoder.W(e):
+                h = cell(x, h).hidden
+            return torch.autograd.grad(h, e, h.new_tensor(directions))[0].numpy(force=True)

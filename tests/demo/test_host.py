@@ -1,0 +1,210 @@
+"""Many visitors at once: whose work is done, in what order, and how much of it."""
+
+import base64
+import errno
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import cycle
+from pathlib import Path
+
+import pytest
+
+import encdec
+from demo.page.lists import MOST_ITEMS
+from demo.page.session import Session
+from demo.page.shared import LONGEST_OUTPUT, Shared
+from demo.page.tabs import VIEWS
+from demo.server.host import Host
+from demo.server.workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
+from encdec.model.seam import before_step
+
+from .. import toy
+from ..conftest import FORMAT_1
+
+SLOW = MOST_MIDDLING + 1
+
+
+@pytest.fixture
+def host():
+    return Host(Shared(encdec.load(FORMAT_1)))
+
+
+@pytest.fixture
+def hold():
+    """Keeps a worker busy until the event that it returns is set."""
+    release = threading.Event()
+
+    def held(workers, effort):
+        started = threading.Event()
+        workers.submit(Job(lambda: (started.set(), release.wait()), effort))
+        started.wait()
+        return release
+
+    yield held
+    release.set()
+
+
+def counted(monkeypatch, owner, name):
+    calls, original = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given, **named: calls.append(given) or original(*given, **named))
+    return calls
+
+
+def test_a_slow_job_does_not_hold_up_a_quick_one(hold):
+    workers = Workers()
+    hold(workers, SLOW)
+    behind = workers.submit(Job(list, SLOW))
+    assert workers.submit(Job(lambda: "middling", MOST_MIDDLING)).result(60) == "middling"
+    hold(workers, MOST_MIDDLING)
+    assert workers.submit(Job(lambda: "quick", MOST_QUICK)).result(60) == "quick" and not behind.done()
+
+
+def test_a_light_job_passes_a_heavy_one_but_not_for_ever(hold):
+    workers, order = Workers(), []
+    release = hold(workers, SLOW)
+    jobs = {"heavy": (1000, 100), "light": (SLOW, 101), "much later": (SLOW, 200)}
+    results = [
+        workers.submit(Job(lambda name=name: order.append(name), effort, arrived=at))
+        for name, (effort, at) in jobs.items()
+    ]
+    release.set()
+    results[-1].result(60)
+    assert order == ["light", "heavy", "much later"]
+
+
+def test_work_that_its_page_has_replaced_is_never_done(hold):
+    workers, done = Workers(), []
+    release = hold(workers, SLOW)
+    first, last, overtaken, others = (
+        workers.submit(Job(lambda name=(page, number): done.append(name), SLOW, page=page, number=number))
+        for page, number in (("a", 1), ("a", 3), ("a", 2), ("b", 1))
+    )
+    release.set()
+    others.result(60)
+    assert done == [("a", 3), ("b", 1)] and first.cancelled() and overtaken.cancelled() and last.done()
+
+
+def test_phrases_that_wait_together_are_one_batch_with_the_unbatched_answers(host, hold, tiny, monkeypatch):
+    texts = [source for source, _ in toy.pairs()[5::41]][:8]
+    batches = counted(monkeypatch, host.shared.translator, "search_trees")
+    traces = counted(monkeypatch, host.shared.translator, "trace_batch")
+    submitted = threading.Semaphore(0)
+    release, submit = hold(host.workers, 0), host.workers.submit
+    monkeypatch.setattr(host.workers, "submit", lambda job: (submit(job), submitted.release())[0])
+    everyone = [
+        {"text": text, "tab": view}
+        for text, view in zip([*texts, " "], cycle(["gates", "candidates", "network", "candidates"]))
+    ]
+    with ThreadPoolExecutor(len(everyone)) as pool:
+        answers = [pool.submit(host.view, {"settings": s, "number": 1}, s["text"]) for s in everyone]
+        for _ in everyone:
+            submitted.acquire()
+        release.set()
+    assert [sorted(batch[0]) for batch in batches] == [sorted(texts)]
+    assert [sorted(batch[0]) for batch in traces] == [sorted(texts[::2])]
+    for settings, answer in zip(everyone, answers, strict=True):
+        alone = Session(Shared(tiny), settings).draw()
+        assert (answer.result()["answer"], answer.result()["html"]) == (alone["answer"], alone["html"])
+
+
+def test_an_example_is_drawn_once_unless_a_setting_that_it_uses_differs(host, monkeypatch):
+    samples = counted(monkeypatch, host.shared.translator, "sample")
+    first = Session(host.shared, {"tab": "samples"}).draw()
+    again = Session(host.shared, {"tab": "samples", "order": "index"})
+    assert (again.effort, again.draw()["html"], len(samples)) == (0, first["html"], 1)
+    assert again.change({"seed": 1}).draw()["html"] != first["html"] and len(samples) == 2
+
+
+@pytest.mark.parametrize("view", ["gates", "tree", "occlusion", "samples", "intervene"])
+def test_a_long_phrase_goes_to_the_slow_worker_and_a_longer_one_is_refused(host, view):
+    session = Session(host.shared, {"tab": view, "text": "Tom " * 60})
+    assert session.effort > MOST_QUICK
+    drawn = session.change({"text": "a b " * 240}).draw()
+    assert f"up to {VIEWS[view].most_tokens} tokens" in drawn["html"] and "translation" in drawn["answer"]
+
+
+def test_a_translation_that_does_not_stop_is_cut_off(host):
+    found = host.shared.search("a b " * 240, 12, 2.0, prefix=(5,) * (LONGEST_OUTPUT - 10))
+    assert max(node.step for node in found.nodes) <= LONGEST_OUTPUT
+
+
+@pytest.mark.parametrize("message", [None, [], {"settings": 3, "changes": [1, None], "number": "x"}])
+def test_a_malformed_message_gets_the_opening_page_or_a_refusal(host, message):
+    assert host.view(message, "page")["settings"] == Session(host.shared).settings
+    assert "another view" in host.errand(message, "page")["fault"]
+
+
+def test_an_uploads_name_is_not_a_path(host):
+    file = {"name": "../../mine.txt", "content": base64.b64encode(b"Tom\nMary\n").decode()}
+    reply = host.errand({"settings": {"tab": "your-phrases"}, "action": "add", "file": file}, "page")
+    assert "fault" not in reply and reply["set"]
+
+
+def test_one_visitors_search_holds_no_lock_that_another_needs(host, monkeypatch):
+    search, started, release = host.shared.search, threading.Event(), threading.Event()
+
+    def stuck_on_mary(text, *settings, **named):
+        if text == "Mary":
+            started.set()
+            release.wait()
+        return search(text, *settings, **named)
+
+    monkeypatch.setattr(host.shared, "search", stuck_on_mary)
+    host.workers.submit(Job(Session(host.shared, {"text": "Mary"}).draw, SLOW))
+    started.wait()
+    try:
+        quick = host.workers.submit(Job(Session(host.shared, {"text": "Tom"}).draw, 0))
+        assert "translation" in quick.result(60)["answer"]
+    finally:
+        release.set()
+
+
+def test_a_slow_job_pauses_for_a_quick_one_but_not_for_ever(hold, tiny, monkeypatch):
+    workers = Workers()
+    release = hold(workers, 0)
+    assert workers.submit(Job(lambda: before_step.get()() or 3, SLOW)).result(60) == 3
+    monkeypatch.setattr("demo.server.workers.LONGEST_PAUSE", 600)
+    paused = workers.submit(Job(lambda: (tiny.embed(["Tom"]), release.is_set())[1], SLOW))
+    wait([paused], 0.2)
+    release.set()
+    assert paused.result(60) is True
+
+
+def errand(host, action, **message):
+    return host.errand({"settings": {"tab": "your-phrases"}, "action": action, **message}, "page")
+
+
+def test_a_cancel_and_a_refusal_wait_for_no_upload(host, hold):
+    hold(host.workers, SLOW)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(errand, host, "cancel").result(60)["set"] == {}
+        assert "10,000 rows" in pool.submit(errand, host, "add", given="a b\n" * 400_000).result(60)["fault"]
+        assert "5,000" in pool.submit(errand, host, "add", given="a b\n" * 5001).result(60)["fault"]
+
+
+def test_a_full_disk_is_named(host, monkeypatch):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    saving = {"settings": {"tab": "candidates"}, "download": "candidates.csv"}
+    for reply in (
+        host.errand(saving, "page"),
+        errand(host, "add", file={"name": "a.txt", "content": "YQ=="}),
+    ):
+        assert "No space left" in reply["fault"]
+    assert "No space left" in host.view({"settings": {"tab": "map"}}, "page")["html"]
+
+
+def test_a_list_that_is_gone_says_why(host):
+    def shown(key):
+        return host.view({"settings": {"tab": "your-phrases", "own_list": key}}, key)["html"]
+
+    first = errand(host, "add", given="one\ntwo")["set"]
+    second = errand(host, "add", given="three", changes=[first])["set"]
+    assert "three" in shown(second["own_list"])
+    for _ in range(MOST_ITEMS):
+        errand(host, "add", given="four")
+    assert "a newer one replaced it" in shown(first["own_list"])
+    assert "needed the room" in shown(second["own_list"])
+    assert "restarted" in shown("0" * 40)

@@ -1,0 +1,133 @@
+"""NumPy against PyTorch, and our byte pairs against SentencePiece, with no browser."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import encdec
+from encdec import InputError, Intervention
+from encdec.base.config import ARCHITECTURES
+from encdec.engines.browser.loading import load
+from encdec.engines.browser.pieces import BytePairs
+from encdec.engines.pytorch import checkpoint
+from encdec.mapping import collection
+from encdec.model.tokenizer import Tokenizer
+
+from ..conftest import FORMAT_1, ROOT
+from ..model.test_architectures import PHRASES, network
+
+
+@pytest.fixture
+def both(tiny, tmp_path):
+    def made(architecture, precision):
+        sides = tiny.source_tokenizer, tiny.target_tokenizer
+        checkpoint.save(
+            checkpoint.Checkpoint(network(architecture, *map(len, sides)), *sides), tmp_path, precision
+        )
+        return encdec.load(tmp_path), load(tmp_path)
+
+    return made
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize(("precision", "close"), [("float32", 1e-4), ("float16", 1e-4), ("int8", 0.02)])
+def test_search_scores_and_weights_are_pytorchs(both, architecture, precision, close):
+    torch, ours = both(architecture, precision)
+    wanted, found = (t.translate_batch(PHRASES, 4, max_length=4) for t in (torch, ours))
+    assert [result.text for result in found] == [result.text for result in wanted]
+    scored = ours.replay_batch(PHRASES, [result.hypotheses[0] for result in wanted])
+    assert [h.log_prob for h in scored] == pytest.approx(
+        [r.hypotheses[0].log_prob for r in wanted], abs=close
+    )
+    np.testing.assert_allclose(ours.embed(PHRASES), torch.embed(PHRASES), atol=close)
+    np.testing.assert_equal(ours.weights(), torch.weights())
+    assert (ours.fingerprint, repr(ours)) == (torch.fingerprint, repr(torch))
+
+
+@pytest.mark.parametrize(
+    ("architecture", "held"),
+    [
+        *(
+            (name, Intervention(side, silence=[1, 4]))
+            for name in ARCHITECTURES
+            for side in ("encoder", "decoder")
+        ),
+        ("cho", Intervention("encoder", update=0.9, units=[0, 2])),
+        ("attention", Intervention("decoder", update=0.2, reset=0.0)),
+    ],
+)
+def test_every_array_of_an_intervention_is_pytorchs(both, architecture, held):
+    wanted, found = (t.trace(PHRASES[0], "Le chat voit Tom.", held) for t in both(architecture, "float32"))
+    for a, b in ((wanted, found), (wanted.encoder, found.encoder), (wanted.decoder, found.decoder)):
+        arrays = [name for name, x in vars(a).items() if isinstance(x, np.ndarray)]
+        assert len(arrays) >= 3
+        for name in arrays:
+            np.testing.assert_allclose(
+                getattr(b, name), getattr(a, name), atol=1e-4, strict=True, err_msg=name
+            )
+
+
+def test_its_control_is_drawn_by_the_same_rule(tiny):
+    wanted, found = (t.untrained.weights() for t in (tiny, load(FORMAT_1)))
+    for name, weight in found.items():
+        assert (weight.mean(), weight.std()) == pytest.approx(
+            (wanted[name].mean(), wanted[name].std()), abs=0.04
+        )
+    np.testing.assert_allclose(found["U_z"] @ found["U_z"].T, np.eye(tiny.config.hidden_size), atol=1e-5)
+
+
+def test_sizes_that_do_not_match_are_refused(tiny_folder):
+    config = json.loads((tiny_folder / "config.json").read_bytes())
+    (tiny_folder / "config.json").write_text(json.dumps(config | {"hidden_size": 9}))
+    with pytest.raises(InputError, match="do not match"):
+        load(tiny_folder)
+
+
+@pytest.fixture(scope="module")
+def cutters(shipped):
+    return [
+        (side, Tokenizer(side.model, side.fold_capitals, pieces=BytePairs))
+        for side in (shipped.source_tokenizer, shipped.target_tokenizer)
+    ]
+
+
+def test_the_collection_is_cut_as_sentencepiece_cuts_it(cutters, shipped):
+    for (theirs, ours), texts in zip(
+        cutters, (collection().phrases, shipped.phrase_map.translations), strict=True
+    ):
+        assert ours.vocabulary == theirs.vocabulary and ours.encode_all(texts) == theirs.encode_all(texts)
+
+
+@given(
+    text=st.text("aelstTé '-.,19<>/unk猫🦄▁\u00a0", max_size=20),
+    ids=st.lists(st.integers(0, 400), max_size=6),
+)
+def test_any_text_is_cut_and_any_ids_are_spelt_alike(cutters, text, ids):
+    for theirs, ours in cutters:
+        assert (ours.encode(text), ours.decode(ids)) == (theirs.encode(text), theirs.decode(ids))
+
+
+def test_the_page_draws_where_torch_cannot_be_imported():
+    """All but Compare, which needs a gradient. The map's regions still need SciPy."""
+    code = """
+import sys
+sys.modules.update(dict.fromkeys(["torch", "sentencepiece", "safetensors", "gradio", "sklearn", "sacrebleu", "umap"]))
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.tabs import VIEWS
+from encdec.engines.browser.loading import load
+from encdec.store.disk import bundled
+shared = Shared(load(bundled("tests/fixtures/format-1")), load=lambda name: load(bundled("checkpoints") / name))
+print(*(view for view in VIEWS if "notice error" in Session(shared, {"tab": view, "unit": 3}).draw()["html"]))
+lists = {"tab": "concepts", "with": "Tom today\\nMary today\\nA bird today", "without": "Tom\\nMary\\nA bird"}
+print(Session(shared, lists).act("find")["concept"] != "")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == [
+        "architectures",
+        "True",
+    ]
