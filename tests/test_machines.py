@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import encdec
-from encdec.model import devices
+from encdec.engines.pytorch import devices
 from scripts.supported import fault
 
 from .conftest import FORMAT_1, ROOT

@@ -37,6 +37,8 @@ def test_case_spacing_and_punctuation_do_not_change_the_key(a, b):
 def test_vowel_signs_and_operators_do():
     different = ["लड़का", "लड़की", "กิน", "กัน", "10+10", "10-10", "10*10", "10/10", "10×10", "1010", "10.10"]
     different += ["-1010", "101 0", "(1+2)*3", "1+2*3", "$5", "5%", "5", "?", "!"]
+    different += ["12 : 3", "1 : 23", "12 – 3", "12·3", "(a+b)*c", "a+b*c", "x - y", "xy", ".5", "5!"]
+    different += ["add 1, 23", "add 12, 3"]
     assert len({*map(match_key, different)}) == len(different)
 
 

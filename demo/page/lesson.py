@@ -56,11 +56,10 @@ def _view(scene: Scene, clouds: dict[str, Any]) -> dict[str, Any]:
     return {"html": join([lead, div("stack body", body, data_view=key)]), "widgets": scene.widgets}
 
 
-def _shell(scene: Scene, phrases: Sequence[str]) -> Markup:
+def _shell(scene: Scene, phrases: Sequence[str], views: Sequence[str]) -> Markup:
     chips = (button(phrase, sets(phrase=i), css="chip", title=phrase) for i, phrase in enumerate(phrases))
     tabs = (
-        button(label, sets(view=key), css="", role="tab", aria_controls="ed-view")
-        for key, (label, _) in SHOWN.items()
+        button(SHOWN[key][0], sets(view=key), css="", role="tab", aria_controls="ed-view") for key in views
     )
     source = tag("p", css="large", id="ed-phrase", lang=scene.translator.config.languages[0], dir="auto")
     return join(
@@ -81,7 +80,7 @@ def _shell(scene: Scene, phrases: Sequence[str]) -> Markup:
     )
 
 
-def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str]) -> str:
+def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str], with_map: bool = True) -> str:
     """`scene_of(text=…, tab=…)` gives a fresh scene. Every phrase is checked before any is drawn."""
     phrases = list(dict.fromkeys(phrases))
     if not 1 <= len(phrases) <= MOST_PHRASES:
@@ -93,12 +92,12 @@ def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str]) -> str:
             raise InputError(
                 f"Phrase {number} is {length} tokens long, and a lesson takes {longest}. Shorten it."
             )
-    clouds: dict[str, Any] = {}
+    clouds, views = dict[str, Any](), [key for key in SHOWN if with_map or key != "map"]
     pages = [
         {
             "text": phrase,
             "answer": frame.answer(scene_of(text=phrase)),
-            "views": {key: _view(scene_of(text=phrase, tab=key), clouds) for key in SHOWN},
+            "views": {key: _view(scene_of(text=phrase, tab=key), clouds) for key in views},
         }
         for phrase in phrases
     ]
@@ -106,7 +105,7 @@ def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str]) -> str:
     return _PAGE.format(
         title=tag("title", f"encdec: {phrases[0]}"),
         css=styles(),
-        shell=_shell(scene_of(), phrases),
+        shell=_shell(scene_of(), phrases, views),
         code=scripts(sorted(path.name for path in STATIC.glob("*.js") if path.name not in served)),
         # With no "<" left, no phrase can close the script.
         data=json.dumps({"phrases": pages, "clouds": clouds}, separators=(",", ":")).replace("<", "\\u003c"),

@@ -107,10 +107,10 @@ class Session:
             raise InputError("That file is not part of what is shown now. Choose it again under Download.")
         return scene.downloads[name]()
 
-    def lesson(self, phrases: Sequence[str]) -> str:
+    def lesson(self, phrases: Sequence[str], with_map: bool = True) -> str:
         """A lesson file of `phrases`, searched as this session searches."""
         start = self.defaults | {setting.key: self.settings[setting.key] for setting in SEARCH}
-        return lesson.lesson_page(lambda **set: Scene(self.shared, start | set, SETTINGS), phrases)
+        return lesson.lesson_page(lambda **set: Scene(self.shared, start | set, SETTINGS), phrases, with_map)
 
     def _own_lesson(self) -> bytes:
         phrases = [self.settings["text"], *filter(str.strip, self.settings["lesson"].splitlines())]

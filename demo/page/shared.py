@@ -129,10 +129,12 @@ class Shared:
 
     @cached_property
     def examples(self) -> dict[str, Any]:
-        """The model's own, or for English to French the project's."""
+        """The model's own, or for English the project's."""
         found = read_record(self.translator.folder, EXAMPLES)
-        if not found and tuple(self.translator.config.languages) == ("en", "fr"):
+        if not found and self.translator.config.languages[0] == "en":
             found = json.loads((bundled("assets") / EXAMPLES).read_bytes())
+            if self.translator.config.languages[1] != "fr":  # the lessons are about French
+                found = {"defaults": found["defaults"]}
         return {"defaults": {}, "examples": []} | found
 
     @cached_property

@@ -21,9 +21,10 @@ _FINAL_PUNCTUATION = re.compile(r"[\s.!?…。！？]+$")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTLESS_I = ("tr", "az")  # languages in which I is the capital of ı
 
-# These two are matched against `kinds` of a text.
+# These are matched against `kinds` of a text.
 _WORD = re.compile(r"0+(?:[.,]0+)+|[a0][a0m]*(?:['-][a0][a0m]*)*|um*")
-_MEANT = re.compile(r"[a0mus*/%#&@]|(?<=0)[.,: ](?=0)|-(?= ?[0(])|\((?=[0(-])|(?<=[0)])\)")
+_MEANT = re.compile(r"[a0mus*/%#&@]|(?<=0)[^a0mu]+(?=0)|-(?=0)")
+_MEANT_IN_FORMULA = re.compile(r"[^ ]|(?<=[a0]) (?=[a0])")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -104,7 +105,13 @@ def searchable(text: str) -> str:
 def match_key(text: str) -> str:
     """What two phrases share when they differ only in case, spacing and punctuation.
 
-    Vowel signs and symbols count, and so does whatever sets one sum or number apart from another.
+    Vowel signs and symbols count, as does what stands between two numbers. In a formula, every mark does.
     """
     folded = _caseless(text)
-    return "".join([folded[match.start()] for match in _MEANT.finditer(kinds(folded))]) or text
+    classes = kinds(folded)
+    is_formula = not re.search("aa|m|u", classes) and ("0" in classes or classes.count("a") > 1)
+    kept = (
+        folded[slice(*match.span())]
+        for match in (_MEANT_IN_FORMULA if is_formula else _MEANT).finditer(classes)
+    )
+    return "".join([part.replace(" ", "") or " " for part in kept]) or text

@@ -22,6 +22,20 @@ def _web(module: str) -> ModuleType:
     return import_module(f"{'encdec_demo' if find_spec('encdec_demo') else 'demo'}.{module}")
 
 
+WithCorpus = Annotated[bool, Option("--with-corpus", help="Also publish what quotes the model's own corpus.")]
+
+
+def _quoted(translator: "encdec.Translator", published: bool) -> list[str]:
+    """The model's files that quote its corpus, and a word on what becomes of them."""
+    from encdec.publishing.quoted import quoted_sentences
+
+    quoted = quoted_sentences(translator.folder) if translator.folder else {}
+    if count := len(set().union(*quoted.values())):
+        what = f"{count:,} sentences of the model's corpus, in its map and examples"
+        say(f"This publishes {what}." if published else f"Left out {what}. --with-corpus publishes them.")
+    return list(quoted)
+
+
 def demo(
     host: Annotated[str | None, Option(help="The address to listen on; 0.0.0.0 serves your network.")] = None,
     port: Annotated[int | None, Option(help="By default the first free one from 7860.")] = None,
@@ -38,6 +52,8 @@ def demo(
         check_integer("--port", port, 1, 65535)
     translator = encdec.load(model, device)
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
+    if share:
+        _quoted(translator, published=True)
     _web("app").launch(translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share)
 
 
@@ -99,6 +115,7 @@ def map_phrases(
 def export(
     phrases: Annotated[list[str], Argument(help="The lesson's phrases, each in quotes.")],
     out: Annotated[Path, Option(help="The HTML file to write.")],
+    with_corpus: WithCorpus = False,
     overwrite: Overwrite = False,
     model: Model = "en-fr",
     device: Device = "cpu",
@@ -108,8 +125,12 @@ def export(
         raise InputError(f"{out} is a folder. Give --out a file's name, such as {out / 'lesson.html'}.")
     if out.exists() and not overwrite:
         raise InputError(f"{out} already exists. Choose another --out, or pass --overwrite.")
-    session = _web("page.session").Session(_web("page.shared").Shared(encdec.load(model, device)))
-    write_files(out.parent, {out.name: session.lesson(phrases)})
+    from encdec.store.phrase_map import FILE
+
+    translator = encdec.load(model, device)
+    with_map = FILE not in _quoted(translator, with_corpus) or with_corpus
+    session = _web("page.session").Session(_web("page.shared").Shared(translator))
+    write_files(out.parent, {out.name: session.lesson(phrases, with_map)})
     say(f"Open {out} in a browser. It needs no server and no network.")
 
 
@@ -117,9 +138,7 @@ def space(
     out: Annotated[Path | None, Option(help="Stage the Space in this folder.")] = None,
     push: Annotated[str | None, Option(metavar="OWNER/NAME", help="Upload it to Hugging Face.")] = None,
     private: Annotated[bool, Option("--private", help="Push only to a private Space.")] = False,
-    with_corpus: Annotated[
-        bool, Option("--with-corpus", help="Also publish the map and examples that quote the model's corpus.")
-    ] = False,
+    with_corpus: WithCorpus = False,
     hardware: Annotated[
         str, Option(help="zerogpu, which a free account can host, or cpu, which needs a paid plan.")
     ] = "cpu",
@@ -131,7 +150,6 @@ def space(
     from encdec.publishing import upload
     from encdec.publishing.card import check_licence
     from encdec.publishing.hosting import HARDWARE, stage_space
-    from encdec.publishing.quoted import quoted_sentences
 
     hardware, licence = hardware.lower(), check_licence(licence)
     if hardware not in HARDWARE:
@@ -143,14 +161,7 @@ def space(
         upload.check_token()
     with tempfile.TemporaryDirectory() as scratch:
         translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
-        quoted = quoted_sentences(translator.folder or Path())
-        if count := len(set().union(*quoted.values())):
-            say(
-                f"The Space shows {count:,} sentences of the model's corpus, in {', '.join(quoted)}."
-                if with_corpus
-                else f"Left out {', '.join(quoted)}, which quote {count:,} sentences of the model's corpus. "
-                "--with-corpus publishes them."
-            )
+        _quoted(translator, with_corpus)
         if out is not None:
             stage_space(translator, out, code, overwrite, hardware, licence, with_corpus)
             first = "pip install spaces, then " if hardware == "zerogpu" else ""

@@ -1,7 +1,6 @@
 """The train command."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -61,8 +60,8 @@ def train(
 
     from encdec.engines.pytorch import checkpoint
     from encdec.engines.pytorch.devices import check_device
-    from encdec.loading import find_model, load
-    from encdec.publishing.card import check_licence, model_card
+    from encdec.loading import find_model
+    from encdec.publishing.card import check_licence
     from encdec.store.sources import Seen
     from encdec.training import loop, package, start
     from encdec.training import recipe as recipes
@@ -81,6 +80,11 @@ def train(
     check_integer("--round", round_number, 1, 1000)
     with claim(out, resume, overwrite), join(device) as team:
         run = team.agree(run_folder(out, resume, overwrite))
+        if resume and run != out:
+            report(
+                f"This run was begun with --overwrite, and will replace the model in {out}. "
+                f"To keep that, stop it and delete {run}."
+            )
         saved = State.load(run / FOLDER / LATEST) if resume else None
         if recipe_file and preset:
             raise InputError("Give either --preset or --recipe, not both. A recipe names its own preset.")
@@ -151,9 +155,8 @@ def train(
         if leads and run != out and not resume:
             for path in run.glob("*.*"):  # of an earlier try
                 path.unlink()
-        card = ""
-        with suppress(InputError):  # unless the run has finished before, there is no model yet
-            card = model_card(load(run)) if leads and resume else ""
+        if leads and resume:
+            package.note_card(run)
         if leads and begun and not resume:
             earlier.save(run / FOLDER)
 
@@ -179,7 +182,7 @@ def train(
             )
         if wrote:
             earlier.plus(source for part in mix.parts for source, _ in part.pairs).save(run)
-            package.package(run, mix, not no_map, device, report, licence, card)
+            package.package(run, mix, not no_map, device, report, licence)
             if run != out:
                 take_place(run, out)
             report(f"Done. See it with: encdec demo --model {pasteable(out)}")

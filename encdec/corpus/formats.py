@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from encdec.base.errors import InputError
 from encdec.corpus import tmx, workbook
 from encdec.corpus.delimited import parse_delimited
+from encdec.corpus.flaws import GARBLED
 from encdec.corpus.headings import language_of_code, language_of_file
 from encdec.corpus.table import (
     MAX_COLUMNS,
@@ -105,6 +106,12 @@ def _text(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]
     declared = _DECLARED.match(data)
     named = encoding or (declared and declared[1].decode())
     used = named or encoding_of(data)
+    if (
+        not encoding and used.lower() == "iso-8859-1"
+    ):  # tools declare it for Windows-1252, which only adds to it
+        used = "cp1252"
+    if not named and used == "Windows-1252" and GARBLED.search(data.decode(used, "replace")):
+        used = "utf-8"  # with a stray byte, whose line the error names
     if not named and not re.match("(?i)utf|ascii|windows-1252", used):
         raise AmbiguousFile(f"{name} is not UTF-8, and may be {used}. Save it as UTF-8.", "encoding")
     try:
@@ -165,6 +172,10 @@ def _unwrapped(values: list[tuple[int, object]], name: str) -> list[tuple[int, o
         if tables
         else [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     )
+    if tables and (names := lists.get("columns")) and isinstance(rows[0], list):  # as pandas can save it
+        rows = [
+            dict(zip(map(str, names), row, strict=False)) if isinstance(row, list) else row for row in rows
+        ]
     return list(enumerate(rows, 1)) or values
 
 

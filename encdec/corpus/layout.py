@@ -122,6 +122,16 @@ def _is_named(table: Table, row: Row, opens: bool, options: ReadOptions, is_list
     again = [sum(each.cell(i).casefold() == cell for each in others) for i, cell in enumerate(folded)]
     own = [cell for cell, times in zip(row.cells, again, strict=False) if times < min(2, len(others) or 1)]
     if not names_columns(own):
+        languages = [h for h in map(read_heading, cells) if h.language and not h.code]
+        titled = len(cells) == 2 and all(cell.istitle() and cell.isalpha() for cell in cells)
+        if (
+            opens
+            and titled
+            and len(languages) == 1
+            and not (is_list or options.header or _unlike(row, others, False))
+        ):
+            cause = f"{excerpt(*cells)} could be languages or data."
+            raise table.ask(row, cause, "header", "--header or --no-header")
         return False
     codes = [read_heading(cell).code for cell in cells]
     if len(cells) > 2 or not all(codes) or options.header or codes[0] in ("en", "eng"):

@@ -12,10 +12,12 @@ from encdec.corpus.headings import language_of_code
 
 # Tools write control characters, raw or by number, although XML forbids them.
 _CONTROL = re.compile(
-    r"(?i)[\x01-\x08\x0b\x0c\x0e-\x1f]|&#x0*(?:1?[0-8bcef]|1[9ad]);|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);"
+    r"(?i)[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#xfff[ef];|&#x0*(?:1?[0-8bcef]|1[9ad]);|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);"
 )
-_CODES = ("bpt", "ept", "ph", "it", "ut", "x", "note", "prop")  # formatting and remarks
-_BREAK = re.compile(r"(?i)<(?:w:)?(?:br|tab)\b|\\(?:n|t|line|par|tab)\b|\n|^(?:x-)?[lpc]b\b")
+_CODES = ("bpt", "ept", "ph", "it", "ut", "x", "br", "note", "prop")  # formatting and remarks
+_BREAK = re.compile(
+    r"(?i)<(?:w:)?(?:br|tab|/p|/li|/td|/div)\b|\\(?:n|t|line|par|tab)\b|\n|^(?:x-)?(?:[lpc]b|br)\b"
+)
 MOST_VARIANTS = 100  # records from one unit
 
 
@@ -46,12 +48,14 @@ def _language(code: str) -> str:
 
 
 def _keys(units: list[_Unit]) -> dict[str, str]:
-    """Regions are one language, unless a unit sets two of them side by side, as in en-GB to en-US."""
+    """Regions are one language, unless most units set two of them side by side, as in en-GB to en-US."""
     languages = {code: _language(code) for code in {code for unit in units for code, _ in unit.sides}}
-    shapes = {frozenset(code for code, _ in unit.sides) for unit in units}
-    apart = {
-        languages[a] for codes in shapes for a in codes for b in codes - {a} if languages[a] == languages[b]
-    }
+    shapes, doubled = Counter(frozenset(code for code, _ in unit.sides) for unit in units), Counter[str]()
+    for codes, count in shapes.items():
+        doubled.update(
+            {language: count for language, n in Counter(map(languages.__getitem__, codes)).items() if n > 1}
+        )
+    apart = {language for language, count in doubled.items() if 2 * count > len(units)}
     return {code: code if language in apart else language for code, language in languages.items()}
 
 
@@ -66,7 +70,7 @@ def _units(text: str, name: str) -> Iterator[_Unit]:
             if element.tag == "header":
                 source = element.get("srclang", "")
             elif element.tag in _CODES:
-                described = f"{element.get('type') or element.get('ctype', '')} {element.text or ''}"
+                described = f"{element.get('type') or element.get('ctype', element.tag)} {element.text or ''}"
                 element.text, element[:] = " " * bool(_BREAK.search(described)), []
             elif element.tag == "tu":
                 sides = [(side.get("lang", ""), "".join(side.itertext())) for side in element.iterfind("tuv")]

@@ -83,7 +83,12 @@ def _read(file: Any, name: str, limit: int | None, used: int = 0) -> bytes:
 def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
     import chardet
 
-    return chardet.detect(data, include_encodings=among, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+    return (
+        chardet.detect(data, include_encodings=among, no_match_encoding="utf-8", max_bytes=len(data) + 1)[
+            "encoding"
+        ]
+        or "utf-8"
+    )
 
 
 def undecodable(place: str, encoding: str, *, known: bool = True) -> AmbiguousFile:

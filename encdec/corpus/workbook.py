@@ -17,7 +17,7 @@ _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocume
 _UNREAD_CELL = re.compile(
     rb'<c r="[^<>]*/>|<c r="[A-Z]{3}\d[^<>]*>(?:[^<]++|<(?!/c>))*+</c>|<c r="[^<>]*></c>'
 )
-_LITERAL = r'"[^"]*"|\\.'
+_LITERAL = r'"[^"]*"|[\\_*].'
 
 
 def sheets(files: dict[str, bytes], name: str, options: ReadOptions) -> list[Table]:

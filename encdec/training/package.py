@@ -1,12 +1,13 @@
 """What a trained model needs for every tab of the page: scores, examples, a map and a card."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from encdec.base.errors import pasteable
+from encdec.base.errors import InputError, pasteable
 from encdec.base.text import word_spans
 from encdec.corpus import Pair
 from encdec.doubt import set_rule
@@ -14,14 +15,23 @@ from encdec.evaluation import calibration, evaluate, headline, references
 from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
-from encdec.publishing.card import model_card, update_card
+from encdec.publishing.card import FILE, model_card, update_card
 from encdec.publishing.quoted import HELD_OUT, NOT_IN_ROUND, SEEN
 from encdec.store import phrase_map
+from encdec.store.disk import write_files
 from encdec.store.records import EXAMPLES, KINDS, add_scores, write_record
 from encdec.training.data.mix import Mix, Report
+from encdec.training.state import FOLDER
 from encdec.translator import Translator
 
 MAP_PHRASES = 2000
+
+
+def note_card(folder: Path) -> None:
+    """Before a finished run goes on, keep what its card says of the weights, to tell that from its owner's words."""
+    if not (folder / FOLDER / FILE).exists():
+        with suppress(InputError):  # there is no model yet
+            write_files(folder / FOLDER, {FILE: model_card(load(folder))})
 
 
 def package(
@@ -31,14 +41,15 @@ def package(
     device: str = "cpu",
     report: Report = print,
     licence: str | None = None,
-    card: str = "",
 ) -> None:
     """Everything is computed from the weights as stored, which is what a visitor will meet.
 
-    `card` is what `model_card` gave before a resumed run went on. What the owner has added to the folder stays.
+    What the owner has added to the folder stays.
     """
     translator = load(folder, device)
-    update_card(translator, card, licence)
+    noted = folder / FOLDER / FILE
+    update_card(translator, noted.read_text("utf-8") if noted.exists() else "", licence)
+    noted.unlink(missing_ok=True)
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, mix.dev)

@@ -98,12 +98,17 @@ def mix_as_saved(
     read: Callable[[Rules, Report], tuple[Mix, T]], fingerprint: str | None, report: Report
 ) -> tuple[Mix, T]:
     """The mix by today's rules, unless a saved run's `fingerprint` is that of the rules of its format."""
-    found = read(RULES, report)
-    if fingerprint not in (None, found[0].fingerprint()):
+    try:
+        found: tuple[Mix, T] | InputError = read(RULES, report)
+    except InputError as error:
+        found = error
+    if fingerprint and (isinstance(found, InputError) or found[0].fingerprint() != fingerprint):
         with suppress(InputError):
             if (older := read(FORMAT_2_RULES, lambda message: None))[0].fingerprint() == fingerprint:
                 report("An earlier release began this run, so it keeps the dev set that it had then.")
                 return older
+    if isinstance(found, InputError):
+        raise found
     return found
 
 

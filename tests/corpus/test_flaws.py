@@ -42,10 +42,11 @@ def test_a_header_may_name_a_language_that_no_list_holds(read):
     assert read("English\tFarefare\nIt rains.\tSaa niiri.\nCome.\tWa'am.\n").pairs[0][0] == "It rains."
 
 
-def test_utf_8_with_a_stray_byte_is_never_read_in_silence(read):
-    mixed = "It is summer.\tC'est l'été déjà.\n".encode() * 9 + b"Tea.\tDu th\xe9.\n"
-    try:
-        said = read(mixed).summary()
-    except InputError as error:
-        said = str(error)
-    assert "another encoding" in said or "--encoding" in said
+def test_utf_8_with_a_stray_byte_is_refused(read):
+    with pytest.raises(InputError, match="--encoding"):
+        read("It is summer.\tC'est l'été déjà.\n".encode() * 9 + b"Tea.\tDu th\xe9.\n")
+
+
+def test_above_a_word_list_such_a_header_is_a_question(read):
+    with pytest.raises(InputError, match="--header or --no-header"):
+        read("English\tDagbani\nwater\tkom\ngood morning\tdasiba\n")

@@ -27,9 +27,16 @@ def test_regions_are_one_language(read, columns):
         ("", ("fr-FR", "thé"), ("en-GB", "tea")),
         ("", ("en-US", "milk"), ("fr_CA", "lait")),
         ("", ("en-US", "salt"), ("fr-FR", "sel")),
+        ("", ("en-US", "car"), ("fr-FR", "voiture"), ("fr-CA", "char")),
     ]
     corpus = read(units, "en-US", columns=columns)
-    assert corpus.pairs == [("tea", "thé"), ("milk", "lait"), ("salt", "sel")]
+    assert corpus.pairs == [
+        ("tea", "thé"),
+        ("milk", "lait"),
+        ("salt", "sel"),
+        ("car", "voiture"),
+        ("car", "char"),
+    ]
     assert corpus.languages == ("en", "fr")
 
 
@@ -51,6 +58,9 @@ def test_a_code_is_not_taken_for_one_that_it_begins_with(read):
     [
         ("<ph>&lt;br/&gt;</ph>", "thé vert"),
         ('<ph type="lb"/>', "thé vert"),
+        ("<br/>", "thé vert"),
+        ("<ph>&lt;/p&gt;&lt;p&gt;</ph>", "thé vert"),
+        ("\uffff", "thé vert"),
         ("&#x1E;", "thé vert"),
         ("&#11;", "thé vert"),
         ("\x1f", "thé vert"),
@@ -72,3 +82,9 @@ def test_every_translation_of_a_unit_is_a_pair(read):
 )
 def test_the_declared_encoding_is_used(read, encoding, text):
     assert read([("", ("en", "a turtle"), ("pl", text))], encoding=encoding).pairs == [("a turtle", text)]
+
+
+def test_latin_1_is_read_as_the_windows_1252_that_tools_mean(read):
+    assert read([("", ("en", "a heart"), ("fr", "un c\x9cur"))], encoding="ISO-8859-1").pairs == [
+        ("a heart", "un cœur")
+    ]

@@ -240,5 +240,10 @@ def test_no_sentence_of_a_corpus_is_staged_unless_asked_for(command, tmp_path, l
 
     assert staged("--with-corpus") >= {"phrase_map.safetensors", "examples.json"}
     assert staged() == set()
+    for flags in ((), ("--with-corpus",)):
+        ran = command("export", "Hi", "--model", model, "--out", tmp_path / "l.html", "--overwrite", *flags)
+        assert "8 sentences" in ran.err and (b"Secret number" in (tmp_path / "l.html").read_bytes()) == bool(
+            flags
+        )
     session = Session(Shared(encdec.load(tmp_path / "space/model")), {"text": "Secret"})
     assert "notice error" not in session.draw()["html"]

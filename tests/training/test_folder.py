@@ -73,3 +73,19 @@ def test_the_card_says_when_the_kinds_of_input_were_not_held_out(command, run, t
     assert command(*run, "--overwrite", "--max-steps", 1, "--no-map", "--languages", "en,fr").status == 0
     command("evaluate", "--kinds", "--beam-size", 1, "--model", tmp_path / "m", "--save-as", "kinds")
     assert "may have met some" in (tmp_path / "m" / "README.md").read_text()
+
+
+def test_the_card_keeps_no_old_score_past_an_edit_or_an_interruption(command, run, tmp_path, monkeypatch):
+    card = tmp_path / "m" / "README.md"
+    card.write_text(card.read_text().replace("| dev |", "| mine | 1 | 1 | 1 | 1 |\n| dev |"))
+    with monkeypatch.context() as patch:
+        patch.setattr("encdec.training.package.package", lambda *_: signal.raise_signal(signal.SIGINT))
+        assert command(*run, "--resume", "--max-steps", 30).status == 130
+    assert command(*run, "--resume", "--max-steps", 30).status == 0
+    text = card.read_text()
+    assert "4 steps" not in text and [text.count(x) for x in ("| dev |", "| mine |", "Calibration")] == [
+        1,
+        1,
+        1,
+    ]
+    assert text.index("## Scores") < text.index("| dev |")

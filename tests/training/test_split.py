@@ -38,7 +38,8 @@ def test_a_model_lists_its_sources_for_the_next_round_which_resumes_without_it(c
     dev = toy.write(tmp_path / "dev.tsv", toy.pairs()[:3])
     assert command("train", toy_file, "--dev", dev, "--out", first, *TINY, "--max-steps", 1).status == 0
     run = ("train", toy_file, "--out", second, *TINY)
-    assert "so 3 pairs are split off" in command(*run, "--start-from", first, "--max-steps", 1).err
+    assert "may have seen" not in command(*run, "--start-from", first, "--max-steps", 1).err
+    assert len(Seen.load(second).among(source for source, _ in toy.pairs()[:3])) == 2
     assert command("train", toy_file, "--out", second, "--no-map", "--resume", "--max-steps", 2).status == 0
     assert json.loads((second / "training.json").read_bytes())["dev_unseen"]
 

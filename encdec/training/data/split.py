@@ -44,7 +44,9 @@ def split_dev(pairs: Sequence[Pair], seen: set[str], key: Callable[[str], str]) 
         raise InputError(
             "The model in --start-from was trained on all these sources. Give new pairs as --dev."
         )
-    chosen = set(unseen[: min(max(count // 20, 1), 1000)])
+    chosen = set(
+        unseen[: max(min(count // 20, len(unseen) // 4, 1000), 1)]
+    )  # most new ones are there to be learnt
     return [pair for pair, k in zip(pairs, keys, strict=True) if k in chosen]
 
 
