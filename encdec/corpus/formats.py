@@ -110,6 +110,12 @@ def _text(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]
         not encoding and used.lower() == "iso-8859-1"
     ):  # tools declare it for Windows-1252, which only adds to it
         used = "cp1252"
+    if (
+        not named
+        and used == "Windows-1250"
+        and data.decode(used, "replace") == data.decode("cp1252", "replace")
+    ):
+        used = "Windows-1252"  # the two share é and most other letters
     if not named and used == "Windows-1252" and GARBLED.search(data.decode(used, "replace")):
         used = "utf-8"  # with a stray byte, whose line the error names
     if not named and not re.match("(?i)utf|ascii|windows-1252", used):

@@ -82,13 +82,10 @@ def update_card(translator: Translator, before: str, licence: str | None = None)
     if not _stored_card(translator.folder):
         return write_card(translator, licence)
     kept, old, new = (text.rstrip("\n").split("\n\n") for text in (card, before, model_card(translator)))
-    for paragraph in (p for p in old if p.startswith("| ") and p not in kept and p not in new):
-        # A table that its owner has edited gets the new rows, and keeps theirs.
-        head, lines = paragraph.partition("\n")[0], paragraph.split("\n")
-        edited, fresh = ([i for i, p in enumerate(side) if p.startswith(head)] for side in (kept, new))
-        if edited and fresh:
-            new[fresh[0]] += "".join(f"\n{line}" for line in kept[edited[0]].split("\n") if line not in lines)
-            kept[edited[0]] = paragraph
+    for table in (p.split("\n") for p in old if p.startswith("| ") and p not in kept and p not in new):
+        # An outdated table that its owner has edited keeps only their rows.
+        for i in (i for i, paragraph in enumerate(kept) if paragraph.startswith(table[0])):
+            kept[i] = "\n".join(line for line in kept[i].split("\n") if line not in table[2:])
     place = 1  # the front matter is its owner's
     for change, a, b, c, d in SequenceMatcher(None, old[1:], new[1:], autojunk=False).get_opcodes():
         for paragraph in old[1:][a:b]:

@@ -375,7 +375,7 @@ def test_a_key_missing_from_the_first_record_does_not_swap_the_sides(write):
 
 
 def test_the_summary_tells_all_that_was_dropped_or_guessed(write):
-    text = "Week 3\nen;fr\ntea;thé\nmilk;\nen;fr\n;sel\nbrother;frère\n"
+    text = "Week 3\nen;fr\ntea;thé\nmilk;\nen;fr\n;sel\nsugar;sucre\n"
     assert read_pairs(write("a.csv", text.encode("cp1252"))).summary() == (
         "a.csv: 2 pairs, en to fr; skipped 3 (1 repeating the header, 2 with an empty side); "
         "read as Windows-1252; "

@@ -37,16 +37,15 @@ def split_dev(pairs: Sequence[Pair], seen: set[str], key: Callable[[str], str]) 
     keys = [key(source) for source, _ in pairs]
     if (count := len(set(keys))) < 2:
         raise InputError("Training needs at least two different sources, one of them to measure progress on.")
-    unseen = sorted(
-        {*keys} - {*map(key, seen)}, key=lambda k: hashlib.sha256(k.encode(errors="replace")).digest()
-    )
+    ordered = sorted(set(keys), key=lambda k: hashlib.sha256(k.encode(errors="replace")).digest())
+    met, size = set(map(key, seen)), min(max(count // 20, 1), 1000)
+    unseen = [k for k in ordered if k not in met]
     if not unseen:
         raise InputError(
             "The model in --start-from was trained on all these sources. Give new pairs as --dev."
         )
-    chosen = set(
-        unseen[: max(min(count // 20, len(unseen) // 4, 1000), 1)]
-    )  # most new ones are there to be learnt
+    # In place of those that were seen come others, but few: most new sources are there to be learnt.
+    chosen = {*ordered[:size], *unseen[: min(max(len(unseen) // 4, 1), size)]} - met
     return [pair for pair, k in zip(pairs, keys, strict=True) if k in chosen]
 
 
