@@ -69,7 +69,7 @@ class Lessons:
     def teach(self, folder: Path, done: int) -> list[Path]:
         """Have the teacher translate the batches after the ready ones and the `done` of earlier stages."""
         english, first = English(self.inputs), len(self.ready) + done
-        for path in self.ready:
+        for path in (path for path in self.ready if not english.is_varied(int(path.stem))):
             if not {row[0] for row in read_rows(path)} <= set(english.batch(int(path.stem))):
                 raise InputError(
                     f"{path} is not that batch of this English, so stages would repeat sentences."
