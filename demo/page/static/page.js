@@ -6,7 +6,7 @@
   const SLOW = "Still waiting for the server. Nothing you entered is lost.";
   const UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost.";
 
-  // A line is one of server.py's components. Only the reply to the last message on it is waited for.
+  // A line is one of server/wiring.py's components. Only the reply to the last message on it is waited for.
   const lines = {};
   const line = (name) => (lines[name] ??= { number: 0, ...Promise.withResolvers() });
   encdec.connect = (name, trigger) => {
