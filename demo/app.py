@@ -83,6 +83,7 @@ def launch(
         try:
             blocks.block_thread()
         finally:
+            serving.workers.close()
             serving.shared.files.clear()
     return blocks
 

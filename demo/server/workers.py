@@ -56,7 +56,7 @@ class _GivingWay:
 
 class Workers:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._closed = threading.RLock(), False
         self._waiting: list[list[Job]] = [[], [], []]
         self._idle = [threading.Event() for _ in self._waiting]
         for idle in self._idle:
@@ -74,9 +74,20 @@ class Workers:
             return None
         return None if self._replaced(job) else result
 
+    def close(self) -> None:
+        """Drop what waits, and take no more, so that the process can end."""
+        with self._lock:
+            self._closed = True
+            for jobs in self._waiting:
+                while jobs:
+                    jobs.pop().result.cancel()
+
     def submit(self, job: Job) -> Future[Any]:
         worker = (job.effort > MOST_QUICK) + (job.effort > MOST_MIDDLING)
         with self._lock:
+            if self._closed:
+                job.result.cancel()
+                return job.result
             if job.page:
                 self._latest[job.page] = max(job.number, self._latest.get(job.page, 0))
             self._waiting[worker].append(job)

@@ -183,9 +183,9 @@ def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
     parts = [
         {
             "name": p.name,
-            "pairs": len(p),
-            "weight": p.weight,
-            "final_weight": p.final_weight,
+            "pairs": len(p) // p.copies,
+            "weight": p.weight * p.copies,
+            "final_weight": p.final_weight and p.final_weight * p.copies,
             "credit": p.credit,
         }
         for p in mix.parts

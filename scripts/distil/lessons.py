@@ -104,7 +104,15 @@ class Lessons:
                 )
                 Shard.of(encode(pairs, source, target), source, target).save(path)
             parts.append(
-                Part(name, [], weight / copies, final_weight / copies, credit, [*map(Shard.load, paths)])
+                Part(
+                    name,
+                    [],
+                    weight / copies,
+                    final_weight / copies,
+                    credit,
+                    [*map(Shard.load, paths)],
+                    copies,
+                )
             )
         return Mix(parts, self.dev_sets["Wide dev"], frozenset(), DEV, dev_unseen=False, kinds_held_out=True)
 

@@ -208,3 +208,11 @@ def test_a_list_that_is_gone_says_why(host):
     assert "a newer one replaced it" in shown(first["own_list"])
     assert "needed the room" in shown(second["own_list"])
     assert "restarted" in shown("0" * 40)
+
+
+def test_closed_workers_drop_what_waits_and_take_no_more(hold):
+    workers = Workers()
+    hold(workers, SLOW)
+    waiting = workers.submit(Job(list, SLOW))
+    workers.close()
+    assert waiting.cancelled() and workers.run(Job(lambda: "late", 0)) is None

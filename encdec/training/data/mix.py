@@ -28,6 +28,7 @@ class Part:
     final_weight: float | None = None  # in the recipe's finish; by default the same
     credit: str = ""
     shards: list[Shard] = field(default_factory=list)  # more pairs, already varied, checked and tokenised
+    copies: int = 1  # how often it holds each of its pairs, varied in another way each time
 
     def __len__(self) -> int:
         return len(self.pairs) + sum(map(len, self.shards))
