@@ -9,12 +9,12 @@ from threadpoolctl import threadpool_limits
 
 from encdec import InputError, PhraseMap, Translator
 
-from .page.assets import PLOTLY, STATIC, scripts, styles
+from .page.assets import MODULES, STATIC, head, plotly_script
 from .page.files import address
 from .page.shared import Shared
 from .server.host import Host
 from .server.listening import NoRelay, prepare_host, refuse_files, stop_on_signals
-from .server.wiring import AT_ONCE, add_api, add_page
+from .server.wiring import AT_ONCE, LOADER, add_api, add_page
 
 QUEUE_SIZE = 200
 
@@ -48,7 +48,7 @@ def launch(
         # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
         sys.setswitchinterval(0.0005)
     serving = Host(Shared(translator, phrase_map))
-    gr.set_static_paths([PLOTLY, STATIC, serving.shared.files.folder])
+    gr.set_static_paths([plotly_script(), STATIC, MODULES, serving.shared.files.folder])
     blocks = build(serving, queue_size)
     try:
         blocks.launch(
@@ -67,7 +67,7 @@ def launch(
             state_session_capacity=32,  # it would keep each visitor's last answer
             favicon_path=STATIC / "icon.svg",
             theme=_theme(),
-            head=f'<style>{styles()}</style><script data-plotly="{address(PLOTLY)}">{scripts()}</script>',
+            head=head(address(plotly_script()), LOADER),
         )
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"

@@ -68,7 +68,7 @@ class LastStates:
     """
 
     def __init__(self, translator: "Translator") -> None:
-        V, self._bias = (translator.network.weights(name)[name] for name in ("V", "b_V"))
+        V, self._bias = map(translator.network.weight, ("V", "b_V"))
         V = V.astype(np.float64)
         self._inverse = np.linalg.solve(V.T @ V + 1e-5 * np.eye(len(V)), V.T).astype(np.float32)
 
@@ -86,11 +86,10 @@ def inspect_unit(translator: "Translator", trace: Trace, side: Side, step: int, 
     seen: Activations = getattr(trace, side)
     step = check_integer("The step", step, 0, len(seen.tokens) - 1)
     unit = check_integer("The unit", unit, 0, translator.config.hidden_size - 1)
-    weights = translator.network.weights()
     h = seen.hidden[step - 1] if step else seen.initial
 
     def row(name: str, index: int = unit) -> Array:
-        return weights[name][index]
+        return translator.network.weight(name, index)
 
     if side == "encoder":
         e = row("source_embedding", seen.token_ids[step])

@@ -7,7 +7,19 @@ from pathlib import Path
 from encdec.plot.palette import PALETTE
 
 STATIC = Path(__file__).resolve().parent / "static"
-PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js")).resolve()
+MODULES = STATIC.with_name("modules")
+
+
+def plotly_script() -> Path:
+    return Path(str(files("plotly") / "package_data" / "plotly.min.js")).resolve()
+
+
+def head(plotly: str, loader: str) -> str:
+    """What either host puts in the page's head, given where it serves Plotly and modules/load.js."""
+    return (
+        f'<style>{styles()}</style><script data-plotly="{plotly}">{scripts()}</script>'
+        f'<link rel="modulepreload" href="{loader}">'
+    )
 
 
 def read_static(name: str) -> str:

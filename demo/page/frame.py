@@ -72,12 +72,16 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
     )
 
 
+def example_settings(example: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """What its chip sets. A lesson holds for the usual search."""
+    return {key: defaults[key] for key in ("beam", "penalty")} | example["settings"]
+
+
 def _chips(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
-    search = {key: defaults[key] for key in ("beam", "penalty")}  # a lesson holds for the usual search
     chips = [
         button(
             example.get("label", example["settings"]["text"]),
-            sets(**search | example["settings"]),
+            sets(**example_settings(example, defaults)),
             css="chip" if place < CHIPS_SHOWN else "chip further",
             title=example.get("lesson"),
         )

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from encdec import InputError
 from encdec.base.results import Array
 from encdec.mapping import Labelled
-from encdec.mapping.projection import UmapSettings
-from encdec.mapping.worker import Fit
+from encdec.mapping.projection import Fitting, UmapSettings
 
 from .recent import Room
 
@@ -28,6 +27,7 @@ MOST_ITEMS = 200  # of each kind
 MOST_FITS = 4  # running or waiting
 
 T = TypeVar("T")
+Fitter = Callable[[np.ndarray, UmapSettings], Fitting]
 
 
 class Held(Generic[T]):
@@ -35,10 +35,13 @@ class Held(Generic[T]):
 
     def __init__(
         self,
+        keeper: str,
         size: Callable[[T], int] = lambda item: 0,
         most: int = MOST_ITEMS,
         leave: Callable[[T], object] = lambda item: None,
     ) -> None:
+        """`keeper` is what a visitor knows the holder as, such as "the server"."""
+        self._keeper = keeper
         self._items = Room[str, T](MOST_ITEMS, most, size, lambda _, item: leave(item))
         self._leave, self._lock = leave, threading.RLock()
         self._mark = secrets.token_hex(4)  # tells this process's keys from those before a restart
@@ -64,7 +67,7 @@ class Held(Generic[T]):
         with self._lock:
             if key in self._replaced:
                 return "a newer one replaced it, perhaps in another tab"
-        return "the server needed the room" if key.startswith(self._mark) else "the server was restarted"
+        return f"{self._keeper} {'needed the room' if key.startswith(self._mark) else 'was restarted'}"
 
 
 class Upload(NamedTuple):
@@ -81,12 +84,12 @@ class OwnList:
     vectors: NDArray[np.float16]
     by_pca: Array
     placed: Array | None  # on the fixed map, if the model has one
-    fit: Fit | None = None  # the latest, however it ended
-    earlier: Fit | None = None  # the last one to finish before that
+    fit: Fitting | None = None  # the latest, however it ended
+    earlier: Fitting | None = None  # the last one to finish before that
     clouds: dict[str, Any] = field(default_factory=dict)  # as drawn, by layout
 
     @property
-    def finished(self) -> Fit | None:
+    def finished(self) -> Fitting | None:
         return self.fit if self.fit and self.fit.status == "done" else self.earlier
 
     @property
@@ -99,9 +102,9 @@ class OwnList:
 
 
 class Lists(Held[OwnList]):
-    def __init__(self) -> None:
-        super().__init__(lambda own: len(own.vectors), MOST_HELD, OwnList.cancel)
-        self._fitted = WeakSet[OwnList]()
+    def __init__(self, keeper: str, fit: Fitter) -> None:
+        super().__init__(keeper, lambda own: len(own.vectors), MOST_HELD, OwnList.cancel)
+        self._fit, self._fitted = fit, WeakSet[OwnList]()
 
     def start_fit(self, own: OwnList, settings: UmapSettings) -> None:
         with self._lock:
@@ -111,4 +114,4 @@ class Lists(Held[OwnList]):
                 )
             self._fitted.add(own)
             own.cancel()
-            own.earlier, own.fit = own.finished, Fit(own.vectors, settings)
+            own.earlier, own.fit = own.finished, self._fit(own.vectors, settings)

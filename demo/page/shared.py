@@ -1,17 +1,18 @@
 """What every visitor shares: the model, what is stored beside it, and a few recent results."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import encdec
 from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator
-from encdec.comparison import TRIO
+from encdec.comparison import LABELS, TRIO, Reach, reach
 from encdec.concepts import Concept
 from encdec.mapping.presets import Preset, load_presets
 from encdec.mapping.projection import Pca
+from encdec.mapping.worker import Fit
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
@@ -19,7 +20,7 @@ from encdec.survey import UnitSurvey
 from encdec.units import LastStates
 
 from .files import Files
-from .lists import MOST_UPLOADED, Held, Lists, Upload
+from .lists import MOST_UPLOADED, Fitter, Held, Lists, Upload
 from .recent import Recent
 
 LONGEST_OUTPUT = 256  # tokens
@@ -44,19 +45,21 @@ def _for_visitors(what: str) -> Iterator[None]:
 
 
 class Shared:
+    """As a server has it. The static site's differs in where some things come from."""
+
+    keeper = "the server"
+
     def __init__(
         self,
         translator: Translator,
         phrase_map: PhraseMap | None = None,
-        load: Callable[[str], Translator] | None = None,
+        files: Files | None = None,
+        fit: Fitter = Fit,
     ) -> None:
-        """`load` opens a bundled model by name: with PyTorch, unless the host has an engine of its own."""
-        self._load = load or encdec.load
         self.translator, self._map = translator, phrase_map
-        self.files, self.lists = Files(), Lists()
-        self.uploads = Held[Upload](lambda upload: len(upload.content), MOST_UPLOADED)
-        self.own_concepts = Held[Concept]()
-        self.languages = [language_name(code) for code in translator.config.languages]
+        self.files, self.lists = files or Files(), Lists(self.keeper, fit)
+        self.uploads = Held[Upload](self.keeper, lambda upload: len(upload.content), MOST_UPLOADED)
+        self.own_concepts = Held[Concept](self.keeper)
         self.searches = Recent(self._search_all, 64, self._is_example)
         self.traces = Recent[tuple[str, Hypothesis], Trace](
             lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]), 24
@@ -99,6 +102,10 @@ class Shared:
     def _is_example(self, search: Search) -> bool:
         return search.text in self.example_texts and search == Search(search.text)
 
+    @cached_property
+    def languages(self) -> list[str]:
+        return [language_name(code) for code in self.translator.config.languages]
+
     @property
     def phrase_map(self) -> PhraseMap:
         with _for_visitors("phrase map"):
@@ -107,7 +114,15 @@ class Shared:
     @cached_property
     def trio(self) -> dict[str, Translator]:
         """The models to compare, by architecture. They load when someone first asks."""
-        return {architecture: self._load(name) for architecture, name in TRIO.items()}
+        return {architecture: self.load(name) for architecture, name in TRIO.items()}
+
+    def load(self, name: str) -> Translator:
+        """A bundled model."""
+        return encdec.load(name)
+
+    def reach(self, source: str) -> tuple[str, dict[str, Reach]]:
+        """A sentence, which is this one wherever there are gradients, and its words' reach without gates and with."""
+        return source, {LABELS[key]: reach(self.trio[key], source) for key in ("ungated", "cho")}
 
     @cached_property
     def pca(self) -> Pca:

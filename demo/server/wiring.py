@@ -11,16 +11,24 @@ import gradio as gr
 from encdec import InputError
 
 from ..page import frame
+from ..page.assets import MODULES
+from ..page.files import address
 from ..page.session import Session
 from ..page.tabs import TABS
 from .host import Host
 
 # Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
 AT_ONCE = {"view": 200, "errand": 32, "api": 4}
+SLOW = "Still waiting for the server. Nothing you entered is lost."
+UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost."
+# Its date keeps a browser from running the copy that it kept of an earlier release.
+LOADER = f"{address(MODULES / 'load.js')}?{(MODULES / 'load.js').stat().st_mtime_ns}"
+_LOAD = f"import(new URL('{LOADER}', document.baseURI))"
 # A message goes as text, because Gradio takes any object with a "path" for a file.
-_LINE = """
-const line = encdec.connect('NAME', (message) => trigger('click', { message: JSON.stringify(message) }));
-watch('value', () => line.receive(props.value));
+_LINE = f"""
+const loaded = {_LOAD};
+loaded.then((page) => page.connect('NAME', (message) => trigger('click', {{ message: JSON.stringify(message) }})));
+watch('value', () => loaded.then((page) => page.receive('NAME', JSON.parse(props.value || 'null'))));
 """
 
 
@@ -31,7 +39,7 @@ def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
         replied = reply(json.loads(event.message), request.session_hash or "")
         return gr.skip() if replied is None else json.dumps(replied, separators=(",", ":"))
 
-    line = gr.HTML(html_template="", js_on_load=_LINE.replace("NAME", name), elem_classes="ed-line")
+    line = gr.HTML(html_template="", js_on_load=_LINE.replace("'NAME'", repr(name)), elem_classes="ed-line")
     line.click(
         answer,
         outputs=line,
@@ -39,12 +47,17 @@ def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
         show_progress="hidden",
         trigger_mode="multiple",
         concurrency_limit=at_once,
-    ).failure(None, js=f"() => encdec.failed('{name}')", api_visibility="private")
+    ).failure(
+        None,
+        js=f"() => {_LOAD}.then((page) => page.fail('{name}', '{UNREACHABLE}'))",
+        api_visibility="private",
+    )
 
 
 def add_page(host: Host) -> None:
     shell = frame.shell(host.shared, TABS, Session(host.shared).defaults)
-    gr.HTML(str(shell), js_on_load="encdec.start(element.querySelector('#ed-page'))", apply_default_css=False)
+    start = f"{_LOAD}.then((page) => page.start(element.querySelector('#ed-page'), '{SLOW}'))"
+    gr.HTML(str(shell), js_on_load=start, apply_default_css=False)
     add_line("view", host.view, AT_ONCE["view"])
     add_line("errand", host.errand, AT_ONCE["errand"])
 

@@ -15,6 +15,7 @@ for command in (serve.demo, use.translate, use.score, evaluate.evaluate, train.t
     app.command()(command)
 app.command("map")(serve.map_phrases)
 app.command()(serve.export)
+app.command()(serve.site)
 app.command()(serve.space)
 
 

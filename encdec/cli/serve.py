@@ -1,4 +1,4 @@
-"""Commands that draw or serve: demo, map, export and space. These alone import the web app."""
+"""Commands that draw or serve: demo, map, export, site and space. These alone import the web app."""
 
 import tempfile
 from importlib import import_module
@@ -134,13 +134,35 @@ def export(
     say(f"Open {out} in a browser. It needs no server and no network.")
 
 
+def site(
+    out: Annotated[Path, Option(help="The folder to write.")],
+    with_corpus: WithCorpus = False,
+    licence: Licence = None,
+    overwrite: Overwrite = False,
+    model: Model = "en-fr",
+) -> None:
+    """Write the whole page as a static site, whose model runs in the visitor's browser."""
+    from encdec.publishing.card import check_licence
+
+    licence, translator = check_licence(licence), encdec.load(model)
+    _quoted(translator, with_corpus)
+    size = _web("site.build").build_site(translator, out, overwrite, licence, with_corpus, report=say)
+    say(f"Wrote a site of {size / 1e6:.0f} MB in {out}. Try it with: {_trial(out, 'static')}")
+
+
+def _trial(out: Path, hardware: str) -> str:
+    if hardware == "static":
+        return f"python -m http.server --bind 127.0.0.1 --directory {pasteable(out)}"
+    return f"{'pip install spaces, then ' * (hardware == 'zerogpu')}python {pasteable(out / 'app.py')}"
+
+
 def space(
     out: Annotated[Path | None, Option(help="Stage the Space in this folder.")] = None,
     push: Annotated[str | None, Option(metavar="OWNER/NAME", help="Upload it to Hugging Face.")] = None,
     private: Annotated[bool, Option("--private", help="Push only to a private Space.")] = False,
     with_corpus: WithCorpus = False,
     hardware: Annotated[
-        str, Option(help="zerogpu, which a free account can host, or cpu, which needs a paid plan.")
+        str, Option(help="static, for any account; zerogpu, for most free ones; or cpu, on a paid plan.")
     ] = "cpu",
     licence: Licence = None,
     overwrite: Overwrite = False,
@@ -149,24 +171,31 @@ def space(
     """Stage a complete Hugging Face Space for a model, and push it if asked."""
     from encdec.publishing import upload
     from encdec.publishing.card import check_licence
-    from encdec.publishing.hosting import HARDWARE, stage_space
+    from encdec.publishing.hosting import HARDWARE, readme, stage_space
 
     hardware, licence = hardware.lower(), check_licence(licence)
     if hardware not in HARDWARE:
-        raise InputError(f"--hardware must be {' or '.join(HARDWARE)}, not {hardware!r:.40}.")
+        raise InputError(f"--hardware must be one of {', '.join(HARDWARE)}, not {hardware!r:.40}.")
     if out is None and push is None:
         raise InputError("Give --out DIR to stage a Space, or --push OWNER/NAME to upload one.")
     if push is not None:
         upload.check_repository(push)
         upload.check_token()
-    with tempfile.TemporaryDirectory() as scratch:
-        translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
-        _quoted(translator, with_corpus)
-        if out is not None:
-            stage_space(translator, out, code, overwrite, hardware, licence, with_corpus)
-            first = "pip install spaces, then " if hardware == "zerogpu" else ""
-            say(f"Staged a Space in {out}. Try it with: {first}python {pasteable(out / 'app.py')}")
-        if push is not None:
-            # Always from a folder of its own, so that nothing else in --out is published.
-            stage_space(translator, Path(scratch), code, False, hardware, licence, with_corpus)
+    translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
+    _quoted(translator, with_corpus)
+
+    def stage(folder: Path) -> None:
+        if hardware == "static":
+            beside = {"README.md": readme(translator, hardware, licence)}
+            _web("site.build").build_site(translator, folder, overwrite, licence, with_corpus, beside, say)
+        else:
+            stage_space(translator, folder, code, overwrite, hardware, licence, with_corpus)
+
+    if out is not None:
+        stage(out)
+        say(f"Staged a Space in {out}. Try it with: {_trial(out, hardware)}")
+    if push is not None:
+        # Always from a folder of its own, so that nothing else in --out is published.
+        with tempfile.TemporaryDirectory() as scratch:
+            stage(Path(scratch))
             print(upload.push_space(Path(scratch), push, private, hardware))

@@ -18,7 +18,7 @@ _WORDS = {
 }
 _ROLES = {word + s: role for role, words in _WORDS.items() for word in words.split() for s in ("", "s")}
 # Each locale takes time to load, so names of languages are known in these only.
-_NAMING_LOCALES = ("en", "fr", "de", "es", "it", "pt", "nl", "pl", "tr", "ru", "ar", "hi", "zh", "ja", "ko")
+NAMING_LOCALES = ("en", "fr", "de", "es", "it", "pt", "nl", "pl", "tr", "ru", "ar", "hi", "zh", "ja", "ko")
 
 
 class Heading(NamedTuple):
@@ -91,7 +91,7 @@ def _names() -> dict[str, str]:
     from babel import Locale
 
     names = {"mandarin": "zh", "英文": "en", "汉语": "zh"}
-    for locale in _NAMING_LOCALES:
+    for locale in NAMING_LOCALES:
         for identifier, name in Locale(locale).languages.items():
             code = identifier.partition("_")[0]
             if code in _codes() or (locale == "en" and code not in ("mul", "und", "zxx")):

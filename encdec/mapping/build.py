@@ -141,12 +141,10 @@ def _whole_words(translator: Translator, phrases: Sequence[str]) -> list[str]:
 
 def word_embeddings(translator: Translator, words: Sequence[str] | None = None) -> tuple[list[str], Array]:
     """Words that are single pieces, by default every piece that begins a word, and their embeddings."""
-    pieces, table = (
-        _word_pieces(translator),
-        translator.network.weights("source_embedding")["source_embedding"],
-    )
+    pieces = _word_pieces(translator)
     words = list(pieces) if words is None else [word for word in words if word in pieces]
-    return words, table[[pieces[word] for word in words]] * np.float32(translator.config.embedding_scale)
+    rows = translator.network.weight("source_embedding", [pieces[word] for word in words])
+    return words, rows * np.float32(translator.config.embedding_scale)
 
 
 def nearest_words(

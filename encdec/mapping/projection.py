@@ -1,10 +1,13 @@
 """From many dimensions to two. umap is imported only when a fit starts, since that can take a minute."""
 
 import os
+import time
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +19,7 @@ from encdec.store.phrase_map import unit_length
 FEWEST_FOR_UMAP = 10
 MOST_FOR_EXACT_NEIGHBOURS = 60_000  # beyond this, UMAP's approximate search is worth its compile time
 STAGES = ("Finding neighbours", "Loading UMAP", "Laying out the points")
+LANCZOS_STEPS = 48
 GRID = 40
 EVENNESS = 0.75  # 0 would leave a layout as it is, and 1 give every strip of it equally many points
 
@@ -34,6 +38,22 @@ class UmapSettings:
         check_number("The minimum distance", self.min_distance, 0, 1)
 
 
+class Fitting(ABC):
+    """A fit that runs beside its caller. Read `status`, `stage` and, when done, `points`."""
+
+    remark = ""  # for whoever waits
+
+    def __init__(self, settings: UmapSettings) -> None:
+        self.settings, self.method, self.started = settings, "", time.monotonic()
+        self.status: Literal["running", "done", "cancelled", "failed"] = "running"
+        self.stage = "Starting"  # then each of STAGES, or why it failed
+        self.points: Array = np.zeros((0, 2), dtype=np.float32)
+
+    @abstractmethod
+    def cancel(self) -> None:
+        """One that has ended stays as it is."""
+
+
 @dataclass(frozen=True)
 class Pca:
     """The two directions of most variance among vectors scaled to unit length."""
@@ -47,15 +67,30 @@ class Pca:
         directions = unit_length(vectors)
         mean = directions.mean(axis=0)
         centred = directions - mean
-        variances, basis = np.linalg.eigh((centred.T @ centred).astype(np.float64))
+        variances, basis = _strongest_directions(centred)
         axes = np.zeros((2, len(mean)), dtype=np.float32)
         for i, axis in enumerate(basis.T[::-1][:2]):
             if variances[-1 - i] > 1e-6 * max(variances[-1], 1e-3):  # otherwise it is rounding noise
                 axes[i] = axis * np.sign(axis[np.abs(axis).argmax()])
-        return cls(mean, axes, float(variances[-2:].sum() / max(variances.sum(), 1e-12)))
+        return cls(mean, axes, float(variances[-2:].sum() / max(np.square(centred).sum(dtype=float), 1e-12)))
 
     def __call__(self, vectors: ArrayLike) -> Array:
         return (unit_length(vectors) - self.mean) @ self.axes.T
+
+
+def _strongest_directions(centred: Array) -> tuple[np.ndarray, np.ndarray]:
+    """As `eigh` of centredᵀ centred, but exact only at the top. By Lanczos, since a browser has no BLAS."""
+    size = centred.shape[1]
+    noise = np.random.default_rng(0).standard_normal((min(size, LANCZOS_STEPS), size))
+    basis, images = np.zeros_like(noise), np.zeros_like(noise)
+    for i, jitter in enumerate(noise):
+        new = images[i - 1] + 1e-9 * jitter  # with which it goes on when the data have few directions
+        for _ in range(2):
+            new -= basis @ new @ basis
+        basis[i] = new / np.linalg.norm(new)
+        images[i] = np.einsum("nk,n->k", centred, np.einsum("nk,k->n", centred, basis[i].astype(np.float32)))
+    variances, within = np.linalg.eigh(images @ basis.T)
+    return variances, basis.T @ within
 
 
 def leading(vectors: ArrayLike, count: int) -> Array:
@@ -107,17 +142,20 @@ def compiled_cache() -> Path:
     return Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(HF_ASSETS_CACHE, "encdec", "numba"))))
 
 
+def distinct_rows(vectors: ArrayLike) -> tuple[Array, NDArray[np.intp]]:
+    """Each different vector once, and every row's place among them. UMAP would spread identical ones apart."""
+    rounded, seen = np.asarray(vectors, dtype=np.float16), dict[bytes, int]()
+    place = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rounded])
+    return rounded[np.unique(place, return_index=True)[1]].astype(np.float32), place
+
+
 def project(
     vectors: ArrayLike,
     settings: UmapSettings | None = None,
     report: Callable[[str], None] = lambda stage: None,
 ) -> tuple[Array, str]:
     """Points for the vectors, and the method: "UMAP", or "PCA" for fewer than ten distinct ones."""
-    settings, rounded = settings or UmapSettings(), np.asarray(vectors, dtype=np.float16)
-    # UMAP would spread identical vectors apart, so each is fitted once.
-    seen: dict[bytes, int] = {}
-    place = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rounded])
-    distinct = rounded[np.unique(place, return_index=True)[1]].astype(np.float32)
+    settings, (distinct, place) = settings or UmapSettings(), distinct_rows(vectors)
     if len(distinct) < FEWEST_FOR_UMAP:
         return Pca.fit(distinct)(distinct)[place], "PCA"
 

@@ -1,7 +1,6 @@
 """Names for the parts of a map, taken from the phrases that lie there."""
 
 import math
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,8 +30,6 @@ class Region(NamedTuple):
 
 def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str] = ()) -> list[Region]:
     """Categories, then the parts that k-means finds at three scales. A part with nothing in common gets no name."""
-    from scipy.cluster.vq import kmeans2
-
     read = np.random.default_rng(0).permutation(len(phrases))[:MOST_READ]
     scaled = (points[read] / np.maximum(np.ptp(points, axis=0), 1e-9) * [2, 1]).astype(
         float
@@ -43,8 +40,7 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
     for zoom, most, fewest in LEVELS:
         if (count := min(most, len(read) // fewest)) < 2:
             continue
-        with warnings.catch_warnings(action="ignore"):  # of a cluster left empty
-            centres, cluster = kmeans2(scaled, scaled[:count], iter=15, minit="matrix")
+        centres, cluster = _k_means(scaled, count)
         for k in np.argsort(-np.bincount(cluster), kind="stable"):
             members = read[cluster == k].tolist()
             if name := _shared_words([runs[i] for i in members], everywhere, len(read)):
@@ -55,16 +51,24 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
     return regions
 
 
+def _k_means(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The centres, and each point's cluster. A browser has no SciPy."""
+    centres, (x, y) = points[:count].copy(), points.T[..., None]
+    for _ in range(15):
+        cluster = ((x - centres[:, 0]) ** 2 + (y - centres[:, 1]) ** 2).argmin(axis=1)
+        for k in np.unique(cluster):
+            centres[k] = points[cluster == k].mean(axis=0)
+    return centres, cluster
+
+
 def _category_regions(
     categories: Sequence[str], points: Array, read: np.ndarray, scaled: np.ndarray
 ) -> list[Region]:
     """Each category where most of it lies with little else around. One that is scattered has no such place."""
-    from scipy.spatial import KDTree
-
     labels, found = np.array(categories)[read], dict[str, tuple[int, np.ndarray]]()
-    tree, sizes = KDTree(scaled), Counter(labels)
+    (x, y), sizes = scaled.T, Counter(labels)
     for i in range(min(len(read), 1500)):
-        near = np.array(tree.query_ball_point(scaled[i], REACH))
+        near = np.flatnonzero((x - x[i]) ** 2 + (y - y[i]) ** 2 <= REACH**2)
         alike = near[labels[near] == labels[i]]
         by_chance = (sizes[labels[i]] / len(labels)) ** len(alike) > 1e-6
         if not by_chance and len(alike) >= max(

@@ -16,23 +16,20 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.base.results import Array
-from encdec.mapping.projection import STAGES, UmapSettings, project
+from encdec.mapping.projection import STAGES, Fitting, UmapSettings, project
 
 TIME_LIMIT = 20 * 60
 _ONE_AT_A_TIME = threading.Lock()
 
 
-class Fit:
-    """Starts at once, or when the fit before it ends. Read `status`, `stage` and, when done, `points`."""
+class Fit(Fitting):
+    """Starts at once, or when the fit before it ends."""
+
+    remark = "A server's first fit also compiles UMAP, which can take minutes and is kept for later fits."
 
     def __init__(self, vectors: ArrayLike, settings: UmapSettings) -> None:
-        self.settings = settings
-        self.status: Literal["running", "done", "cancelled", "failed"] = "running"
-        self.stage = "Waiting for another fit to finish"  # then each of projection.STAGES, or why it failed
-        self.points: Array = np.zeros((0, 2), dtype=np.float32)
-        self.method = ""
-        self.started = time.monotonic()
+        super().__init__(settings)
+        self.stage = "Waiting for another fit to finish"
         self._cancelled = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(np.asarray(vectors),), daemon=True)
         self._thread.start()

@@ -14,14 +14,13 @@ class Architecture(NamedTuple):
     rows: type[Rows]
     letters: dict[str, str]
 
-    def blocks(self, stored: Callable[[str], Values], name: str | None = None) -> dict[str, Values]:
-        """Views of the stored arrays under the paper's names: of all, or of the stack that holds one name."""
+    def blocks(self, stored: Callable[[str], Values]) -> dict[str, Values]:
+        """Views of the stored arrays, under the paper's names."""
         found: dict[str, Values] = {}
         for stack, path in self.letters.items():
-            if name in (None, *(names := stack.split())):
-                whole = stored(path)
-                size = len(whole) // len(names)
-                found |= {letter: whole[i * size : (i + 1) * size] for i, letter in enumerate(names)}
+            names, whole = stack.split(), stored(path)
+            size = len(whole) // len(names)
+            found |= {letter: whole[i * size : (i + 1) * size] for i, letter in enumerate(names)}
         return found
 
 

@@ -23,8 +23,8 @@ class Runner(ABC):
         """Ready to decode."""
 
     @abstractmethod
-    def stored(self, path: str) -> np.ndarray:
-        """The values of an array such as "encoder.W.weight"."""
+    def stored(self, path: str) -> Values:
+        """An array such as "encoder.W.weight". It has a length, and indexing it gives float32 rows."""
 
     def read(self, sources: Sequence[Sequence[int]]) -> Arrays:
         encoder, _ = self.sides()
@@ -47,8 +47,13 @@ class Runner(ABC):
         with decoder.ops.without_gradients():
             return self.parts.rows(decoder, {"context": self._place(c)})
 
-    def weights(self, name: str | None = None) -> Arrays:
-        return self.parts.blocks(self.stored, name)
+    def weights(self) -> Arrays:
+        return self.parts.blocks(self.stored)
+
+    def weight(self, name: str, rows: int | Sequence[int] | slice = slice(None)) -> np.ndarray:
+        names, path = next((s.split(), path) for s, path in self.parts.letters.items() if name in s.split())
+        whole = self.stored(path)
+        return whole[np.arange(len(whole)).reshape(len(names), -1)[names.index(name)][rows]]
 
     def _place(self, x: np.ndarray) -> Values:
         encoder, _ = self.sides()

@@ -47,8 +47,11 @@ class Network(Protocol):
     def begin_from(self, c: NDArray[np.float32]) -> State:
         """As `begin`, from any context vectors."""
 
-    def weights(self, name: str | None = None) -> Arrays:
-        """Under the paper's names, and not to be written to. With a name, others may be left out."""
+    def weights(self) -> Arrays:
+        """Under the paper's names, and not to be written to."""
+
+    def weight(self, name: str, rows: int | Sequence[int] | slice = slice(None)) -> NDArray[np.float32]:
+        """One of those, or only some of its rows."""
 
     def untrained(self) -> "Network":
         """One of the same size as training would start it."""

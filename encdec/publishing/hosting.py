@@ -6,17 +6,10 @@ Nothing in it comes from the staging machine's Python or packages, so every mach
 import json
 from pathlib import Path
 
-from encdec.base.errors import InputError
-from encdec.comparison import TRIO
-from encdec.kinds import LANGUAGES
-from encdec.publishing import card
-from encdec.publishing.quoted import quoted_sentences
-from encdec.store import phrase_map
-from encdec.store.disk import all_or_none, bundled, write_files
-from encdec.store.download import MODEL_FILES
+from encdec.publishing import card, contents
 from encdec.translator import Translator
 
-HARDWARE = ("cpu", "zerogpu")
+HARDWARE = ("static", "zerogpu", "cpu")
 # The versions that the tests ran with. A Space installs gradio from its front matter, and with it
 # huggingface_hub, markupsafe, rich and typer; ZeroGPU adds `spaces`.
 GRADIO, TORCH = "6.34.0", "2.13.0"
@@ -84,19 +77,21 @@ title: {title}
 emoji: 🔭
 colorFrom: blue
 colorTo: pink
-sdk: gradio
-sdk_version: {gradio}
-python_version: "{python}"
-app_file: app.py
+{sdk}
 short_description: Watch an RNN Encoder-Decoder translate, gate by gate
 {about}---
 
 # encdec
 
 The RNN Encoder-Decoder of Cho et al. (2014){translating}: its candidates, its gates over time, and a
-map of its phrase vectors. [The model card](model/README.md) gives the data, credits and scores.
+map of its phrase vectors. {ending}"""
+_GRADIO_ENDING = """[The model card](model/README.md) gives the data, credits and scores.
 
 To run this folder elsewhere: `pip install gradio=={gradio}{spaces} -r requirements.txt`, then `python app.py`.
+"""
+_STATIC_ENDING = """It runs in your browser, and links to the model's card at its foot.
+
+Any static host can serve this folder.
 """
 
 
@@ -109,64 +104,31 @@ def stage_space(
     licence: str | None = None,
     with_corpus: bool = False,
 ) -> None:
-    """Write the front matter, requirements, `app.py`, both packages and the model into `out`.
-
-    The licence is the one given, or else that of the model's card, if it has one. Files that quote the
-    model's corpus are left out, unless `with_corpus`.
-    """
-    folder, library = translator.folder, Path(__file__).parents[1]
-    assert folder is not None
-    left_out = {} if with_corpus else quoted_sentences(folder)
-    names = [name for name in MODEL_FILES if (folder / name).is_file() and name not in left_out]
-    if phrase_map.FILE in names:
-        translator.phrase_map  # noqa: B018 (refuses a stale map now, not once it is hosted)
-    _check_out(out, (folder, library), overwrite)
-
-    files = {f"model/{name}": (folder / name).read_bytes() for name in names}
-    for name, root, patterns in (
-        ("encdec", library, ["**/*.py"]),
-        ("encdec/_data/assets", bundled("assets"), ["*.json"]),
-        ("encdec_demo", demo_code, ["**/*.py", "page/static/[!.]*"]),
-    ):
-        for path in (path for pattern in patterns for path in root.glob(pattern)):
-            files[f"{name}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
-    if translator.config.languages == LANGUAGES:  # the Compare tab's models
-        for path in (
-            bundled("checkpoints") / model / name for model in TRIO.values() for name in MODEL_FILES
-        ):
-            if path.is_file():
-                files[f"encdec/_data/checkpoints/{path.parent.name}/{path.name}"] = path.read_bytes()
-    if licence or f"model/{card.FILE}" not in files:
-        files[f"model/{card.FILE}"] = card.licensed_card(translator, licence).encode()
+    """Write the front matter, requirements, `app.py`, both packages and the model into `out`."""
+    model = contents.model_files(translator, licence, with_corpus)
+    contents.check_out(out, _STAGED, translator, overwrite)
     requirements = [*_TORCH_LINES[hardware], *(f"{name}=={version}" for name, version in PINS.items())]
-    files |= {
+    own = {
         "app.py": _APP[hardware].encode(),
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
-        "README.md": _readme(translator, hardware, licence or card.licence_of(folder)).encode(),
+        "README.md": readme(translator, hardware, licence),
     }
-    with all_or_none(out) as fresh:
-        for name, content in files.items():
-            write_files((fresh / name).parent, {(fresh / name).name: content})
+    contents.write_tree(out, model | contents.code_files(demo_code) | contents.trio_files(translator) | own)
 
 
-def _check_out(out: Path, sources: tuple[Path, ...], overwrite: bool) -> None:
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give a folder for --out.")
-    if any(path.resolve().is_relative_to((out / name).resolve()) for path in sources for name in _STAGED):
-        raise InputError(f"Staging in {out} would replace the model or encdec itself. Choose another --out.")
-    if not overwrite and any((out / name).exists() for name in _STAGED):
-        raise InputError(
-            f"{out} already holds files that a Space would replace. Choose another --out, or --overwrite."
-        )
-
-
-def _readme(translator: Translator, hardware: str, licence: str | None) -> str:
+def readme(translator: Translator, hardware: str, licence: str | None) -> bytes:
+    """With the front matter that tells the Hub how to run the Space."""
+    assert translator.folder is not None
     direction = " to ".join(map(card.language_name, card.known_languages(translator)))
+    if hardware == "static":
+        sdk, ending = "sdk: static\napp_file: index.html", _STATIC_ENDING
+    else:
+        sdk = f'sdk: gradio\nsdk_version: {GRADIO}\npython_version: "{_PYTHON[hardware]}"\napp_file: app.py'
+        ending = _GRADIO_ENDING.format(gradio=GRADIO, spaces=" spaces" if hardware == "zerogpu" else "")
     return _README.format(
         title=json.dumps(f"encdec, {direction}" if direction else "encdec", ensure_ascii=False),
-        gradio=GRADIO,
-        python=_PYTHON[hardware],
-        about=card.front_matter(translator, licence),
+        sdk=sdk,
+        about=card.front_matter(translator, licence or card.licence_of(translator.folder)),
         translating=f", translating {direction}" if direction else "",
-        spaces=" spaces" if hardware == "zerogpu" else "",
-    )
+        ending=ending,
+    ).encode()

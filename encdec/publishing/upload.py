@@ -10,9 +10,10 @@ from encdec.store.download import check_repository, first_line, http_status
 _ZERO_GPU = "zero-a10g"  # the Hub's name for it
 _LOG_IN = "Run `hf auth login`, or set HF_TOKEN to a token with write access."
 _CONDITIONS = {
-    "cpu": "A Gradio Space on CPU needs a paid plan. A free account can pass --hardware zerogpu.",
+    "static": "Any account may host a static Space.",
+    "cpu": "A Gradio Space on CPU needs a paid plan. A free account can pass --hardware static or --hardware zerogpu.",
     "zerogpu": "A free account may host two ZeroGPU Spaces, once it is over 30 days old and its e-mail address is "
-    "verified. With a paid plan, pass --hardware cpu; or serve the page yourself with `encdec demo`.",
+    "verified. Any account can pass --hardware static, and one with a paid plan --hardware cpu.",
 }
 
 
@@ -39,13 +40,13 @@ def push_space(folder: Path, repository: str, private: bool = False, hardware: s
         url = api.create_repo(
             repository,
             repo_type="space",
-            space_sdk="gradio",
+            space_sdk="static" if hardware == "static" else "gradio",
             private=private or None,
             exist_ok=bool(existing),
             **options,
         )
         # Files of an earlier push must not outlive it: an old map would not match new weights.
-        stale = ["model/*", "encdec/*", "encdec_demo/*"]
+        stale = ["model/*", "encdec/*", "encdec_demo/*", "encdec-files/*"]
         api.upload_folder(repo_id=repository, repo_type="space", folder_path=folder, delete_patterns=stale)
     except InputError:
         raise
@@ -69,7 +70,13 @@ def _check_fit(space: Any, private: bool, hardware: str) -> None:
         raise InputError(
             f"{space.id} is public, so nothing was uploaded. Make it private in its settings, or push to a new name."
         )
-    has = space.runtime and (space.runtime.requested_hardware or space.runtime.hardware)
+    if space.sdk and (space.sdk == "static") != (hardware == "static"):
+        raise InputError(f"{space.id} is a {space.sdk} Space, so nothing was uploaded. Push to a new name.")
+    has = (
+        hardware != "static"
+        and space.runtime
+        and (space.runtime.requested_hardware or space.runtime.hardware)
+    )
     if has and (needed := "zerogpu" if has.startswith("zero") else "cpu") != hardware:
         raise InputError(
             f"{space.id} runs on {has}. Pass --hardware {needed}, or change its hardware in its settings first."

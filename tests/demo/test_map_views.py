@@ -10,11 +10,11 @@ import pytest
 from openpyxl import Workbook
 
 import encdec.plot
-from demo.page import lists
 from demo.page.lists import Upload
 from demo.page.session import Session
 from demo.page.shared import Shared
 from encdec import InputError, Intervention
+from encdec.mapping.worker import Fit
 from encdec.plot import map_charts as maps
 
 from ..concepts.test_finding import PLAIN, TODAY
@@ -212,20 +212,19 @@ def test_a_list_past_a_limit_is_refused_and_the_last_one_is_kept(tiny, given, sa
 
 
 @pytest.mark.parametrize("ending", ["cancelled", "failed"])
-def test_a_refit_that_does_not_finish_leaves_the_one_before_it(tiny, monkeypatch, ending):
+def test_a_refit_that_does_not_finish_leaves_the_one_before_it(tiny, ending):
     fits = []
 
     def fit(vectors, settings):
         points = np.random.default_rng(len(fits)).normal(size=(len(vectors), 2))
         made = SimpleNamespace(status="running", stage="Loading UMAP", started=len(fits), method="UMAP")
         made.cancel = lambda: made.status == "running" and setattr(made, "status", ending)
-        made.points, made.settings = points, settings
+        made.points, made.settings, made.remark = points, settings, Fit.remark
         fits.append(made)
         return made
 
-    monkeypatch.setattr(lists, "Fit", fit)
     session = act(
-        Session(Shared(tiny), {"tab": "your-phrases", "layout": "own"}), "add", "\n".join(PLAIN[:20])
+        Session(Shared(tiny, fit=fit), {"tab": "your-phrases", "layout": "own"}), "add", "\n".join(PLAIN[:20])
     )
     waiting = words(act(session, "fit").draw())
     assert "by PCA" in waiting and "Loading UMAP" in waiting and "compiles" in waiting

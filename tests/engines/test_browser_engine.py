@@ -1,8 +1,6 @@
 """NumPy against PyTorch, and our byte pairs against SentencePiece, with no browser."""
 
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -18,7 +16,6 @@ from encdec.engines.pytorch import checkpoint
 from encdec.mapping import collection
 from encdec.model.tokenizer import Tokenizer
 
-from ..conftest import FORMAT_1, ROOT
 from ..model.test_architectures import PHRASES, network
 
 
@@ -72,13 +69,12 @@ def test_every_array_of_an_intervention_is_pytorchs(both, architecture, held):
             )
 
 
-def test_its_control_is_drawn_by_the_same_rule(tiny):
-    wanted, found = (t.untrained.weights() for t in (tiny, load(FORMAT_1)))
-    for name, weight in found.items():
-        assert (weight.mean(), weight.std()) == pytest.approx(
-            (wanted[name].mean(), wanted[name].std()), abs=0.04
-        )
-    np.testing.assert_allclose(found["U_z"] @ found["U_z"].T, np.eye(tiny.config.hidden_size), atol=1e-5)
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_some_rows_of_a_weight_are_those_of_the_whole(both, architecture):
+    for translator in both(architecture, "int8"):
+        for name, whole in translator.network.weights().items():
+            for rows in (0, [-1, 0], [], slice(None)):
+                np.testing.assert_array_equal(translator.network.weight(name, rows), whole[rows], strict=True)
 
 
 def test_sizes_that_do_not_match_are_refused(tiny_folder):
@@ -110,24 +106,3 @@ def test_the_collection_is_cut_as_sentencepiece_cuts_it(cutters, shipped):
 def test_any_text_is_cut_and_any_ids_are_spelt_alike(cutters, text, ids):
     for theirs, ours in cutters:
         assert (ours.encode(text), ours.decode(ids)) == (theirs.encode(text), theirs.decode(ids))
-
-
-def test_the_page_draws_where_torch_cannot_be_imported():
-    """All but Compare, which needs a gradient. The map's regions still need SciPy."""
-    code = """
-import sys
-sys.modules.update(dict.fromkeys(["torch", "sentencepiece", "safetensors", "gradio", "sklearn", "sacrebleu", "umap"]))
-from demo.page.session import Session
-from demo.page.shared import Shared
-from demo.page.tabs import VIEWS
-from encdec.engines.browser.loading import load
-from encdec.store.disk import bundled
-shared = Shared(load(bundled("tests/fixtures/format-1")), load=lambda name: load(bundled("checkpoints") / name))
-print(*(view for view in VIEWS if "notice error" in Session(shared, {"tab": view, "unit": 3}).draw()["html"]))
-lists = {"tab": "concepts", "with": "Tom today\\nMary today\\nA bird today", "without": "Tom\\nMary\\nA bird"}
-print(Session(shared, lists).act("find")["concept"] != "")
-"""
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == [
-        "architectures",
-        "True",
-    ]

@@ -1,29 +1,8 @@
-// The page with a server behind it: what is sent, which answer is drawn, and the address bar. See session.py.
+// The page with a host behind it: what is sent, which answer is drawn, and the address bar. See session.py.
 {
-  const LARGEST_FILE = 2_000_000; // as in lists.py; one byte more is sent, so that the server refuses it
+  const LARGEST_FILE = 2_000_000; // as in lists.py; one byte more is sent, so that the host refuses it
   const PATIENCE = 10_000; // milliseconds
   const RUN = ["text", "prefix", "beam", "penalty"]; // the settings that decide what the search finds
-  const SLOW = "Still waiting for the server. Nothing you entered is lost.";
-  const UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost.";
-
-  // A line is one of server/wiring.py's components. Only the reply to the last message on it is waited for.
-  const lines = {};
-  const line = (name) => (lines[name] ??= { number: 0, ...Promise.withResolvers() });
-  encdec.connect = (name, trigger) => {
-    line(name).resolve(trigger);
-    return {
-      receive(json) {
-        const reply = JSON.parse(json || "null");
-        if (reply?.number === line(name).number) line(name).reply(reply);
-      },
-    };
-  };
-  encdec.failed = (name) => line(name).reply?.({ fault: UNREACHABLE });
-  const ask = (name, message) =>
-    new Promise((reply) => {
-      const number = ++Object.assign(line(name), { reply }).number;
-      line(name).promise.then((trigger) => trigger({ ...message, number }));
-    });
 
   const encoded = (file) =>
     new Promise((resolve, reject) => {
@@ -41,7 +20,7 @@
     }
   };
 
-  encdec.start = function (root) {
+  encdec.start = function (root, ask, slowly) {
     const part = (name) => root.querySelector(`#ed-${name}`);
     const [box, tabs] = [part("source"), [...part("tabs").children]];
     const address = () => new URLSearchParams(location.search);
@@ -130,7 +109,7 @@
       if (!quiet) root.dataset.state = "pending";
       part("view").ariaBusy = !quiet;
       let slow = false;
-      const timer = setTimeout(() => mine === turn && (slow = true) && tell([SLOW], "", true), PATIENCE);
+      const timer = setTimeout(() => mine === turn && (slow = slowly) && tell([slowly], "", true), PATIENCE);
       const answer = await ask("view", { settings, changes });
       clearTimeout(timer);
       if (mine !== turn) return;

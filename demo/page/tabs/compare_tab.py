@@ -8,17 +8,18 @@ from markupsafe import Markup
 
 from encdec import Hypothesis, Translator
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen, reach
+from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen
 from encdec.kinds import LANGUAGES
 from encdec.plot import comparison_charts as charts
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores, training_rounds
 
 from .. import settings
-from ..markup import card, div, figures, join, note, shaded_tokens, shading_key, span, tag
+from ..markup import card, div, figures, join, note, notice, shaded_tokens, shading_key, span, tag
 from ..scene import Scene, Tab, View
 
 OWN = "This page's model"
+STORED = "This chart is of a stored example, not your sentence: it needs a gradient, which this site cannot compute."
 LENGTHEN = settings.slider("clauses", "Lengthen it by clauses", 0, 0, len(CLAUSES), 1, live=True)
 ABOUT = {
     "ungated": "Before 2014: plain tanh units",
@@ -122,7 +123,8 @@ def draw(scene: Scene) -> Markup:
         said = scene.shared.search(source, *scene.search_settings).translation.hypotheses[0]
         rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), said))
         models[OWN] = own
-    found = {LABELS[key]: reach(trio[key], source) for key in ("ungated", "cho")}
+    reached, found = scene.shared.reach(source)
+    stored = notice(STORED) if reached != source else ""
     kept = " A clause is kept if its key words, model-labelled, are in the French." * bool(scene["clauses"])
     caveat = note("A model can be sure and wrong.", kept)
     looking = note(
@@ -134,7 +136,7 @@ def draw(scene: Scene) -> Markup:
             div("card contenders", _sentence(scene, source), *rows, div("sides", caveat, shading_key())),
             div(
                 "pair explained",
-                div("stack", scene.show(charts.reach(found)), _fading(found)),
+                div("stack", stored, scene.show(charts.reach(found)), _fading(found)),
                 div(
                     "stack",
                     scene.show(charts.attention(trio["attention"].trace(source, best["attention"]))),

@@ -24,7 +24,6 @@ from ..markup import bar, button, card, div, form, join, note, notice, sets, spa
 from ..scene import Scene, View
 from . import list_reading, mapped
 
-COMPILING = "A server's first fit also compiles UMAP, which can take minutes and is kept for later fits."
 LONGEST_TRANSLATED = 120  # tokens
 
 
@@ -105,7 +104,7 @@ def _progress(own: OwnList) -> Markup:
         ended = "The fit was cancelled." if fit.status == "cancelled" else f"The fit failed: {fit.stage}"
         return join([start, note(f"{ended} Their own layout is still {meanwhile}.")])
     done = STAGES.index(fit.stage) + 1 if fit.stage in STAGES else 0
-    status = f"{fit.stage}, {time.monotonic() - fit.started:.0f} s so far; {meanwhile} is shown meanwhile. {COMPILING}"
+    status = f"{fit.stage}, {time.monotonic() - fit.started:.0f} s so far; {meanwhile} is shown meanwhile. {fit.remark}"
     cancel = button("Cancel", json.dumps({"action": "cancel"}), data_focus="fit")
     return join([cancel, span("note progress", status, bar(done / (len(STAGES) + 1)), role="status")])
 

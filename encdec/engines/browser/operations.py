@@ -17,7 +17,10 @@ class Matrix:
     values: np.ndarray = field(init=False)
     scale: np.ndarray | None = None  # (rows, 1), for int8 values
 
-    def rows(self, rows: Any = slice(None)) -> np.ndarray:
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: Any) -> np.ndarray:
         return expand(self.values[rows], None if self.scale is None else self.scale[rows])
 
 
@@ -25,7 +28,8 @@ Product = Callable[[np.ndarray, Matrix], np.ndarray]  # x · Wᵀ, for x of (row
 
 
 def plain_product(x: np.ndarray, weight: Matrix) -> np.ndarray:
-    product = x @ weight.values.T.astype(np.float32, copy=False)
+    # A browser's NumPy has no BLAS, and there einsum is three times as fast as the @ operator.
+    product = np.einsum("mk,nk->mn", x, weight.values.astype(np.float32, copy=False))
     return product if weight.scale is None else product * weight.scale.T
 
 
@@ -45,7 +49,7 @@ class Embedding:
     weight: Matrix
 
     def __call__(self, tokens: np.ndarray) -> np.ndarray:
-        return self.weight.rows(tokens)
+        return self.weight[tokens]
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,15 @@ from functools import cached_property
 import numpy as np
 import torch
 
+from encdec.base.config import ModelConfig
 from encdec.engines.pytorch.layers import for_decoding
 from encdec.engines.pytorch.networks import EncoderDecoder, build
 from encdec.model import cho
 from encdec.model.runner import Runner
+
+
+def untrained(config: ModelConfig) -> EncoderDecoder:
+    return build(config).initialise(seed=0)
 
 
 class TorchNetwork(Runner):
@@ -33,7 +38,7 @@ class TorchNetwork(Runner):
         return values
 
     def untrained(self) -> "TorchNetwork":
-        return TorchNetwork(build(self.config).initialise(seed=0).to(self._module.device), packed=False)
+        return TorchNetwork(untrained(self.config).to(self._module.device), packed=False)
 
     @torch.inference_mode(False)
     def gradient(self, source: Sequence[int], directions: np.ndarray) -> np.ndarray:

@@ -1,0 +1,115 @@
+"""Writing a site. Every file but index.html and offline.js is named by its content, so no two releases can mix."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from string import Template
+
+from markupsafe import Markup
+
+import encdec
+from encdec import Translator
+from encdec.publishing import card, contents
+
+from ..page import frame
+from ..page.assets import MODULES, STATIC, head, plotly_script
+from ..page.files import Files
+from ..page.markup import table, tag
+from ..page.session import Session
+from ..page.shared import Shared
+from ..page.tabs import TABS
+from . import opening, runtime
+from .parts import Folder, parts
+
+FILES = "encdec-files"
+HERE = Path(__file__).resolve().parent / "static"
+
+
+def build_site(
+    translator: Translator,
+    out: Path,
+    overwrite: bool = False,
+    licence: str | None = None,
+    with_corpus: bool = False,
+    beside: Mapping[str, bytes] | None = None,
+    report: Callable[[str], object] = lambda news: None,
+) -> int:
+    """Write the site, and any files `beside` it, into `out`. Returns its size in bytes."""
+    contents.check_out(out, ["index.html", "offline.js", FILES, *(beside or ())], translator, overwrite)
+    model, site = contents.model_files(translator, licence, with_corpus), Folder()
+    with tempfile.TemporaryDirectory() as scratch:
+        # All is drawn from the files that are published, so nothing that they leave out can show.
+        contents.write_tree(Path(scratch), model)
+        files = Files(lambda path: _add(site, path.name, path.read_bytes()))
+        _fill(site, Shared(encdec.load(Path(scratch, "model")), files=files), model, report)
+    contents.write_tree(out, site | dict(beside or {}))
+    return sum(map(len, site.values()))
+
+
+def _digest(*pieces: bytes) -> str:
+    return hashlib.sha256(b"".join(pieces)).hexdigest()[:16]
+
+
+def _add(site: Folder, name: str, content: bytes) -> str:
+    """Returns the file's address."""
+    site[address := f"{FILES}/{_digest(content)}-{name}"] = content
+    return address
+
+
+def _json(value: object) -> str:
+    """With no "<" left, no phrase can close a script."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _modules(site: Folder) -> str:
+    """They import each other by name, so it is their folder that is named by content. Returns its address."""
+    paths = sorted({*MODULES.glob("*.js"), *HERE.glob("*.js")} - {HERE / "offline.js"})
+    folder = f"{FILES}/{_digest(*map(Path.read_bytes, paths))}"
+    site |= {f"{folder}/{path.relative_to(HERE.parents[1]).as_posix()}": path.read_bytes() for path in paths}
+    return folder
+
+
+def _credits(model_card: str) -> bytes:
+    used = [[package.name, package.version, package.licence] for package in runtime.PACKAGES]
+    body = [
+        tag("h1", "Credits"),
+        tag("p", "This site is made with encdec, under the MIT licence, and runs on these packages."),
+        table(["Package", "Version", "Licence"], [*used, ["plotly.js", "", "MIT"]]),
+        tag("h2", "The model's card"),
+        tag("pre", model_card),
+    ]
+    return Template((HERE / "credits.html").read_text("utf-8")).substitute(body=Markup().join(body)).encode()
+
+
+def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], object]) -> None:
+    # Not .gz, which some hosts would unpack on the way.
+    downloads = {
+        name: {"address": _add(site, f"{name}.bin", content), "bytes": len(content)}
+        for name, content in parts(shared, model, report).items()
+    }
+    stored = [
+        {"link": answer["link"], "address": _add(site, "answer.json", _json(answer).encode())}
+        for answer in opening.answers(shared)
+        if not answer["unlinked"]
+    ]
+    defaults, modules = Session(shared).defaults, _modules(site)
+    plotly = _add(site, "plotly.min.js", plotly_script().read_bytes())
+    icon = _add(site, "icon.svg", (STATIC / "icon.svg").read_bytes())
+    site["index.html"] = (
+        Template((HERE / "index.html").read_text("utf-8"))
+        .substitute(
+            head=head(plotly, f"{modules}/page/modules/load.js"),
+            style=(HERE / "site.css").read_text("utf-8"),
+            icon=icon,
+            shell=frame.shell(shared, TABS, defaults),
+            credits=_add(site, "credits.html", _credits(model[f"model/{card.FILE}"].decode())),
+            site=_json({"parts": downloads, "stored": stored, "defaults": defaults, "plotly": plotly}),
+            main=f"{modules}/site/static/main.js",
+        )
+        .encode()
+    )
+    first = ["index.html", icon, stored[0]["address"], *(path for path in site if path.startswith(modules))]
+    listing = _json({"first": first, "all": sorted(site), "page": _digest(site["index.html"])})
+    site["offline.js"] = f"self.listing = {listing};\n".encode() + (HERE / "offline.js").read_bytes()

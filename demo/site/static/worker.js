@@ -1,0 +1,178 @@
+// The worker that runs host.py. It fetches what Python asks for, and passes messages both ways.
+import { DownloadError, download } from "./downloads.js";
+import { PARTS, startPython } from "./python.js";
+
+/** @typedef {{ line: string, number: number, ticket: string, sent: string }} Job */
+/**
+ * @typedef {object} News What the page is told.
+ * @property {import("./downloads.js").Progress | null} [progress] Null when nothing is on its way.
+ * @property {boolean} [started]
+ * @property {string} [line]
+ * @property {number} [number]
+ * @property {string} [answer]
+ * @property {"unsupported" | "download" | "outdated" | "memory" | "other"} [failure] The worker's, if of no line.
+ */
+
+const ROOT = "/site";
+const CHECK_EVERY = 100; // milliseconds
+
+/** @type {{ parts: Record<string, import("./downloads.js").Part>, base: string }} */
+let site;
+/** @type {import("./python.js").Pyodide} */
+let python;
+/** @type {Promise<{ answer(line: string, sent: string): string, fitted(key: number, news: string): void }>} */
+let host;
+let current = { ticket: "", checked: 0 };
+
+/** @type {Map<string, number>} The bytes that have come of each part on its way. */
+const coming = new Map();
+/** @type {Map<string, Promise<void>>} */
+const installing = new Map();
+const installed = new Set();
+/** @type {Map<number, Worker>} */
+const fits = new Map();
+
+/** @param {News} news */
+const tell = (news) => postMessage(news);
+
+function tellProgress() {
+  const parts = [...coming.keys()];
+  const done = [...coming.values()].reduce((sum, bytes) => sum + bytes, 0);
+  const total = parts.reduce((sum, name) => sum + site.parts[name].bytes, 0);
+  tell({ progress: parts.length ? { parts, done, total } : null });
+}
+
+/** @param {string} name */
+function fetchPart(name) {
+  coming.set(name, 0);
+  tellProgress();
+  return download(site.base, site.parts[name], (bytes) => {
+    coming.set(name, (coming.get(name) ?? 0) + bytes);
+    tellProgress();
+  });
+}
+
+/** @param {string[]} names */
+function arrived(...names) {
+  for (const name of names) coming.delete(name);
+  tellProgress();
+}
+
+/**
+ * @param {string} name
+ * @param {ArrayBuffer} archive
+ */
+function unpack(name, archive) {
+  python.unpackArchive(archive, "zip", { extractDir: ROOT });
+  python.runPython("import importlib; importlib.invalidate_caches()");
+  installed.add(name);
+}
+
+/** @param {string} name */
+function install(name) {
+  const work =
+    installing.get(name) ??
+    fetchPart(name)
+      .then((archive) => unpack(name, archive))
+      .finally(() => {
+        installing.delete(name);
+        arrived(name);
+      });
+  installing.set(name, work);
+  return work;
+}
+
+/** @param {string} ticket See `awaited` in main.js. */
+function isWanted(ticket) {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", ticket, false);
+    request.send();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** See `Browser` in host.py. */
+const browser = {
+  lacks: (/** @type {string} */ name) => name in site.parts && !installed.has(name),
+  replaced() {
+    if (performance.now() - current.checked < CHECK_EVERY) return false;
+    current.checked = performance.now();
+    return !isWanted(current.ticket);
+  },
+  give: (/** @type {string} */ path) => URL.createObjectURL(new Blob([read(path)])),
+  withdraw: (/** @type {string} */ address) => URL.revokeObjectURL(address),
+  /** @type {(key: number, path: string, options: string) => void} */
+  fit(key, path, options) {
+    const [vectors, fitter] = [read(path), new Worker(new URL("fit.js", import.meta.url), { type: "module" })];
+    python.FS.unlink(path);
+    /** @param {{ stage?: string }  | { failure: string }} news */
+    const pass = async (news) => {
+      if (fits.get(key) !== fitter) return;
+      if (!("stage" in news)) browser.cancel(key);
+      (await host).fitted(key, JSON.stringify(news));
+    };
+    fitter.onmessage = ({ data }) => pass(data);
+    fitter.onerror = () => pass({ failure: "UMAP did not start." });
+    fitter.postMessage({ base: site.base, part: site.parts.umap, vectors, ...JSON.parse(options) });
+    fits.set(key, fitter);
+  },
+  cancel(/** @type {number} */ key) {
+    fits.get(key)?.terminate();
+    fits.delete(key);
+  },
+};
+
+/** @param {string} path */
+const read = (path) => /** @type {Uint8Array<ArrayBuffer>} */ (python.FS.readFile(path));
+
+/** Each step runs while what the next one needs is still coming. */
+async function begin() {
+  const runtime = Promise.all(PARTS.map(fetchPart));
+  const [libraries, code, model] = ["libraries", "code", "model"].map(fetchPart);
+  Promise.all([libraries, code, model]).catch(report);
+  python = await startPython(await runtime);
+  unpack("libraries", await libraries);
+  unpack("code", await code);
+  python.runPython(`import sys; sys.path.insert(0, "${ROOT}"); sys.dont_write_bytecode = True`);
+  const { Host } = python.pyimport("encdec_demo.site.host");
+  unpack("model", await model);
+  const made = Host(browser, ROOT, python.pyimport("encdec.engines.browser.kernel").product);
+  arrived(...coming.keys());
+  tell({ started: true });
+  return made;
+}
+
+/**
+ * Only a failed download, or an error within Python that is not about memory, leaves the worker fit to go on.
+ * @param {unknown} error
+ * @param {Job} [job]
+ */
+function report(error, job) {
+  console.error(error);
+  const own = { line: job?.line, number: job?.number };
+  if (error instanceof DownloadError) tell({ ...own, failure: error.gone ? "outdated" : "download" });
+  else if (error instanceof WebAssembly.CompileError) tell({ failure: "unsupported" });
+  else if (/MemoryError|out of memory|allocat|\bOOM\b/i.test(`${error}`)) tell({ failure: "memory" });
+  else tell({ ...(python && error instanceof python.ffi.PythonError ? own : {}), failure: "other" });
+}
+
+/** @param {Job} job */
+async function answer({ line, number, ticket, sent }) {
+  const answering = await host;
+  while (isWanted(ticket)) {
+    current = { ticket, checked: performance.now() };
+    const answer = answering.answer(line, sent);
+    if (answer.startsWith('{"reply"')) return tell({ line, number, answer });
+    await Promise.all(JSON.parse(answer).needs.map(install));
+  }
+}
+
+self.onmessage = ({ data }) => {
+  if (data.line) return answer(data).catch((error) => report(error, data));
+  site = data;
+  host = begin();
+  host.catch(report);
+};

@@ -1,0 +1,74 @@
+"""What a Space and a site are both made of: the model, the code and the trio, each as contents by path."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from encdec.base.errors import InputError
+from encdec.comparison import TRIO
+from encdec.kinds import LANGUAGES
+from encdec.publishing import card
+from encdec.publishing.quoted import quoted_sentences
+from encdec.store import phrase_map
+from encdec.store.disk import all_or_none, bundled, write_files
+from encdec.store.download import MODEL_FILES
+from encdec.translator import Translator
+
+_LIBRARY = Path(__file__).parents[1]
+
+
+def model_files(translator: Translator, licence: str | None, with_corpus: bool) -> dict[str, bytes]:
+    """The licence is the one given, or else that of the model's card, if it has one.
+
+    Files that quote the model's corpus are left out, unless `with_corpus`.
+    """
+    folder = translator.folder
+    assert folder is not None
+    left_out = {} if with_corpus else quoted_sentences(folder)
+    names = [name for name in MODEL_FILES if (folder / name).is_file() and name not in left_out]
+    if phrase_map.FILE in names:
+        translator.phrase_map  # noqa: B018 (refuses a stale map now, not once it is hosted)
+    files = {f"model/{name}": (folder / name).read_bytes() for name in names}
+    if licence or card.FILE not in names:
+        files[f"model/{card.FILE}"] = card.licensed_card(translator, licence).encode()
+    return files
+
+
+def code_files(demo_code: Path) -> dict[str, bytes]:
+    return {
+        f"{name}/{path.relative_to(root).as_posix()}": path.read_bytes()
+        for name, root, patterns in (
+            ("encdec", _LIBRARY, ["**/*.py", "**/*.wasm"]),
+            ("encdec/_data/assets", bundled("assets"), ["*.json"]),
+            ("encdec_demo", demo_code, ["**/*.py", "page/static/[!.]*", "page/modules/[!.]*"]),
+        )
+        for pattern in patterns
+        for path in root.glob(pattern)
+    }
+
+
+def trio_files(translator: Translator) -> dict[str, bytes]:
+    """The Compare tab's models, if they translate what this one does."""
+    paths = (bundled("checkpoints") / model / name for model in TRIO.values() for name in MODEL_FILES)
+    return {
+        f"encdec/_data/checkpoints/{path.parent.name}/{path.name}": path.read_bytes()
+        for path in paths
+        if path.is_file() and translator.config.languages == LANGUAGES
+    }
+
+
+def check_out(out: Path, names: Sequence[str], translator: Translator, overwrite: bool) -> None:
+    """Whether these files and folders may be written in `out`."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give a folder for --out.")
+    sources = [path.resolve() for path in (translator.folder, _LIBRARY) if path]
+    if any(path.is_relative_to((out / name).resolve()) for path in sources for name in names):
+        raise InputError(f"Staging in {out} would replace the model or encdec itself. Choose another --out.")
+    if not overwrite and (taken := [name for name in names if (out / name).exists()]):
+        raise InputError(f"{out} already holds {taken[0]}. Choose another --out, or pass --overwrite.")
+
+
+def write_tree(out: Path, files: Mapping[str, bytes]) -> None:
+    """All or none. Each folder that they lie in takes the place of an earlier one."""
+    with all_or_none(out) as fresh:
+        for name, content in files.items():
+            write_files((fresh / name).parent, {(fresh / name).name: content})
