@@ -19,12 +19,17 @@ from .report import Rows, seconds, target
 # Enter sends the text by the page's own kind of event, and the reply is put on the screen.
 ECHO = """
 import gradio as gr
-from demo.server.wiring import add_line
+from demo.page.assets import MODULES
+from demo.server.wiring import LOAD, add_line
 
-HEAD = '''<script>window.encdec = { connect: (_, send) => {
-  addEventListener("keydown", ({ key, target }) => key === "Enter" && send(target.value));
-  return { receive: (json) => (document.querySelector("#echo").textContent = JSON.parse(json)) };
-} }</script>'''
+HEAD = f'''<script type="module">
+const page = await {LOAD};
+addEventListener("keydown", async ({{ key, target }}) => {{
+  if (key !== "Enter") return;
+  document.querySelector("#echo").textContent = (await page.ask("echo", {{ text: target.value }})).text;
+}});
+</script>'''
+gr.set_static_paths([MODULES])
 with gr.Blocks(analytics_enabled=False) as page:
     gr.HTML('<input id="text"><p id="echo"></p>')
     add_line("echo", lambda message, page: message, 1)
@@ -49,7 +54,7 @@ TARGETS = {
 ROUNDS, LAUNCHES = 20, 3
 
 
-def _enter(box: Locator, phrase: str, condition: str, value: object) -> float:
+def enter(box: Locator, phrase: str, condition: str, value: object) -> float:
     """Milliseconds from Enter until `condition` holds of `value`."""
     box.fill(phrase)
     box.page.wait_for_timeout(250)  # for both pages to come to rest
@@ -85,8 +90,8 @@ def measure(data: Path) -> Rows:
             visitor.open(tab=view)
             times = [
                 (
-                    _enter(visitor.box, text, DRAWN, visitor.serial),
-                    _enter(echo.locator("#text"), text, ECHOED, text),
+                    enter(visitor.box, text, DRAWN, visitor.serial),
+                    enter(echo.locator("#text"), text, ECHOED, text),
                 )
                 for text in (phrases.pop() for _ in range(ROUNDS))
             ]

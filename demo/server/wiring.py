@@ -23,10 +23,10 @@ SLOW = "Still waiting for the server. Nothing you entered is lost."
 UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost."
 # Its date keeps a browser from running the copy that it kept of an earlier release.
 LOADER = f"{address(MODULES / 'load.js')}?{(MODULES / 'load.js').stat().st_mtime_ns}"
-_LOAD = f"import(new URL('{LOADER}', document.baseURI))"
+LOAD = f"import(new URL('{LOADER}', document.baseURI))"
 # A message goes as text, because Gradio takes any object with a "path" for a file.
 _LINE = f"""
-const loaded = {_LOAD};
+const loaded = {LOAD};
 loaded.then((page) => page.connect('NAME', (message) => trigger('click', {{ message: JSON.stringify(message) }})));
 watch('value', () => loaded.then((page) => page.receive('NAME', JSON.parse(props.value || 'null'))));
 """
@@ -49,14 +49,14 @@ def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
         concurrency_limit=at_once,
     ).failure(
         None,
-        js=f"() => {_LOAD}.then((page) => page.fail('{name}', '{UNREACHABLE}'))",
+        js=f"() => {LOAD}.then((page) => page.fail('{name}', '{UNREACHABLE}'))",
         api_visibility="private",
     )
 
 
 def add_page(host: Host) -> None:
     shell = frame.shell(host.shared, TABS, Session(host.shared).defaults)
-    start = f"{_LOAD}.then((page) => page.start(element.querySelector('#ed-page'), '{SLOW}'))"
+    start = f"{LOAD}.then((page) => page.start(element.querySelector('#ed-page'), '{SLOW}'))"
     gr.HTML(str(shell), js_on_load=start, apply_default_css=False)
     add_line("view", host.view, AT_ONCE["view"])
     add_line("errand", host.errand, AT_ONCE["errand"])

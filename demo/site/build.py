@@ -1,5 +1,6 @@
 """Writing a site. Every file but index.html and offline.js is named by its content, so no two releases can mix."""
 
+import gzip
 import hashlib
 import json
 import tempfile
@@ -58,6 +59,12 @@ def _add(site: Folder, name: str, content: bytes) -> str:
     return address
 
 
+def _part(site: Folder, name: str, content: bytes) -> dict[str, object]:
+    """In gzip, whose checksum tells a browser if it came whole. Named .gz, some hosts would unpack it on the way."""
+    packed = gzip.compress(content, 6, mtime=0)
+    return {"address": _add(site, f"{name}.bin", packed), "bytes": len(packed), "unpacked": len(content)}
+
+
 def _json(value: object) -> str:
     """With no "<" left, no phrase can close a script."""
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
@@ -84,11 +91,7 @@ def _credits(model_card: str) -> bytes:
 
 
 def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], object]) -> None:
-    # Not .gz, which some hosts would unpack on the way.
-    downloads = {
-        name: {"address": _add(site, f"{name}.bin", content), "bytes": len(content)}
-        for name, content in parts(shared, model, report).items()
-    }
+    downloads = {name: _part(site, name, content) for name, content in parts(shared, model, report).items()}
     stored = [
         {"link": answer["link"], "address": _add(site, "answer.json", _json(answer).encode())}
         for answer in opening.answers(shared)

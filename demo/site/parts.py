@@ -1,10 +1,8 @@
 """What a site's worker downloads, part by part: Python, the code and the model first, and the rest on demand."""
 
-import gzip
-import io
+import json
 import pickle
 import tempfile
-import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -23,7 +21,7 @@ Folder = dict[str, bytes]  # by path
 
 
 def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dict[str, bytes]:
-    """By name, each in gzip, whose checksum tells a browser if it came whole. `model` has the model's files."""
+    """By name. `model` has the model's files."""
     whole, packed = runtime.parts(report)
     translator, trio = shared.translator, contents.trio_files(shared.translator)
     # The Model tab reads the trio's records, so those come with the code.
@@ -38,8 +36,7 @@ def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dic
     if trio:
         weights = {path: content for path, content in trio.items() if path not in records}
         packed["trio"] = weights | _stored("trio", dict(map(shared.reach, _compared(shared))))
-    unzipped = whole | {name: _archive(folder) for name, folder in packed.items()}
-    return {name: gzip.compress(content, 6, mtime=0) for name, content in unzipped.items()}
+    return whole | {name: _archive(folder) for name, folder in packed.items()}
 
 
 def _stored(part: str, value: object) -> Folder:
@@ -63,8 +60,7 @@ def _untrained(translator: Translator) -> Folder:
 
 
 def _archive(folder: Mapping[str, bytes]) -> bytes:
-    """Undated, so that a part that has not changed keeps its name and stays in visitors' caches."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for path in sorted(folder):
-            archive.writestr(zipfile.ZipInfo(path), folder[path])
-    return buffer.getvalue()
+    """A line of names and sizes, and then the files. Unzipping in Pyodide would take far more memory."""
+    paths = sorted(folder)
+    listing = json.dumps([[path, len(folder[path])] for path in paths])
+    return b"".join([listing.encode(), b"\n", *map(folder.__getitem__, paths)])

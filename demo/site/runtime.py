@@ -27,7 +27,7 @@ WHOLE_FILES = {
     },
     "umap-js": {"umap": "lib/umap-js.min.js"},
 }
-_UNUSED = re.compile(r"/(tests|f2py|include|_examples)/|\.(pyi|pyd|pxd|c|a)$")
+_UNUSED = re.compile(r"/(tests|f2py|include|_examples)/|/$|\.(pyi|pyd|pxd|c|a)$")
 
 
 class Package(NamedTuple):

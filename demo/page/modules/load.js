@@ -45,7 +45,7 @@ export function fail(name, fault) {
  * @param {Omit<Message, "number">} message
  * @returns {Promise<Reply>}
  */
-function ask(name, message) {
+export function ask(name, message) {
   return new Promise((reply) => {
     const number = ++Object.assign(line(name), { reply }).number;
     line(name).post.promise.then((post) => post({ ...message, number }));

@@ -24,7 +24,7 @@ self.onmessage = async ({ data: { base, part, vectors, size, neighbours, min_dis
     // It is no module: run as a function, it leaves its exports on `this`.
     /** @type {{ UMAP?: any }} */
     const library = {};
-    new Function(new TextDecoder().decode(await download(base, part, () => {}))).call(library);
+    new Function(new TextDecoder().decode(await download(base, part))).call(library);
     const umap = new library.UMAP.UMAP({
       nNeighbors: neighbours,
       minDist: min_distance,

@@ -1,4 +1,5 @@
 // Starting Pyodide from parts that are in memory, so that the host need not know their kinds of file.
+import { free } from "./downloads.js";
 
 /** @typedef {import("pyodide").PyodideAPI} Pyodide */
 
@@ -15,6 +16,7 @@ export async function startPython([loader, glue, binary, library, lock]) {
   const address = (content, type = "text/javascript") => {
     const url = URL.createObjectURL(new Blob([content], { type }));
     made.push(url);
+    free(content);
     return url;
   };
   // Pyodide only logs that a browser refused its WebAssembly or had no memory for it, and then waits for ever.

@@ -1,5 +1,5 @@
 // The worker that runs host.py. It fetches what Python asks for, and passes messages both ways.
-import { DownloadError, download } from "./downloads.js";
+import { DownloadError, download, free } from "./downloads.js";
 import { PARTS, startPython } from "./python.js";
 
 /** @typedef {{ line: string, number: number, ticket: string, sent: string }} Job */
@@ -63,8 +63,15 @@ function arrived(...names) {
  * @param {ArrayBuffer} archive
  */
 function unpack(name, archive) {
-  python.unpackArchive(archive, "zip", { extractDir: ROOT });
+  const bytes = new Uint8Array(archive); // see `_archive` in parts.py
+  let at = bytes.indexOf(10) + 1;
+  for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
+    python.FS.mkdirTree(`${ROOT}/${path}`.replace(/[^/]*$/, ""));
+    python.FS.writeFile(`${ROOT}/${path}`, bytes.subarray(at, at + size));
+    at += size;
+  }
   python.runPython("import importlib; importlib.invalidate_caches()");
+  free(archive);
   installed.add(name);
 }
 

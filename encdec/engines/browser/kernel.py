@@ -8,7 +8,7 @@ import numpy as np
 
 from encdec.engines.browser.operations import Matrix, plain_product
 
-LANES = 8
+AT_ONCE = 16  # inputs
 
 
 @cache
@@ -22,7 +22,7 @@ def product(x: np.ndarray, weight: Matrix) -> np.ndarray:
     if weight.scale is None or outputs < 4 or not rows:
         return plain_product(x, weight)
     # The kernel reads past the end of a row of W, and there it must meet zeros in x.
-    whole = np.zeros((rows, -(-inputs // LANES) * LANES), np.int16)
+    whole = np.zeros((rows, -(-inputs // AT_ONCE) * AT_ONCE), np.int16)
     largest = min(2**15 - 1, 2**31 // (32 * whole.shape[1]) - 1)  # a quarter of a row is summed in 32 bits
     scales = np.maximum(np.abs(x).max(axis=1, keepdims=True), 1e-30).astype(np.float32) / largest
     whole[:, :inputs] = np.rint(x / scales)

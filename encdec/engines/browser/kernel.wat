@@ -24,7 +24,7 @@
         (local.set $in (i32.add (local.get $w) (i32.mul (local.get $output) (local.get $w_bytes))))
         (local.set $end (i32.add (local.get $at) (local.get $x_bytes)))
 
-        (loop $eight_inputs
+        (loop $sixteen_inputs
           (local.set $v (v128.load (local.get $at)))
           (local.set $a (i32x4.add (local.get $a) (i32x4.dot_i16x8_s
             (v128.load8x8_s (local.get $in)) (local.get $v))))
@@ -34,8 +34,17 @@
             (v128.load8x8_s (i32.add (local.get $in) (local.get $w2))) (local.get $v))))
           (local.set $d (i32x4.add (local.get $d) (i32x4.dot_i16x8_s
             (v128.load8x8_s (i32.add (local.get $in) (local.get $w3))) (local.get $v))))
-          (local.set $in (i32.add (local.get $in) (i32.const 8)))
-          (br_if $eight_inputs (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (local.get $end))))
+          (local.set $v (v128.load offset=16 (local.get $at)))
+          (local.set $a (i32x4.add (local.get $a) (i32x4.dot_i16x8_s
+            (v128.load8x8_s offset=8 (local.get $in)) (local.get $v))))
+          (local.set $b (i32x4.add (local.get $b) (i32x4.dot_i16x8_s
+            (v128.load8x8_s offset=8 (i32.add (local.get $in) (local.get $w_bytes))) (local.get $v))))
+          (local.set $c (i32x4.add (local.get $c) (i32x4.dot_i16x8_s
+            (v128.load8x8_s offset=8 (i32.add (local.get $in) (local.get $w2))) (local.get $v))))
+          (local.set $d (i32x4.add (local.get $d) (i32x4.dot_i16x8_s
+            (v128.load8x8_s offset=8 (i32.add (local.get $in) (local.get $w3))) (local.get $v))))
+          (local.set $in (i32.add (local.get $in) (i32.const 16)))
+          (br_if $sixteen_inputs (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $end))))
 
         ;; Add up each sum's four lanes, as floats, which cannot overflow: first to (a a b b) and (c c d d).
         (local.set $a (f32x4.convert_i32x4_s (local.get $a)))

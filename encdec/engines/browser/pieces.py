@@ -17,17 +17,17 @@ class BytePairs:
         self._ids = {
             self.vocabulary[i]: i for i, entry in enumerate(entries) if entry.get(3, [_NORMAL])[0] == _NORMAL
         }
+        special = {UNKNOWN: UNKNOWN_TEXT, END: ""}
+        self._spelt = [
+            special.get(i, piece).replace(WORD_START, " ") for i, piece in enumerate(self.vocabulary)
+        ]
         self._scores = [struct.unpack("<f", entry.get(2, bytes(4)))[0] for entry in entries]
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         return [[*(i for word in text.split() for i in self._word(WORD_START + word)), END] for text in texts]
 
     def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
-        spelt = {UNKNOWN: UNKNOWN_TEXT, END: ""}
-        return [
-            "".join(spelt.get(i, self.vocabulary[i]) for i in ids).replace(WORD_START, " ")
-            for ids in sequences
-        ]
+        return ["".join(map(self._spelt.__getitem__, ids)) for ids in sequences]
 
     def _word(self, word: str) -> list[int]:
         parts, ids = list(word), self._ids
