@@ -10,7 +10,7 @@ DATA ?= data
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
 
-test: .venv/.dev
+test: .venv/.dev .venv/.site
 	$(BIN)/python -m pytest $(ARGS)
 
 # The tests again, with every dependency at its lower bound in pyproject.toml.
@@ -25,11 +25,12 @@ test-lowest:
 	$(INSTALL_LOWEST) -e ".[dev]"
 	$(LOWEST)/bin/python -m pytest $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	npm run --silent lint
 
 # Train the bundled model, round by round. Run it again to resume.
 model: runs/round-4/config.json
@@ -85,6 +86,14 @@ bench: .venv/.bench
 .venv/.dev: .venv/.torch pyproject.toml
 	$(INSTALL) -e ".[dev]"
 	touch $@ .venv/.app
+
+# What a site runs on, so that the tests need no network.
+.venv/.site: .venv/.dev demo/site/runtime.toml
+	$(BIN)/python -m demo.site.runtime
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 .venv/.recipe: .venv/.torch pyproject.toml
 	$(INSTALL) -e ".[recipe]"

@@ -3,6 +3,7 @@
 import csv
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 from statistics import median
@@ -16,7 +17,7 @@ from scripts.browser import DRAWN, Visitor, chromium, server
 from scripts.static_host import StaticHost, static_host
 
 from .inputs import sources
-from .memory import resident
+from .memory import private, resident
 from .page import enter
 from .report import Rows, target
 
@@ -33,10 +34,30 @@ LARGE = (
 )  # with the map or the trio
 
 
-def _tab_memory(browser: Browser) -> float:
-    """The peak of the largest renderer, in which the page's workers run too, in MB."""
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    return max(resident(p["id"], peak=True) for p in processes if p["type"] == "renderer") / 1e6
+class _TabMemory(threading.Thread):
+    """Watches the one tab that is open, in whose process the page's workers run too. In MB."""
+
+    def __init__(self, browser: Browser) -> None:
+        super().__init__(daemon=True)
+        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+        self._renderers = [process["id"] for process in processes if process["type"] == "renderer"]
+        self._own = self._whole = 0
+        self.start()
+
+    def run(self) -> None:
+        while self._renderers:
+            for pid in list(self._renderers):
+                try:
+                    self._own = max(self._own, private(pid))
+                    self._whole = max(self._whole, resident(pid))
+                except (OSError, AssertionError):  # it has ended
+                    self._renderers.remove(pid)
+            time.sleep(0.05)
+
+    def row(self, when: str, most: float | None = None) -> list[str]:
+        own, whole = self._own / 1e6, self._whole / 1e6
+        verdict = target(own, at_most=most, unit=" MB") if most else ""
+        return [f"The tab's memory, {when}", f"{own:.0f} MB; {whole:.0f} with shared code", "", "", verdict]
 
 
 def _arrival(visitor: Visitor, host: StaticHost, phrase: str) -> Rows:
@@ -102,6 +123,8 @@ def measure(data: Path) -> Rows:
             chromium() as browser,
         ):
             visitor = Visitor(browser, host.url)
+            visitor.page.goto(f"{host.url}..")  # the host's listing, so that the tab has its process
+            memory = _TabMemory(browser)
             rows += _arrival(visitor, host, phrases.pop())
             served = Visitor(browser, url).open()
             for view in BESIDE_GRADIO:
@@ -110,21 +133,15 @@ def measure(data: Path) -> Rows:
                 rows.append([f"Enter to {view.title()} drawn", *times, target(ours / theirs, at_most=1.5)])
             served.page.close()
 
-            others, memory = dict[str, float](), []
-            for views in ([view for view in VIEWS if view not in (*BESIDE_GRADIO, *LARGE)], LARGE):
+            others, sizes = dict[str, float](), [memory.row("after those three views", 500)]
+            for views, when, most in (
+                ([v for v in VIEWS if v not in (*BESIDE_GRADIO, *LARGE)], "before the map and Compare", 500),
+                (LARGE, "after every view", None),
+            ):
                 for view in views:
                     (others[view],) = _times([visitor], view, [phrases.pop() for _ in range(FEW_ROUNDS)])
-                memory.append(_tab_memory(browser))
+                sizes.append(memory.row(when, most))
             wait, slowest = max((wait, view) for view, wait in others.items())
-            rows += [
-                [
-                    f"Enter to the slowest other view ({VIEWS[slowest].label})",
-                    *(f"{wait:.0f} ms", "", "", target(wait, at_most=1000, unit=" ms")),
-                ],
-                [
-                    "The tab's peak memory, before the map and Compare",
-                    *(f"{memory[0]:.0f} MB", "", "", target(memory[0], at_most=500, unit=" MB")),
-                ],
-                ["After them", f"{memory[1]:.0f} MB", "", "", ""],
-            ]
+            name = f"Enter to the slowest other view ({VIEWS[slowest].label})"
+            rows += [[name, f"{wait:.0f} ms", "", "", target(wait, at_most=1000, unit=" ms")], *sizes]
             return rows + _agreement(visitor, translator, sources(data, SENTENCES, "wide.dev.tsv"))

@@ -7,13 +7,14 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 
 class StaticHost(ThreadingHTTPServer):
     def __init__(self, site: Path) -> None:
         """It serves the folder above, so that the site has a path of its own."""
         super().__init__(("127.0.0.1", 0), partial(_Handler, directory=str(site.parent)))
-        self.url = f"http://127.0.0.1:{self.server_port}/{site.name}/"
+        self.url = f"http://127.0.0.1:{self.server_port}/{quote(site.name)}/"
         self.asked: list[str] = []
         self.sent = 0  # bytes
         # Given a request's path and its file, what is sent. It may wait, or cut the file short.

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from huggingface_hub.constants import HF_ASSETS_CACHE
 from hypothesis import settings
 
 import encdec
@@ -98,6 +99,7 @@ def hub(tmp_path):
 
         def run(*arguments, token=""):
             ours = {"HF_ENDPOINT": running.url, "HF_HOME": str(tmp_path / "hf"), "HF_TOKEN": token}
+            ours["HF_ASSETS_CACHE"] = HF_ASSETS_CACHE  # which has a site's runtime
             others = {
                 name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))
             }

@@ -77,6 +77,9 @@ class Handler(BaseHTTPRequestHandler):
                     "sha": COMMIT,
                     "siblings": siblings,
                     "runtime": runtime,
+                    "sdk": next(
+                        (r["sdk"] for r in self.server.created if route[1].endswith(r["name"])), None
+                    ),
                     "private": route[1] in self.server.private,
                 }
             )

@@ -79,7 +79,10 @@ def _modules(site: Folder) -> str:
 
 
 def _credits(model_card: str) -> bytes:
-    used = [[package.name, package.version, package.licence] for package in runtime.PACKAGES]
+    used = [
+        [tag("a", package.name, href=package.url), package.version, package.licence]
+        for package in runtime.PACKAGES
+    ]
     body = [
         tag("h1", "Credits"),
         tag("p", "This site is made with encdec, under the MIT licence, and runs on these packages."),

@@ -25,7 +25,7 @@ WHOLE_FILES = {
         "standard-library": "python_stdlib.zip",
         "python-lock": "pyodide-lock.json",
     },
-    "umap-js": {"umap": "lib/umap-js.min.js"},
+    "umap-js": {"umap": "lib/umap-js.min.js", "umap-licence": "LICENSE"},
 }
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples)/|/$|\.(pyi|pyd|pxd|c|a)$")
 
@@ -86,6 +86,7 @@ def parts(report: Callable[[str], object]) -> tuple[dict[str, bytes], dict[str, 
                 member = archive.extractfile(f"package/{name}")
                 assert member is not None
                 whole[part] = member.read()
+    whole["umap"] += b"\n/*" + whole.pop("umap-licence") + b"*/"  # a wheel has its own
     return whole, packed
 
 

@@ -1,7 +1,12 @@
 import pytest
 
 from demo.app import launch
+from demo.site.build import build_site
 from scripts.browser import Visitor, chromium, find_chromium
+from scripts.static_host import static_host
+
+both_hosts = pytest.mark.parametrize("url", ["gradio", "site"], indirect=True)
+on_site = pytest.mark.parametrize("url", ["site"], indirect=True)
 
 
 @pytest.fixture(scope="package")
@@ -13,10 +18,30 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def url(browser, shipped):
+def server_url(browser, shipped):
     blocks = launch(shipped, host="127.0.0.1", block=False)
     yield blocks.local_url
     blocks.close()
+
+
+@pytest.fixture(scope="package")
+def site(browser, shipped, tmp_path_factory):
+    build_site(shipped, folder := tmp_path_factory.mktemp("site") / "my course")
+    return folder
+
+
+@pytest.fixture
+def static(site):
+    with static_host(site) as host:
+        yield host
+
+
+@pytest.fixture
+def url(request):
+    """The Gradio page's, unless the test is marked `both_hosts` or `on_site`."""
+    if getattr(request, "param", "gradio") == "site":
+        return request.getfixturevalue("static").url
+    return request.getfixturevalue("server_url")
 
 
 @pytest.fixture

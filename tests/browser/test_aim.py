@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from demo.page import guide
 from scripts.browser import PHONE
 
+from .conftest import both_hosts
 from .test_calm import FIRST, JOIN, SECOND, enter, held, link
 
 LONG = "My brother and his friends want to buy a small house in the country next year."
@@ -16,13 +17,6 @@ LONG = "My brother and his friends want to buy a small house in the country next
 def middle(element):
     box = element.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def release(visitor, routes):
-    with visitor.redrawn():
-        while not routes:
-            visitor.page.wait_for_timeout(20)
-        visitor.page.unroute(JOIN)
 
 
 def drag(visitor, element, across, down):
@@ -72,12 +66,13 @@ def test_forcing_holds_the_picture_still_and_a_double_click_forces_once(visit, t
     assert visitor.page.evaluate("document.activeElement.id") == "ed-answer"
 
 
+@both_hosts
 def test_a_faded_picture_takes_no_click(visit, shipped):
     visitor = visit(text=FIRST)
-    aim, routes = middle(visitor.panel.locator("[data-force]").first), held(visitor)
+    aim, release = middle(visitor.panel.locator("[data-force]").first), held(visitor)
     enter(visitor, SECOND)
     visitor.page.mouse.click(*aim)
-    release(visitor, routes)
+    release()
     assert link(visitor) == {"text": SECOND} and visitor.translation == shipped.translate(SECOND).text
 
 
@@ -99,10 +94,10 @@ def test_one_back_undoes_one_action(visit):
         assert link(visitor) == wanted
 
     visitor = visit(tab="candidates", text=FIRST)
-    routes = held(visitor)
+    release = held(visitor)
     enter(visitor, SECOND)
     visitor.page.go_back()
-    release(visitor, routes)
+    release()
     assert visitor.box.input_value() == link(visitor)["text"] == FIRST
 
     visitor.page.route(JOIN, lambda route: route.abort(), times=1)
@@ -120,6 +115,7 @@ def test_one_back_undoes_one_action(visit):
     back_to(tab="concepts", text=FIRST)
 
 
+@both_hosts
 def test_an_embed_never_scrolls_its_host_and_has_a_way_back(visit, url):
     page = visit(tab="candidates").page
     address = url + "?" + urlencode({"tab": "concepts", "concept": "past", "embed": 1})
@@ -195,6 +191,7 @@ def test_what_an_action_makes_is_in_sight(visit, size):
     expect(visitor.page.get_by_role("slider", name="your concept dial")).to_be_in_viewport(ratio=1)
 
 
+@both_hosts
 def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_focus(visit):
     visitor = visit(size=PHONE, touch=True, guide=6, tab="map")
     visitor.page.emulate_media(reduced_motion="reduce")

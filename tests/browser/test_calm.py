@@ -10,8 +10,16 @@ from playwright.sync_api import expect
 from demo.page.tabs import VIEWS
 from scripts.browser import PHONE
 
+from .conftest import both_hosts
+
 FIRST, SECOND = "The door is open.", "My tea is cold."
 JOIN = "**/queue/join*"
+HOLD_MESSAGES = """() => {
+  const post = Worker.prototype.postMessage;
+  window.held = [];
+  Worker.prototype.postMessage = function (message) { held.unshift(() => post.call(this, message)); };
+  window.releaseHeld = () => [(Worker.prototype.postMessage = post), held.forEach((send) => send())];
+}"""
 expect.set_options(timeout=120_000)
 
 
@@ -20,10 +28,21 @@ def link(visitor):
 
 
 def held(visitor):
-    """From now on, requests wait in the list that this returns."""
-    routes = []
-    visitor.page.route(JOIN, lambda route: routes.append(route))
-    return routes
+    """From now on, requests wait. The function that this returns awaits so many, and lets the last go first."""
+    page, routes = visitor.page, []
+    page.route(JOIN, lambda route: routes.append(route))
+    page.evaluate(HOLD_MESSAGES)
+
+    def release(count=1):
+        with visitor.redrawn():
+            while len(routes) + page.evaluate("held.length") < count:
+                page.wait_for_timeout(20)
+            page.evaluate("releaseHeld()")
+            for route in reversed(routes):
+                route.continue_()
+            page.unroute(JOIN)
+
+    return release
 
 
 def enter(visitor, text):
@@ -31,9 +50,10 @@ def enter(visitor, text):
     visitor.box.press("Enter")
 
 
+@both_hosts
 def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_is_lost(visit, shipped):
     visitor = visit(tab="candidates", text=FIRST)
-    routes = held(visitor)
+    release = held(visitor)
     enter(visitor, SECOND)
     for old in (visitor.page.locator("#ed-answer"), visitor.panel.locator(".body")):
         expect(old).to_have_css("opacity", "0.35")
@@ -41,11 +61,7 @@ def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_
         visitor.page.get_by_role("tab", name="Gates").click()
         visitor.panel.locator(".menu > summary").click()
         visitor.panel.locator(".menu").get_by_role("button", name="CSV").click()
-        while len(routes) < 3:
-            visitor.page.wait_for_timeout(20)
-        with visitor.redrawn():
-            for route in reversed(routes):  # the first action arrives last
-                route.continue_()
+        release(3)
     assert visitor.translation == shipped.translate(SECOND).text
     assert visitor.translation in pending.value.path().read_text("utf-8-sig")
     assert link(visitor) == {"text": SECOND, "tab": "gates"} and SECOND in visitor.panel.inner_text()
@@ -81,6 +97,7 @@ def test_a_chart_says_that_it_is_loading(visit):
         routes[0].continue_()
 
 
+@both_hosts
 def test_back_forward_and_reload(visit, shipped):
     visitor = visit(tab="candidates", text=FIRST)
     visitor.type(SECOND)
@@ -104,6 +121,7 @@ def test_back_forward_and_reload(visit, shipped):
     assert visitor.box.input_value() == "Half typed"
 
 
+@both_hosts
 def test_a_control_shows_the_value_that_the_result_used(visit, shipped):
     visitor = visit(tab="samples", text=FIRST, seed=4, beam=500)
     assert "1 to 12" in visitor.page.locator("#ed-faults").inner_text()
@@ -120,6 +138,7 @@ def test_a_control_shows_the_value_that_the_result_used(visit, shipped):
     assert visitor.translation == shipped.translate(SECOND, 9).text
 
 
+@both_hosts
 def test_a_copied_link_carries_only_our_parameters_and_an_embedded_page_only_its_view(visit):
     visitor = visit(tab="samples", text=FIRST, __sign="secret", utm_source="mail")
     visitor.page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
@@ -184,6 +203,7 @@ def test_the_search_tree_works_by_keyboard(visit, shipped):
     assert visitor.translation == shipped.translate(FIRST).text
 
 
+@both_hosts
 @pytest.mark.parametrize("looks", [{}, {"size": PHONE, "dark": True}], ids=["desktop", "dark phone"])
 def test_every_view_fits_and_axe_finds_nothing_serious(visit, looks):
     visitor, found = visit(unit=3, change="z", **looks), []

@@ -11,6 +11,8 @@ from demo.page import guide
 from encdec.plot import river
 from scripts.browser import DESKTOP, PHONE
 
+from .conftest import both_hosts
+
 SOURCE = guide.PHRASES["usual"]
 THIRTY = guide.PHRASES["long"].replace("birthday.", "birthday, and he was angry.")
 PATIENT = {"timeout": 60_000}
@@ -147,6 +149,7 @@ def test_one_eight_and_thirty_words_fit_and_open_by_touch(visit, size, dark):
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
+@both_hosts
 def test_each_step_of_the_guide_shows_what_it_points_at(visit, size):
     visitor = visit(size=size, tab="candidates", beam=2)
     visitor.page.emulate_media(reduced_motion="reduce")

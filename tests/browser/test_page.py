@@ -12,6 +12,8 @@ from encdec.plot.palette import PALETTE
 from encdec.plot.pieces import label, labels, number, percent
 from encdec.units import order_units
 
+from .conftest import both_hosts
+
 SOURCE = "The cat sees the dog and the bird."  # a repeated word must keep a column of its own
 MARKUP = '<b>bold</b> <img src=x onerror="throw 1"> &amp; %{x}'
 
@@ -179,6 +181,7 @@ def test_each_experiment(visit, shipped):
     assert "not attention" in visitor.panel.inner_text()
 
 
+@both_hosts
 def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
     first = visit(beam=3)
     first.type("Is it 5 o'clock & raining?")
@@ -191,6 +194,7 @@ def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
     assert second.panel.inner_text() == first.panel.inner_text() and "beam=3" in second.page.url
 
 
+@both_hosts
 def test_exported_values_equal_plotted_ones(visit):
     visitor = visit(text=SOURCE, tab="gates")
     plotted = np.array(visitor.drawn("encoder", "z", "z"), dtype=np.float32).T.ravel()

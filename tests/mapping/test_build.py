@@ -56,11 +56,12 @@ def test_few_or_identical_vectors_get_finite_points(rows):
     assert len({tuple(point) for point in points}) == len(set(rows))
 
 
-def test_pca_agrees_with_scikit_learn(tiny):
+@pytest.mark.parametrize("model", ["tiny", "shipped"])
+def test_pca_agrees_with_scikit_learn(request, model):
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize
 
-    vectors = tiny.phrase_map.vectors.astype(np.float32)
+    vectors = request.getfixturevalue(model).phrase_map.vectors.astype(np.float32)
     reference = PCA(2, svd_solver="full").fit_transform(normalize(vectors))
     np.testing.assert_allclose(np.abs(Pca.fit(vectors)(vectors)), np.abs(reference), atol=1e-3)
 

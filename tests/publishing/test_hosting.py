@@ -19,6 +19,7 @@ from packaging.requirements import Requirement
 import encdec
 from demo.page.session import Session
 from demo.page.shared import Shared
+from demo.site.build import build_site
 from encdec import InputError
 from encdec.comparison import TRIO
 from encdec.publishing.upload import push_space
@@ -26,6 +27,7 @@ from scripts.browser import server
 
 from .. import toy
 from ..conftest import FORMAT_1, ROOT
+from ..site.test_build import unpacked
 
 
 @pytest.fixture
@@ -160,6 +162,12 @@ def test_installed_outside_the_checkout_the_commands_work(bare_python, shipped, 
         [installed, "translate", "Tom sees Mary."], cwd=tmp_path, encoding="utf-8"
     )
     assert printed.strip() == served_translation([installed, "demo"], tmp_path) == expected
+    if source == "wheel":
+        subprocess.run([installed, "site", "--out", "site", "--model", FORMAT_1], cwd=tmp_path, check=True)
+        build_site(encdec.load(FORMAT_1), tmp_path / "ours")
+        made, ours = (unpacked(tmp_path / name, "code") for name in ("site", "ours"))
+        assert made == ours and "encdec/engines/browser/kernel.wasm" in made
+        assert len([*tmp_path.glob("site/**/*.js")]) == len([*tmp_path.glob("ours/**/*.js")])
     code = f"import encdec; print(*(encdec.load(name).config.architecture for name in {[*TRIO.values()]}))"
     assert subprocess.check_output([bare_python, "-c", code], cwd=tmp_path, text=True).split() == [*TRIO]
 
@@ -184,6 +192,19 @@ def test_push_asks_for_zerogpu_and_will_not_break_a_space_of_the_other_kind(hub)
     status, _, err = hub.run(*push, token="test-token")
     assert status == 1 and "--hardware zerogpu" in err
     assert b"import spaces" in hub.repositories["me/demo"]["app.py"]
+
+
+def test_a_static_space_replaces_its_own_files_and_no_space_of_another_kind(hub):
+    push = ["space", "--push", "me/demo", "--model", FORMAT_1]
+    assert hub.run(*push, "--hardware", "static", token="test-token")[0] == 0
+    assert [hub.created[0].get(key) for key in ("sdk", "hardware")] == ["static", None]
+    files = hub.repositories["me/demo"]
+    about, first = yaml.safe_load(files["README.md"].split(b"---\n")[1]), set(files)
+    assert about["sdk"] == "static" and about["app_file"] in files and "sdk_version" not in about
+    files["encdec-files/old-model.bin"] = b"stale"
+    assert hub.run(*push, "--hardware", "Static", token="test-token")[0] == 0 and set(files) == first
+    status, _, err = hub.run(*push, token="test-token")
+    assert status == 1 and "is a static Space" in err and set(files) == first
 
 
 def test_push_explains_a_missing_token(hub):

@@ -91,7 +91,7 @@ function wake() {
  */
 async function post(line, message) {
   release(line);
-  const job = { number: message.number, ticket: URL.createObjectURL(new Blob(["wanted"])) };
+  const job = { number: message.number, ticket: URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" })) };
   awaited.set(line, job);
   const stored = line === "view" && !ready && (await storedAnswer(site, message));
   if (awaited.get(line) !== job) return;

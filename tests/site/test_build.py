@@ -1,0 +1,99 @@
+"""Making a site, with no browser."""
+
+import gzip
+import json
+import re
+import shutil
+
+import pytest
+from encdec_demo.site import runtime  # as the command imports it
+
+from demo.site.build import FILES, build_site
+from scripts.static_host import static_host
+
+from .. import toy
+from ..conftest import FORMAT_1, ROOT
+
+
+def unpacked(site, part):
+    listing, _, rest = gzip.decompress(next(site.glob(f"{FILES}/*-{part}.bin")).read_bytes()).partition(b"\n")
+    files, at = {}, 0
+    for path, size in json.loads(listing):
+        files[path], at = rest[at : at + size], at + size
+    return files
+
+
+def contents(site):
+    return {
+        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
+    }
+
+
+@pytest.fixture(scope="module")
+def made(tiny, tmp_path_factory):
+    build_site(tiny, folder := tmp_path_factory.mktemp("made"))
+    return folder
+
+
+def test_the_same_model_gives_the_same_files_and_others_in_the_folder_stay(command, made, tmp_path):
+    site = shutil.copytree(made, tmp_path / "site")
+    (site / "CNAME").write_text("mine")
+    (site / FILES / "old-model.bin").write_text("stale")
+    assert "--overwrite" in command("site", "--out", site, "--model", FORMAT_1).err
+    assert "http.server" in command("site", "--out", site, "--model", FORMAT_1, "--overwrite").err
+    assert contents(site) == contents(made) | {"CNAME": b"mine"}
+
+
+def test_the_page_names_no_other_host_and_no_path_of_this_machine(made):
+    page = (made / "index.html").read_text("utf-8")
+    assert not re.findall(r"""(?:src|href)=["'](?:https?:)?/""", page) and "gradio_api" not in page
+    for name, content in contents(made).items():
+        if name.endswith((".json", ".html")):
+            assert not re.search(rb"/tmp/|gradio_api|" + re.escape(bytes(ROOT)), content), name
+
+
+@pytest.mark.parametrize(("served", "cause"), [(None, "not found"), (b"not NumPy", "another checksum")])
+def test_a_failed_fetch_says_what_it_needed_and_leaves_the_site(
+    command, made, tmp_path, monkeypatch, served, cause
+):
+    site, store = shutil.copytree(made, tmp_path / "site"), tmp_path / "store"
+    store.mkdir()
+    if served:
+        (store / "numpy.whl").write_bytes(served)
+    (numpy,) = (package for package in runtime.PACKAGES if package.name == "numpy")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(runtime, "cache", lambda: tmp_path / "cache")
+    with static_host(store) as host:
+        monkeypatch.setattr(runtime, "PACKAGES", [numpy._replace(url=f"{host.url}numpy.whl")])
+        status, _, err = command("site", "--out", site, "--model", FORMAT_1, "--overwrite")
+    assert status == 1 and f"needs numpy {numpy.version}" in err and cause in err and host.url in err
+    assert contents(site) == contents(made) and not (tmp_path / "cache").exists()
+
+
+def test_a_damaged_copy_in_the_cache_is_fetched_again_and_a_sound_one_is_not(tmp_path, monkeypatch):
+    (package,) = (package for package in runtime.PACKAGES if package.name == "cachetools")
+    (tmp_path / "a.whl").write_bytes(content := runtime.fetch(package))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(runtime, "cache", lambda: tmp_path / "cache")
+    with static_host(tmp_path) as host:
+        package = package._replace(url=f"{host.url}a.whl")
+        assert [runtime.fetch(package), runtime.fetch(package), len(host.asked)] == [content, content, 1]
+        (tmp_path / "cache/a.whl").write_bytes(content[:-1])
+        assert [runtime.fetch(package), len(host.asked)] == [content, 2]
+
+
+def test_no_sentence_of_a_corpus_is_in_a_site_unless_asked_for(command, tmp_path):
+    pairs = toy.write(tmp_path / "p.tsv", [(f"Secret number {n} of ours.", f"Un {n}.") for n in "abcdefgh"])
+    model, site = tmp_path / "model", tmp_path / "site"
+    assert command("train", pairs, "--out", model, "--preset", "tiny", "--max-steps", 1).status == 0
+
+    def quoting(*flags):
+        assert "8 sentences" in command("site", "--out", site, "--model", model, "--overwrite", *flags).err
+        return {
+            name.rpartition("-")[2]
+            for name, content in contents(site).items()
+            if b"Secret number" in (gzip.decompress(content) if name.endswith(".bin") else content)
+        }
+
+    assert quoting("--with-corpus") >= {"index.html", "map.bin", "model.bin", "answer.json"}
+    assert quoting() == set()
