@@ -11,6 +11,7 @@ from statistics import median
 from playwright.sync_api import Browser
 
 import encdec
+from demo.page.lists import MAX_PHRASES
 from demo.page.tabs import VIEWS
 from demo.site.build import build_site
 from scripts.browser import DRAWN, Visitor, chromium, server
@@ -19,7 +20,7 @@ from scripts.static_host import StaticHost, static_host
 from .inputs import sources
 from .memory import private, resident
 from .page import enter
-from .report import Rows, target
+from .report import Rows, seconds, target
 
 SENTENCES, ROUNDS, FEW_ROUNDS = 300, 20, 5
 BESIDE_GRADIO = ("candidates", "network", "gates")
@@ -90,6 +91,13 @@ def _times(visitors: list[Visitor], view: str, phrases: list[str]) -> list[float
     return [median(own) for own in zip(*times, strict=True)]
 
 
+def _own_list(visitor: Visitor, phrases: list[str]) -> list[str]:
+    visitor.set(tab="your-phrases")
+    visitor.page.get_by_label("Your phrases, one per line").fill("\n".join(phrases))
+    wait = seconds(lambda: visitor.press("Map these phrases"))
+    return [f"Mapping {len(phrases):,} own phrases", f"{wait:.0f} s", "", "", ""]
+
+
 def _agreement(visitor: Visitor, translator: encdec.Translator, phrases: list[str]) -> Rows:
     visitor.set(tab="candidates")
     gaps = []
@@ -144,4 +152,5 @@ def measure(data: Path) -> Rows:
             wait, slowest = max((wait, view) for view, wait in others.items())
             name = f"Enter to the slowest other view ({VIEWS[slowest].label})"
             rows += [[name, f"{wait:.0f} ms", "", "", target(wait, at_most=1000, unit=" ms")], *sizes]
+            rows.append(_own_list(visitor, sources(data, MAX_PHRASES, "tatoeba.train.tsv.gz")))
             return rows + _agreement(visitor, translator, sources(data, SENTENCES, "wide.dev.tsv"))

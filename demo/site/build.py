@@ -79,10 +79,7 @@ def _modules(site: Folder) -> str:
 
 
 def _credits(model_card: str) -> bytes:
-    used = [
-        [tag("a", package.name, href=package.url), package.version, package.licence]
-        for package in runtime.PACKAGES
-    ]
+    used = [[tag("a", p.name, href=p.url), p.version, p.licence] for p in runtime.PACKAGES]
     body = [
         tag("h1", "Credits"),
         tag("p", "This site is made with encdec, under the MIT licence, and runs on these packages."),
@@ -98,7 +95,6 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
     stored = [
         {"link": answer["link"], "address": _add(site, "answer.json", _json(answer).encode())}
         for answer in opening.answers(shared)
-        if not answer["unlinked"]
     ]
     defaults, modules = Session(shared).defaults, _modules(site)
     plotly = _add(site, "plotly.min.js", plotly_script().read_bytes())

@@ -28,7 +28,9 @@ window.heard = [];
 window.Worker = class extends Worker {
   constructor(...given) {
     super(...given);
-    this.addEventListener("message", ({ data }) => data.answer && heard.push(JSON.parse(data.answer).reply.settings.text));
+    this.addEventListener("message", ({ data: { answer } }) => {
+      if (answer) heard.push(JSON.parse(answer).reply.settings.text);
+    });
   }
 };"""
 
@@ -56,7 +58,8 @@ def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it
         visitor = visit()
         assert visitor.translation == shipped.translate(visitor.box.input_value()).text
         expect(visitor.page.locator("#ed-status")).to_contain_text("Loading the model")
-        visitor.press("Tu or vous?")
+        for chip in ("Freeze z", "Tu or vous?", "Reordering"):
+            visitor.press(chip)
         visitor.press("New here? Take the guide")
         for step in guide.STEPS[1:]:
             visitor.press("Next")

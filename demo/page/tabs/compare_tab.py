@@ -19,7 +19,7 @@ from ..markup import card, div, figures, join, note, notice, shaded_tokens, shad
 from ..scene import Scene, Tab, View
 
 OWN = "This page's model"
-STORED = "This chart is of a stored example, not your sentence: it needs a gradient, which this site cannot compute."
+STORED = "A stored example, not your sentence: this site cannot compute a gradient."
 LENGTHEN = settings.slider("clauses", "Lengthen it by clauses", 0, 0, len(CLAUSES), 1, live=True)
 ABOUT = {
     "ungated": "Before 2014: plain tanh units",
@@ -136,7 +136,7 @@ def draw(scene: Scene) -> Markup:
             div("card contenders", _sentence(scene, source), *rows, div("sides", caveat, shading_key())),
             div(
                 "pair explained",
-                div("stack", stored, scene.show(charts.reach(found)), _fading(found)),
+                div("stack", scene.show(charts.reach(found)), stored, _fading(found)),
                 div(
                     "stack",
                     scene.show(charts.attention(trio["attention"].trace(source, best["attention"]))),

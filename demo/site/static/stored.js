@@ -10,8 +10,12 @@ export async function storedAnswer({ stored, defaults }, { settings, changes }) 
   const plain = (key, value) => `${typeof defaults[key] === "number" && value !== "" ? Number(value) : value}`;
   /** @type {(one: Record<string, unknown>) => string} */
   const whole = (one) => JSON.stringify(Object.keys(defaults).map((key) => plain(key, one[key] ?? defaults[key])));
-  const wanted = whole(Object.assign({}, settings, ...changes));
-  const found = stored.find(({ link }) => whole(Object.fromEntries(new URLSearchParams(link))) === wanted);
+  const byWhole = new Map(stored.map((one) => [whole(Object.fromEntries(new URLSearchParams(one.link))), one]));
+  // An example or a step of the guide needs nothing that an earlier one has left behind.
+  const afresh = changes.length === 1 && "text" in changes[0] && "tab" in changes[0] && byWhole.has(whole(settings));
+  const found =
+    byWhole.get(whole(Object.assign({}, settings, ...changes))) ??
+    (afresh ? byWhole.get(whole(changes[0])) : undefined);
   return (
     found &&
     fetch(found.address)
