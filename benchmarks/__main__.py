@@ -10,7 +10,7 @@ from scripts.tables import markdown, write_block
 
 from .report import hardware
 
-TIMED = ["decoding", "page", "site", "growth", "load", "training", "map_growth", "panning"]
+TIMED = ["decoding", "page", "site", "growth", "studies", "load", "training", "map_growth", "panning"]
 NAMES = ["quality", "trio", *TIMED, "placement", "purity", "paraphrases"]
 
 

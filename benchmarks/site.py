@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
@@ -122,7 +123,7 @@ def _agreement(visitor: Visitor, translator: encdec.Translator, phrases: list[st
 
 def measure(data: Path) -> Rows:
     translator, phrases = encdec.load(), sources(data, 1 + len(VIEWS) * ROUNDS)
-    rows = [["What", "The site", "The Gradio page", "Ratio", "Target"]]
+    rows: list[Sequence[str]] = [["What", "The site", "The Gradio page", "Ratio", "Target"]]
     with tempfile.TemporaryDirectory() as folder:
         build_site(translator, site := Path(folder, "site"))
         with (
@@ -153,4 +154,4 @@ def measure(data: Path) -> Rows:
             name = f"Enter to the slowest other view ({VIEWS[slowest].label})"
             rows += [[name, f"{wait:.0f} ms", "", "", target(wait, at_most=1000, unit=" ms")], *sizes]
             rows.append(_own_list(visitor, sources(data, MAX_PHRASES, "tatoeba.train.tsv.gz")))
-            return rows + _agreement(visitor, translator, sources(data, SENTENCES, "wide.dev.tsv"))
+            return [*rows, *_agreement(visitor, translator, sources(data, SENTENCES, "wide.dev.tsv"))]

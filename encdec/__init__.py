@@ -3,10 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from encdec.base.config import Intervention, ModelConfig
+from encdec.base.config import ModelConfig
 from encdec.base.errors import InputError
 
 if TYPE_CHECKING:
+    from encdec.base.intervention import Intervention
     from encdec.base.results import Activations, Hypothesis, Node, SearchTree, Trace, Translation
     from encdec.loading import load
     from encdec.store.phrase_map import Neighbour, PhraseMap
@@ -17,6 +18,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that `--help` and the UMAP worker do not wait for torch.
 _LAZY = {
     "load": "loading",
+    "Intervention": "base.intervention",
     "Translator": "translator",
     **dict.fromkeys(["Neighbour", "PhraseMap"], "store.phrase_map"),
     **dict.fromkeys(

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from encdec.base.config import Intervention, check_integer
+from encdec.base.config import check_integer
 from encdec.base.display import Shown, Summary, clipped
 from encdec.base.errors import InputError
+from encdec.base.intervention import Interventions
 from encdec.base.lazy import lazy
 from encdec.base.results import Array, Hypothesis, Trace, Translation
 from encdec.base.text import word_spans
@@ -98,7 +99,7 @@ def cosine(a: Array, b: Array) -> float:
 def intervene(
     translator: Translator,
     source: str,
-    intervention: Intervention,
+    intervention: Interventions,
     beam_size: int = 5,
     length_penalty: float = 1.0,
     original: Hypothesis | None = None,

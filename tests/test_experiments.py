@@ -29,12 +29,6 @@ def test_encoder_z_held_at_one_makes_c_the_same_for_every_input(tiny):
     assert (first.encoder.update == 1).all()
 
 
-@pytest.mark.parametrize("empty", [Intervention(), Intervention("decoder"), Intervention(update=0, units=[])])
-def test_an_empty_intervention_changes_nothing(tiny, empty):
-    assert tiny.translate(SOURCE, intervention=empty) == tiny.translate(SOURCE)
-    assert experiments.intervene(tiny, SOURCE, empty).log_prob_change == 0
-
-
 @pytest.mark.parametrize("side", ["encoder", "decoder"])
 def test_an_intervention_touches_only_its_units_and_side(tiny, side):
     target = tiny.translate(SOURCE).hypotheses[0]

@@ -1,4 +1,4 @@
-"""The teaching notebook runs from top to bottom, and so do the answers to its exercises."""
+"""The notebooks run from top to bottom, and so do the answers to the exercises."""
 
 import ast
 import json
@@ -35,3 +35,10 @@ def test_every_cell_and_every_answer_runs_and_shows_something_short(tmp_path, mo
     assert all(len(repr(value)) < 2000 for value in shown if not isinstance(value, Figure))
     assert [line.name for line in names["figure"].data] == ["one vector", "ungated", "attention"]
     assert names["own"].folder.is_relative_to(tmp_path)
+
+
+def test_in_twenty_lines_two_units_carry_more_of_agreement_than_ten_at_random():
+    cells = json.loads((ROOT / "notebooks" / "agreement.ipynb").read_bytes())["cells"]
+    code, names = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), {}
+    assert shown_by(code, names).data and len([*filter(None, code.splitlines())]) <= 20
+    assert names["unseen"].share(names["best"]) > max(3 * names["unseen"].share(names["drawn"]), 0.1)

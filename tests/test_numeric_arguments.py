@@ -33,7 +33,7 @@ def calls(tiny):
             "vectors": [vector],
             "word": "Tom",
             "dials": {},
-            "intervention": encdec.Intervention(),
+            "intervention": encdec.Intervention(silence=True),
             "phrases": [PHRASE],
         },
         **{"pairs": [(PHRASE, PHRASE)], "embedding_size": 4, "hidden_size": 4, "maxout_size": 4},

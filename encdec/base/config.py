@@ -1,6 +1,5 @@
-"""Sizes of a model, the limits on input, and experiments on the gates."""
+"""Sizes of a model, and the limits on input."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
@@ -81,34 +80,3 @@ class ModelConfig:
     def looks_back(self) -> bool:
         """Whether the decoder needs every state of the encoder, so that no one c stands for a phrase."""
         return self.architecture == "attention"
-
-
-@dataclass(frozen=True)
-class Intervention:
-    """Hold gates at a value, or silence units, at every step of one side.
-
-    `units` are the units it acts on (default: all). `silence=True` holds their state at zero;
-    `silence` may also list units of its own.
-    """
-
-    side: Side = "encoder"
-    update: float | None = None
-    reset: float | None = None
-    silence: bool | Sequence[int] = False
-    units: Sequence[int] | None = None
-
-    def __post_init__(self) -> None:
-        if self.side not in SIDES:
-            raise InputError(f"side must be 'encoder' or 'decoder', not {self.side!r:.40}.")
-        for name in ("update", "reset"):
-            if getattr(self, name) is not None:
-                check_number(name, getattr(self, name), 0, 1)
-        for name in ("silence", "units"):
-            value = getattr(self, name)
-            if value is None or (name == "silence" and isinstance(value, bool)):
-                continue
-            try:
-                units = tuple(check_integer("A unit", unit, 0, 1_000_000) for unit in value)
-            except TypeError:
-                raise InputError(f"{name} must be a list of unit numbers, not {value!r:.40}.") from None
-            object.__setattr__(self, name, units)

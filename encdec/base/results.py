@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from encdec.base.config import NO_GATES, Intervention, check_integer
+from encdec.base.config import NO_GATES, check_integer
 from encdec.base.display import Shown, Summary, clipped
 from encdec.base.errors import InputError
+from encdec.base.intervention import Interventions
 
 Array = NDArray[np.float32]
 
@@ -198,7 +199,7 @@ class SearchTree(Shown):
     translation: Translation
     nodes: list[Node]  # step by step, most probable first within a step
     length_penalty: float
-    intervention: Intervention | None
+    intervention: Interventions
 
     def _summary(self) -> Summary:
         pruned = sum(node.fate == "pruned" for node in self.nodes)

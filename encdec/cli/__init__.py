@@ -7,11 +7,11 @@ import typer
 
 from encdec import __version__
 from encdec.base.errors import InputError
-from encdec.cli import align, evaluate, serve, train, use
+from encdec.cli import align, evaluate, score, serve, train, use
 from encdec.cli.options import say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.demo, use.translate, use.score, evaluate.evaluate, train.train, align.phrases):
+for command in (serve.demo, use.translate, score.score, evaluate.evaluate, train.train, align.phrases):
     app.command()(command)
 app.command("map")(serve.map_phrases)
 app.command()(serve.export)

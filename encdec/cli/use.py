@@ -1,7 +1,6 @@
-"""Commands that use a model: translate and score."""
+"""The translate command."""
 
 import json
-import math
 import queue
 import sys
 import threading
@@ -117,23 +116,3 @@ def _as_they_come(items: Iterable[T]) -> Iterator[list[T]]:
             return
         if isinstance(arrived[-1], Exception):
             raise arrived[-1]
-
-
-def score(
-    source: Annotated[str, Argument(help="The phrase.")],
-    targets: Annotated[list[str], Argument(help="Translations to score.")],
-    as_json: Json = False,
-    model: Model = "en-fr",
-    device: Device = "cpu",
-) -> None:
-    """Print log p(target | source) and the target, one line for each."""
-    from encdec.translator import unknown_warning
-
-    translator = encdec.load(model, device)
-    for warning in translator.read(source).warnings:
-        say(warning)
-    for target, log_prob in [(target, translator.score(source, target)) for target in targets]:
-        if unknown := translator.target_tokenizer.unknown_characters(target):
-            say(unknown_warning(unknown))
-        record = {"target": target, "log_prob": log_prob, "probability": math.exp(log_prob)}
-        print(json.dumps(record, ensure_ascii=False) if as_json else f"{log_prob:.4f}\t{normalise(target)}")

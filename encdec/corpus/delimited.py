@@ -35,7 +35,8 @@ def parse_delimited(text: str, name: str, suffix: str, options: ReadOptions, *, 
         rows = rows_of(
             (line, ["" if n in ignored else c for n, c in enumerate(row, 1)]) for line, row in rows
         )
-    return Table(name, rows, separator=separator, notes=notes)
+    quoted = len(separator) == 1 and (separator not in "\t|" if quoting is None else quoting)
+    return Table(name, rows, separator=separator, quoted=quoted, notes=notes)
 
 
 def _quoted_records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -34,8 +34,13 @@ def read_pairs(path: str | Path, options: ReadOptions = DEFAULTS) -> Corpus:
     """Read a TSV, CSV, JSON Lines, xlsx, TMX or Parquet file, which may be compressed, or OPUS's Moses zip."""
     table = layout.choose_sheet(read_tables(path, options, is_list=False), options.sheet, is_list=False)
     layout.take_header(table, options, is_list=False)
+    return _corpus(table, *choose_sides(table, options))
+
+
+def choose_sides(table: Table, options: ReadOptions) -> list[int]:
+    """The columns of the source and the target."""
     sides = layout.requested_columns(table, options, (2,)) if options.columns else _choose_columns(table)
-    return _corpus(table, *sides[:: -1 if options.swap else 1])
+    return sides[:: -1 if options.swap else 1]
 
 
 def read_aligned(source: str | Path, target: str | Path, options: ReadOptions = DEFAULTS) -> Corpus:

@@ -58,6 +58,7 @@ class Table:
     rows: list[Row]
     header: Row | None = None  # keys from the start; otherwise set once it is found among the rows
     separator: str | None = None
+    quoted: bool = False  # whether quotes enclose cells, or are text
     sheet: str | None = None
     languages: tuple[str | None, ...] = ()  # of the two sides, when something other than a header tells
     skipped: dict[str, int] = field(default_factory=dict)

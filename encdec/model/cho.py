@@ -96,8 +96,8 @@ class Encoder:
     def project(self, tokens: Values) -> tuple[Values]:
         return (self.W(self.embed(tokens)),)  # [W_z; W_r; W] e(x)
 
-    def cell(self, clamp: Clamp = FREE) -> Any:
-        return EncoderCell(self.ops, self.ops.reused(self.U_zr), self.ops.reused(self.U), clamp)
+    def cell(self) -> Any:
+        return EncoderCell(self.ops, self.ops.reused(self.U_zr), self.ops.reused(self.U))
 
     def summarise(self, h: Values) -> Values:
         return self.ops.tanh(self.V(h))  # c = tanh(V h_S)
@@ -129,8 +129,8 @@ class Decoder:
         e = self.embed(tokens)
         return self.W(e), self.O_y(e)  # [W'_z; W'_r; W'] e(y) and O_y e(y)
 
-    def cell(self, clamp: Clamp = FREE) -> Any:
-        return DecoderCell(self.ops, self.ops.reused(self.U), clamp)
+    def cell(self) -> Any:
+        return DecoderCell(self.ops, self.ops.reused(self.U))
 
     def start(self, c: Values, clamp: Clamp = FREE) -> Values:
         return clamp.state(self.ops, self.ops.tanh(self.V(c)))  # h'_0 = tanh(V' c)

@@ -1,49 +1,60 @@
-"""An intervention, as a cell applies it."""
+"""Patches, as a cell applies them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from encdec.base.config import NO_GATES, Intervention, ModelConfig, Side, check_integer
-from encdec.base.errors import InputError
 from encdec.model.operations import Operations, Values
+from encdec.model.seam import Patch
 
 
 @dataclass(frozen=True)
 class Clamp:
-    """The default changes nothing."""
+    """What is set at one step, in order: a quantity's name, a mask and values. The default changes nothing."""
 
-    update: float | None = None
-    reset: float | None = None
-    units: Values = None  # (H,) mask of the units whose gates are held
-    silenced: Values = None  # (H,) mask of the units held at zero
+    changes: Sequence[tuple[str, Values, Values]] = ()
+
+    def __contains__(self, name: str) -> bool:
+        return any(name == changed for changed, _, _ in self.changes)
+
+    def __call__(self, ops: Operations, name: str, x: Values) -> Values:
+        for changed, mask, values in self.changes:
+            x = ops.where(mask, values, x) if changed == name else x
+        return x
 
     def gates(self, ops: Operations, z: Values, r: Values) -> tuple[Values, Values]:
-        z = z if self.update is None else ops.fill(z, self.units, self.update)
-        return z, r if self.reset is None else ops.fill(r, self.units, self.reset)
+        return self(ops, "update", z), self(ops, "reset", r)
 
     def state(self, ops: Operations, h: Values) -> Values:
-        return h if self.silenced is None else ops.fill(h, self.silenced, 0.0)
+        return self(ops, "hidden", h)
 
 
 FREE = Clamp()
 
 
-def clamp_for(
-    side: Side, intervention: Intervention | None, config: ModelConfig, place: Callable[[np.ndarray], Values]
-) -> Clamp:
-    """`place` hands a mask to the engine."""
-    if intervention is None or intervention.side != side:
-        return FREE
-    if not config.gated and (intervention.update, intervention.reset) != (None, None):
-        raise InputError(NO_GATES)
+@dataclass(frozen=True)
+class Schedule:
+    """One side's patches. `place` hands an array to the engine."""
 
-    def mask(units: Iterable[int] | None) -> Values:
-        chosen = np.full(config.hidden_size, units is None)
-        chosen[[check_integer("A unit", unit, 0, config.hidden_size - 1) for unit in units or ()]] = True
-        return place(chosen)
+    patches: Sequence[Patch] = ()
+    place: Callable[[np.ndarray], Values] = np.asarray
 
-    units, silence = mask(intervention.units), intervention.silence
-    silenced = (units if silence else None) if isinstance(silence, bool) else mask(silence)
-    return Clamp(intervention.update, intervention.reset, units, silenced)
+    def at(self, step: int | None, sources: Sequence[int] | np.ndarray) -> Clamp:
+        """For rows that stand for these sources."""
+
+        def rows(x: np.ndarray) -> Values:
+            return self.place(x[sources] if len(x) > 1 else x)
+
+        now = self._at(step)
+        return Clamp([(patch.name, rows(patch.mask), rows(patch.values)) for patch in now]) if now else FREE
+
+    def parts_sources(self, step: int) -> bool:
+        """Whether sources that have read the same so far may differ after this step."""
+        return any(len(patch.mask) > 1 or len(patch.values) > 1 for patch in self._at(step))
+
+    def _at(self, step: int | None) -> list[Patch]:
+        return [patch for patch in self.patches if patch.step in (None, step)]
+
+
+UNPATCHED = Schedule()

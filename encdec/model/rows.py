@@ -8,9 +8,9 @@ import numpy as np
 
 from encdec.base.errors import InputError
 from encdec.model import attention, cho
-from encdec.model.clamp import FREE, Clamp
+from encdec.model.clamp import FREE, UNPATCHED, Clamp, Schedule
 from encdec.model.operations import Operations, Values
-from encdec.model.seam import Arrays, Integers, before_step
+from encdec.model.seam import START, Arrays, Integers, before_step
 
 FEW_ROWS = 8  # up to here a product costs the reading of its weights, however many rows it has
 
@@ -18,13 +18,16 @@ Named = dict[str, Values]
 
 
 def read_rows(
-    encoder: cho.Encoder, sources: Sequence[Sequence[int]], clamp: Clamp = FREE, record: bool = False
+    encoder: cho.Encoder,
+    sources: Sequence[Sequence[int]],
+    patches: Schedule = UNPATCHED,
+    record: bool = False,
 ) -> Named:
     """Each source's "last" state and "context", (B, H). Sources that begin alike share a row until they part.
 
     With `record`, also every step's arrays, (B, S, …), and where they are "padding", (B, S).
     """
-    ops, cell = encoder.ops, encoder.cell(clamp)
+    ops, cell = encoder.ops, encoder.cell()
     zeros: dict[str, Any] = {name: lambda h: 0.0 for name in vars(cell) if name.startswith("U")}
     from_zero = replace(cell, **zeros)  # h_0 = 0, so the first step need not read U
     last = ops.from_numpy(np.zeros((len(sources), encoder.size), np.float32), encoder.embedding)
@@ -33,23 +36,31 @@ def read_rows(
     steps, made = [], 0
     for t in range(places.shape[1]):
         before_step.get()()
-        distinct: dict[tuple[int, int], int] = {}
+        distinct, apart = dict[tuple[int, int, int], int](), patches.parts_sources(t)
         for i in running:
-            row[i] = distinct.setdefault((row[i], sources[i][t]), len(distinct))
+            row[i] = distinct.setdefault((row[i], sources[i][t], i * apart), len(distinct))
             places[i, t] = made + row[i]
-        parents, tokens = ops.from_numpy(np.array(list(distinct)).T, encoder.embedding)
-        step = (cell if t else from_zero)(encoder.project(tokens)[0], ops.take(h, parents))
+        keys = np.array(list(distinct)).T
+        parents, tokens = ops.from_numpy(keys[:2], encoder.embedding)
+        step = _clamped(cell if t else from_zero, patches.at(t, keys[2]))(
+            encoder.project(tokens)[0], ops.take(h, parents)
+        )
         h, made = step.hidden, made + len(distinct)
         if record:
             steps.append(step._asdict() | {"embedding": encoder.embed(tokens)})
         if ended := [i for i in running if len(sources[i]) == t + 1]:
             last[ended] = h[[row[i] for i in ended]]
             running = [i for i in running if len(sources[i]) > t + 1]
-    read = {"last": last, "context": encoder.summarise(last)}
+    context = patches.at(None, np.arange(len(sources)))(ops, "context", encoder.summarise(last))
+    read = {"last": last, "context": context}
     if record:
         where = ops.from_numpy(places, encoder.embedding)
         read |= {name: x[where] for name, x in _joined(ops, steps).items()} | {"padding": where < 0}
     return read
+
+
+def _clamped(cell: Any, clamp: Clamp) -> Any:
+    return cell if clamp is FREE else replace(cell, clamp=clamp)
 
 
 def _joined(ops: Operations, steps: Sequence[Named]) -> Named:
@@ -63,17 +74,23 @@ def _joined(ops: Operations, steps: Sequence[Named]) -> Named:
 class Rows:
     """The decoder's state for each live path. C c and O_c c are computed once per phrase, U' h once per parent."""
 
-    def __init__(self, decoder: cho.Decoder, read: Named, clamp: Clamp = FREE, record: bool = False) -> None:
-        self.decoder, self.ops, self.cell, self.record = decoder, decoder.ops, decoder.cell(clamp), record
-        self.h = decoder.start(read["context"], clamp)
-        self.phrase = self.parent = np.arange(len(self.h))  # of each row: its source, and its place in `h`
+    def __init__(
+        self, decoder: cho.Decoder, read: Named, patches: Schedule = UNPATCHED, record: bool = False
+    ) -> None:
+        self.decoder, self.ops, self.cell, self.record = decoder, decoder.ops, decoder.cell(), record
+        self.c, self.patches, self.step = read["context"], patches, 0
+        self.phrase = self.parent = np.arange(len(self.c))  # of each row: its source, and its place in `h`
+        self.h = decoder.start(self.c, patches.at(START, self.phrase))
         self.prepare(read)
 
     def prepare(self, read: Named) -> None:
-        self.from_context = self.decoder.C(read["context"]), self.decoder.O_c(read["context"])
+        self.from_context = self.decoder.C(self.c), self.decoder.O_c(self.c)
 
-    def context(self, h: Values, phrases: Values) -> tuple[Values, Values, Named]:
+    def context(self, h: Values, phrases: Values, clamp: Clamp) -> tuple[Values, Values, Named]:
         """For each row: [C_z; C_r; C] c, O_c c, and what a trace can show of how c was made."""
+        if "context" in clamp:
+            c = clamp(self.ops, "context", self.ops.take(self.c, phrases))
+            return self.decoder.C(c), self.decoder.O_c(c), {}
         into_cell, into_output = self.from_context
         return self.ops.take(into_cell, phrases), self.ops.take(into_output, phrases), {}
 
@@ -102,9 +119,11 @@ class Rows:
         phrases, parents, tokens = self.ops.from_numpy(rows, self.decoder.embedding)
         h = self.ops.take(self.h, parents)
         from_input, from_previous = self.decoder.project(tokens)
-        into_cell, into_output, made = self.context(h, phrases)
-        step = (self.cell if len(h) <= FEW_ROWS else self._once_per_parent())(from_input, into_cell, h)
-        self.h, self.parent = step.hidden, np.arange(len(previous))
+        clamp = self.patches.at(self.step, self.phrase)
+        into_cell, into_output, made = self.context(h, phrases, clamp)
+        cell = _clamped(self.cell if len(h) <= FEW_ROWS else self._once_per_parent(), clamp)
+        step = cell(from_input, into_cell, h)
+        self.h, self.parent, self.step = step.hidden, np.arange(len(previous)), self.step + 1
         if self.record:
             made |= step._asdict() | {"embedding": self.decoder.embed(tokens)}
         return made | {"hidden": self.h, "from_previous": from_previous, "from_context": into_output}
@@ -126,8 +145,9 @@ class AttendingRows(Rows):
             )
         self.memory = self.decoder.remember(read["hidden"], read["padding"])
 
-    def context(self, h: Values, phrases: Values) -> tuple[Values, Values, Named]:
+    def context(self, h: Values, phrases: Values, clamp: Clamp) -> tuple[Values, Values, Named]:
         a, c = self.decoder.attend(
             h, attention.Memory(*(x if len(x) == 1 else x[phrases] for x in self.memory))
         )
+        c = clamp(self.ops, "context", c)
         return self.decoder.C(c), self.decoder.O_c(c), {"attention": a}

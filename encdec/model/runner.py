@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from encdec.base.config import SIDES, Intervention, ModelConfig
+from encdec.base.config import SIDES, ModelConfig, Side
 from encdec.model import cho
 from encdec.model.architectures import PARTS
-from encdec.model.clamp import clamp_for
+from encdec.model.clamp import Schedule
 from encdec.model.operations import Values
 from encdec.model.rows import read_rows
-from encdec.model.seam import Arrays, State
+from encdec.model.seam import Arrays, Network, Patch, State
 
 
 class Runner(ABC):
@@ -26,26 +27,40 @@ class Runner(ABC):
     def stored(self, path: str) -> Values:
         """An array such as "encoder.W.weight". It has a length, and indexing it gives float32 rows."""
 
-    def read(self, sources: Sequence[Sequence[int]]) -> Arrays:
+    @abstractmethod
+    def of(self, config: ModelConfig, arrays: Arrays) -> Network:
+        """Another network on the same engine, from float32 arrays by their paths."""
+
+    def read(self, sources: Sequence[Sequence[int]], patches: Sequence[Patch] = ()) -> Arrays:
         encoder, _ = self.sides()
         with encoder.ops.without_gradients():
-            return {name: encoder.ops.to_numpy(x) for name, x in read_rows(encoder, sources).items()}
+            read = read_rows(encoder, sources, self._schedule("encoder", patches))
+            return {name: encoder.ops.to_numpy(x) for name, x in read.items()}
 
     def begin(
-        self, sources: Sequence[Sequence[int]], intervention: Intervention | None = None, record: bool = False
+        self, sources: Sequence[Sequence[int]], patches: Sequence[Patch] = (), record: bool = False
     ) -> tuple[State, Arrays]:
         encoder, decoder = self.sides()
         with encoder.ops.without_gradients():
-            reading, writing = (clamp_for(side, intervention, self.config, self._place) for side in SIDES)
+            reading, writing = (self._schedule(side, patches) for side in SIDES)
             read = read_rows(encoder, sources, reading, record or self.config.looks_back)
             state = self.parts.rows(decoder, read, writing, record)
             kept = read | {"start": state.h} if record else {}
             return state, {name: encoder.ops.to_numpy(x) for name, x in kept.items()}
 
-    def begin_from(self, c: np.ndarray) -> State:
+    def begin_from(self, c: np.ndarray, patches: Sequence[Patch] = ()) -> State:
         _, decoder = self.sides()
         with decoder.ops.without_gradients():
-            return self.parts.rows(decoder, {"context": self._place(c)})
+            reading, writing = (self._schedule(side, patches) for side in SIDES)
+            context = reading.at(None, np.arange(len(c)))(decoder.ops, "context", self._place(c))
+            return self.parts.rows(decoder, {"context": context}, writing)
+
+    def rebuilt(self, weights: Arrays) -> Network:
+        stacks = {
+            path: np.concatenate([weights[name] for name in names.split()])
+            for names, path in self.parts.letters.items()
+        }
+        return self.of(replace(self.config, share_output=False, embedding_scale=1.0), stacks)
 
     def weights(self) -> Arrays:
         return self.parts.blocks(self.stored)
@@ -54,6 +69,9 @@ class Runner(ABC):
         names, path = next((s.split(), path) for s, path in self.parts.letters.items() if name in s.split())
         whole = self.stored(path)
         return whole[np.arange(len(whole)).reshape(len(names), -1)[names.index(name)][rows]]
+
+    def _schedule(self, side: Side, patches: Sequence[Patch]) -> Schedule:
+        return Schedule([patch for patch in patches if patch.side == side], self._place)
 
     def _place(self, x: np.ndarray) -> Values:
         encoder, _ = self.sides()

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from encdec.base.config import Intervention, ModelConfig
+from encdec.base.config import ModelConfig, Side
 
 START = -1  # stands for y_0, the token before the first
 
@@ -16,6 +16,16 @@ Arrays = dict[str, NDArray[Any]]  # by name, with the rows first
 
 # Called before each step of a network. A host sets it to pause a long job, or to end one by raising.
 before_step: ContextVar[Callable[[], object]] = ContextVar("before_step", default=lambda: None)
+
+
+class Patch(NamedTuple):
+    """Values that take the place of some that the network computes. Each array has one row, or one for each source."""
+
+    side: Side
+    name: str  # "update", "reset", "hidden" or "context"
+    step: int | None  # None is every step, and START the decoder's state before its first
+    mask: NDArray[np.bool_]  # (rows, H)
+    values: NDArray[np.float32]  # (rows, H)
 
 
 class State(Protocol):
@@ -36,15 +46,15 @@ class Network(Protocol):
     config: ModelConfig
     weight_count: int
 
-    def read(self, sources: Sequence[Sequence[int]]) -> Arrays:
+    def read(self, sources: Sequence[Sequence[int]], patches: Sequence[Patch] = ()) -> Arrays:
         """Each source's "last" state and "context", (B, H)."""
 
     def begin(
-        self, sources: Sequence[Sequence[int]], intervention: Intervention | None = None, record: bool = False
+        self, sources: Sequence[Sequence[int]], patches: Sequence[Patch] = (), record: bool = False
     ) -> tuple[State, Arrays]:
         """A state with a row for each source. `record` keeps every array, here and in the state."""
 
-    def begin_from(self, c: NDArray[np.float32]) -> State:
+    def begin_from(self, c: NDArray[np.float32], patches: Sequence[Patch] = ()) -> State:
         """As `begin`, from any context vectors."""
 
     def weights(self) -> Arrays:
@@ -52,6 +62,9 @@ class Network(Protocol):
 
     def weight(self, name: str, rows: int | Sequence[int] | slice = slice(None)) -> NDArray[np.float32]:
         """One of those, or only some of its rows."""
+
+    def rebuilt(self, weights: Arrays) -> "Network":
+        """One with these weights, under the paper's names. None is shared, and the embeddings take no scale."""
 
     def untrained(self) -> "Network":
         """One of the same size as training would start it."""

@@ -44,8 +44,8 @@ class Encoder(cho.Encoder):
         self.W = ops.linear(config.embedding_size, config.hidden_size)
         del self.U_zr
 
-    def cell(self, clamp: Clamp = FREE) -> Any:
-        return EncoderCell(self.ops, self.ops.reused(self.U), clamp)
+    def cell(self) -> Any:
+        return EncoderCell(self.ops, self.ops.reused(self.U))
 
 
 class Decoder(cho.Decoder):
@@ -56,5 +56,5 @@ class Decoder(cho.Decoder):
         self.U = ops.linear(H, H, bias=False)
         self.C = ops.linear(H, H, bias=False)
 
-    def cell(self, clamp: Clamp = FREE) -> Any:
-        return DecoderCell(self.ops, self.ops.reused(self.U), clamp)
+    def cell(self) -> Any:
+        return DecoderCell(self.ops, self.ops.reused(self.U))

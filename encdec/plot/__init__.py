@@ -7,8 +7,11 @@ from encdec.plot.figures import (
     intervention,
     network,
     occlusion,
+    probe,
     reach,
     search_tree,
+    study,
+    sweep,
 )
 from encdec.plot.map_charts import phrase_map
 
@@ -20,6 +23,9 @@ __all__ = [
     "network",
     "occlusion",
     "phrase_map",
+    "probe",
     "reach",
     "search_tree",
+    "study",
+    "sweep",
 ]

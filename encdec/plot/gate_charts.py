@@ -144,7 +144,7 @@ def gates(
     traces: list[Json] = []
     table = _long_table(ticks, order, {SYMBOLS[name]: getattr(seen, name) for name in names})
     for name in ("update", "reset"):
-        values, symbol = getattr(seen, name), SYMBOLS[name]
+        values, symbol = getattr(seen, name)[:, np.sort(order)], SYMBOLS[name]
         (low, high), mean = np.quantile(values, [0.25, 0.75], axis=1), values.mean(axis=1)
         band = {
             "fill": "toself",

@@ -1,7 +1,7 @@
 """From what a caller passes to checked token ids."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -103,3 +103,19 @@ def check_vector(c: ArrayLike, size: int) -> Array:
     if vector.shape != (size,) or not (np.abs(vector) < 1e6).all():
         raise InputError(f"A context vector must be {size} finite numbers; this has shape {vector.shape}.")
     return vector
+
+
+def check_weights(given: Mapping[str, ArrayLike], own: Mapping[str, Array]) -> dict[str, Array]:
+    if not isinstance(given, Mapping) or not given:
+        raise InputError("Give the edited weights by name, as weights() does: {'U_z': …}.")
+    checked = {}
+    for name, values in given.items():
+        if name not in own:
+            raise InputError(f"There is no weight {name!r:.40}. Choose from: {', '.join(own)}.")
+        array = np.asarray(values)
+        if array.dtype.kind not in "fiu" or array.shape != own[name].shape or not (np.abs(array) < 1e6).all():
+            raise InputError(
+                f"{name} must be finite numbers of shape {own[name].shape}; this has {array.shape}."
+            )
+        checked[name] = array.astype(np.float32)
+    return checked

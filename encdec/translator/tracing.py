@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from encdec.base.config import Intervention
 from encdec.base.results import Activations, Alternative, Array, Trace, UngatedActivations
 from encdec.model import search
-from encdec.model.seam import Network
+from encdec.model.seam import Network, Patch
 from encdec.model.tokenizer import Tokenizer
 from encdec.translator.intake import Source
 
@@ -19,10 +18,10 @@ def traces(
     tokenizers: tuple[Tokenizer, Tokenizer],
     sources: Sequence[Source],
     targets: Sequence[list[int]],
-    intervention: Intervention | None,
+    patches: Sequence[Patch],
 ) -> Iterator[Trace]:
     """Each has arrays of its own, so that keeping one does not keep the batch."""
-    state, reads = network.begin([source.ids for source in sources], intervention, record=True)
+    state, reads = network.begin([source.ids for source in sources], patches, record=True)
     owners, _, steps = zip(*search.follow(state, targets, search.ALTERNATIVES), strict=True)
     writes, owner = (
         {name: np.concatenate([step[name] for step in steps]) for name in steps[0]},

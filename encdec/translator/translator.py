@@ -1,6 +1,6 @@
 """The calls that a loaded model answers. A translator holds no per-request state, so threads can share one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -13,21 +13,23 @@ from encdec.base.config import (
     MAX_BEAM_SIZE,
     MAX_OUTPUT_TOKENS,
     MAX_SAMPLES,
-    Intervention,
+    Side,
     check_integer,
     check_number,
 )
 from encdec.base.errors import InputError
+from encdec.base.intervention import Interventions
 from encdec.base.results import Array, Encoded, Hypothesis, SearchTree, Trace, Translation
 from encdec.base.text import check_phrase
 from encdec.model import search
-from encdec.model.seam import Network, State
+from encdec.model.seam import Network, Patch, State
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.concept_file import Concept, load_concepts
 from encdec.store.phrase_map import PhraseMap
 from encdec.translator import intake, tracing
 from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
+from encdec.translator.interventions import Patcher
 from encdec.translator.steering import Dials, turned
 
 ROWS = 400  # paths decoded at once
@@ -79,6 +81,12 @@ class Translator:
             for name, weight in self.network.weights().items()
         }
 
+    def with_weights(self, weights: Mapping[str, ArrayLike]) -> "Translator":
+        """A translator that has these in place of some of its `weights()`. This one stays as it is."""
+        edited = self.weights()
+        edited |= intake.check_weights(weights, edited)
+        return Translator(self.network.rebuilt(edited), self.source_tokenizer, self.target_tokenizer)
+
     def read(self, phrase: str) -> Source:
         """Check and tokenise a source, noting whatever the network will not see as it was typed."""
         return intake.read(self.source_tokenizer, phrase, self.config.trained_length)
@@ -91,7 +99,7 @@ class Translator:
         *,
         max_length: int | None = None,
         prefix: str | Sequence[int] = "",
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> Translation:
         """Beam search. `prefix` forces the start of the output, as text or as token ids."""
         read = [self.read(source)]
@@ -105,7 +113,7 @@ class Translator:
         *,
         max_length: int | None = None,
         prefix: str | Sequence[int] = "",
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> SearchTree:
         """As `translate`, with every path that the search weighed."""
         read = [self.read(source)]
@@ -118,8 +126,9 @@ class Translator:
         length_penalty: float = 1.0,
         *,
         max_length: int | None = None,
+        intervention: Interventions = None,
     ) -> list[Translation]:
-        trees = self._search(self._read_all(phrases), beam_size, length_penalty, max_length)
+        trees = self._search(self._read_all(phrases), beam_size, length_penalty, max_length, "", intervention)
         return [tree.translation for tree in trees]
 
     def search_trees(
@@ -135,7 +144,7 @@ class Translator:
         length_penalty: float = 1.0,
         *,
         steps: Iterable[int] | None = None,
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> list[Translation]:
         """What the decoder would say if the source ended after each encoder step, or after those in `steps`."""
         ids = self.read(source).ids
@@ -159,10 +168,18 @@ class Translator:
         return self._so_far(asked, beam_size, length_penalty)
 
     def decode(
-        self, c: ArrayLike, beam_size: int = 5, length_penalty: float = 1.0, *, max_length: int | None = None
+        self,
+        c: ArrayLike,
+        beam_size: int = 5,
+        length_penalty: float = 1.0,
+        *,
+        max_length: int | None = None,
+        intervention: Interventions = None,
     ) -> Translation:
         """As `translate`, from any (H,) vector. The output limit is that of the longest trained source."""
-        return self.decode_batch([c], beam_size, length_penalty, max_length=max_length)[0]
+        return self.decode_batch(
+            [c], beam_size, length_penalty, max_length=max_length, intervention=intervention
+        )[0]
 
     def decode_batch(
         self,
@@ -172,6 +189,7 @@ class Translator:
         *,
         max_length: int | None = None,
         sources: Iterable[str] | None = None,
+        intervention: Interventions = None,
     ) -> list[Translation]:
         """`decode` of each vector. With `sources`, each stands in for that phrase's c, and has its output limit."""
         vectors = intake.as_list(vectors, "vector")
@@ -181,7 +199,9 @@ class Translator:
         c = [
             intake.check_vector(x, self.config.hidden_size) for x in intake.one_each(read, vectors, "vector")
         ]
-        trees = self._search(read, beam_size, length_penalty, max_length, vectors=np.array(c))
+        trees = self._search(
+            read, beam_size, length_penalty, max_length, "", intervention, vectors=np.array(c)
+        )
         return [tree.translation for tree in trees]
 
     def steer(
@@ -206,15 +226,15 @@ class Translator:
         paths = search.sample(self._begin([read]), n, _limit(read, forced), seed, forced)
         return [hypothesis(self.target_tokenizer, path, 1.0) for path in paths]
 
-    def embed(self, phrases: Iterable[str]) -> Array:
+    def embed(self, phrases: Iterable[str], intervention: Interventions = None) -> Array:
         """The context vector c of each phrase, (N, H)."""
-        return self._encode(phrases, "context")[0]
+        return self._encode(phrases, intervention, "context")[0]
 
-    def encode(self, phrases: Iterable[str]) -> Encoded:
+    def encode(self, phrases: Iterable[str], intervention: Interventions = None) -> Encoded:
         """The encoder's last state and c for each phrase."""
-        return Encoded(*self._encode(phrases, "last", "context"))
+        return Encoded(*self._encode(phrases, intervention, "last", "context"))
 
-    def score(self, source: str, target: str | Hypothesis, intervention: Intervention | None = None) -> float:
+    def score(self, source: str, target: str | Hypothesis, intervention: Interventions = None) -> float:
         """log p(target | source)."""
         return self.replay(source, target, intervention=intervention).log_prob
 
@@ -223,7 +243,7 @@ class Translator:
         source: str,
         target: str | Hypothesis,
         length_penalty: float = 1.0,
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> Hypothesis:
         """A given translation as a hypothesis, with the probability of each of its tokens."""
         return self.replay_batch([check_phrase(source)], [target], length_penalty, intervention)[0]
@@ -233,19 +253,20 @@ class Translator:
         sources: Iterable[str],
         targets: Iterable[str | Hypothesis],
         length_penalty: float = 1.0,
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> list[Hypothesis]:
         """`replay` of each source with its target, in one batch."""
         length_penalty = check_number("The length penalty", length_penalty, 0, 10)
         read, paths = self._read_all(sources), dict[int, search.Path]()
-        ids = self._target_ids(read, targets)
+        ids, patcher = self._target_ids(read, targets), self._patcher(intervention)
         for places in self._batches(read, ROWS):
-            state = self._begin([read[i] for i in places], intervention)
-            paths.update(zip(places, search.score(state, [ids[i] for i in places]), strict=True))
+            chosen, wanted = [read[i] for i in places], [ids[i] for i in places]
+            state = self._begin(chosen, patcher(chosen, wanted))
+            paths.update(zip(places, search.score(state, wanted), strict=True))
         return [hypothesis(self.target_tokenizer, paths[i], length_penalty) for i in range(len(read))]
 
     def trace(
-        self, source: str, target: str | Hypothesis | None = None, intervention: Intervention | None = None
+        self, source: str, target: str | Hypothesis | None = None, intervention: Interventions = None
     ) -> Trace:
         """Every gate and state while the network reads `source` and writes `target` (default: its best)."""
         if target is None:
@@ -256,15 +277,16 @@ class Translator:
         self,
         sources: Iterable[str],
         targets: Iterable[str | Hypothesis],
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> list[Trace]:
         """`trace` of each source with its target, in one batch."""
         read, tokenizers = self._read_all(sources), (self.source_tokenizer, self.target_tokenizer)
         ids, found = self._target_ids(read, targets), dict[int, Trace]()
+        patcher = self._patcher(intervention)
         for places in intake.by_length(read, ROWS, TOKENS):
             batch = [read[i] for i in places], [ids[i] for i in places]
             found.update(
-                zip(places, tracing.traces(self.network, tokenizers, *batch, intervention), strict=True)
+                zip(places, tracing.traces(self.network, tokenizers, *batch, patcher(*batch)), strict=True)
             )
         return [found[i] for i in range(len(read))]
 
@@ -282,7 +304,7 @@ class Translator:
         asked: Sequence[tuple[list[int], Sequence[int]]],
         beam_size: int,
         length_penalty: float,
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
     ) -> list[list[Translation]]:
         """For each source's ids and steps. A beginning that several have is translated once."""
         cuts = [[tuple(ids[:-1][: step + 1]) for step in steps] for ids, steps in asked]
@@ -294,23 +316,34 @@ class Translator:
     def _batches(self, sources: Sequence[Source], rows: int) -> Iterator[list[int]]:
         return intake.by_length(sources, rows, TOKENS if self.config.looks_back else None)
 
-    def _encode(self, phrases: Iterable[str], *names: str) -> Array:
-        sources = self._read_all(phrases)
+    def _patcher(self, intervention: Interventions) -> Patcher:
+        return Patcher(intervention, self.config, self.source_tokenizer, self._trace_donors)
+
+    def _trace_donors(self, donors: Sequence[str], side: Side) -> list[Trace]:
+        if side == "encoder":  # then any translation will do
+            return self.trace_batch(donors, ["."] * len(donors))
+        return self.trace_batch(donors, [result.hypotheses[0] for result in self.translate_batch(donors)])
+
+    def _encode(self, phrases: Iterable[str], intervention: Interventions, *names: str) -> Array:
+        sources, patcher = self._read_all(phrases), self._patcher(intervention)
+        if any(one.side == "decoder" for one in patcher.interventions):
+            raise InputError("The decoder does not run here, so an intervention on it changes nothing.")
         arrays = np.empty((len(names), len(sources), self.config.hidden_size), dtype=np.float32)
         for places in intake.by_length(sources, ROWS):
-            read = self.network.read([sources[i].ids for i in places])
+            chosen = [sources[i] for i in places]
+            read = self.network.read([source.ids for source in chosen], patcher(chosen))
             arrays[:, places] = [read[name] for name in names]
         return arrays
 
     def _begin(
         self,
         sources: Sequence[Source],
-        intervention: Intervention | None = None,
+        patches: Sequence[Patch] = (),
         vectors: Array | None = None,
     ) -> State:
         if vectors is not None:
-            return self.network.begin_from(vectors)
-        return self.network.begin([source.ids for source in sources], intervention)[0]
+            return self.network.begin_from(vectors, patches)
+        return self.network.begin([source.ids for source in sources], patches)[0]
 
     def _search(
         self,
@@ -319,7 +352,7 @@ class Translator:
         length_penalty: float,
         max_length: int | None,
         prefix: str | Sequence[int] = "",
-        intervention: Intervention | None = None,
+        intervention: Interventions = None,
         record: bool = False,
         vectors: Array | None = None,
     ) -> list[SearchTree]:
@@ -329,13 +362,17 @@ class Translator:
         forced, trees = intake.prefix_ids(self.target_tokenizer, prefix), {}
         if max_length is not None:
             max_length = check_integer("max_length", max_length, max(1, len(forced)), MAX_OUTPUT_TOKENS)
+        patcher = self._patcher(intervention)
+        if vectors is not None:
+            patcher.check_unread()
         for places in self._batches(sources, ROWS // beam_size):
             chosen = [sources[i] for i in places]
-            state = self._begin(chosen, intervention, None if vectors is None else vectors[places])
+            state = self._begin(chosen, patcher(chosen), None if vectors is None else vectors[places])
             limits = [max_length or _limit(source, forced) for source in chosen]
             beams = search.beam_search(state, limits, beam_size, length_penalty, forced, record)
             for i, (text, ids, warnings), beam in zip(places, chosen, beams, strict=True):
                 found, nodes = spell_out(self.target_tokenizer, beam, length_penalty)
+                patcher.check_output(len(found[0].tokens))
                 translation = Translation(text, self.source_tokenizer.pieces(ids), found, warnings)
                 trees[i] = SearchTree(translation, nodes, length_penalty, intervention)
         return [trees[i] for i in range(len(sources))]

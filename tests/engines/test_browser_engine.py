@@ -56,6 +56,8 @@ def test_search_scores_and_weights_are_pytorchs(both, architecture, precision, c
         ),
         ("cho", Intervention("encoder", update=0.9, units=[0, 2])),
         ("attention", Intervention("decoder", update=0.2, reset=0.0)),
+        ("attention", Intervention("decoder", context="mean", donor=PHRASES[1:3], steps=[1])),
+        ("ungated", Intervention(donor=PHRASES[2], steps=[-2], units=[1])),
     ],
 )
 def test_every_array_of_an_intervention_is_pytorchs(both, architecture, held):

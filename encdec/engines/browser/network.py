@@ -44,6 +44,9 @@ class NumpyNetwork(Runner):
     def stored(self, path: str) -> Matrix | np.ndarray:
         return getattr(*self._layer(path))
 
+    def of(self, config: ModelConfig, arrays: dict[str, np.ndarray]) -> Network:
+        return NumpyNetwork(config, arrays, NumpyOperations())
+
     def untrained(self) -> Network:
         if self._control is None:
             raise InputError("This needs an untrained network, and none is stored with this model.")

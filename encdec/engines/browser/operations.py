@@ -106,6 +106,9 @@ class NumpyOperations:
     def fill(self, x: np.ndarray, mask: np.ndarray, value: float) -> np.ndarray:
         return np.where(mask, np.float32(value), x)
 
+    def where(self, mask: np.ndarray, chosen: np.ndarray, other: np.ndarray) -> np.ndarray:
+        return np.where(mask, chosen, other)
+
     def from_numpy(self, x: np.ndarray, layer: object) -> np.ndarray:
         return x
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from encdec.engines.pytorch.network import TorchNetwork
-from encdec.engines.pytorch.networks import EncoderDecoder, build
+from encdec.engines.pytorch.networks import EncoderDecoder, assemble
 from encdec.model.tokenizer import Tokenizer, tokenizers
 from encdec.store.disk import write_files
 from encdec.store.model_files import (
@@ -70,16 +70,12 @@ def save(checkpoint: Checkpoint, folder: Path, precision: Precision = "float16")
 def load(folder: Path) -> Checkpoint:
     config, arrays, source, target, stored = read_model(folder)
     weights = {
-        name: torch.nn.Parameter(torch.from_numpy(expand(values, arrays.get(f"{name}.scale"))))
+        name: expand(values, arrays.get(f"{name}.scale"))
         for name, values in arrays.items()
         if not name.endswith(".scale")
     }
-    if config.share_output:
-        weights.setdefault("decoder.G.weight", weights["decoder.embedding.weight"])
-    with torch.device("meta"):
-        model = build(config)
     try:
-        model.load_state_dict(weights, assign=True)
+        model = assemble(config, weights)
     except RuntimeError as error:
         raise mismatch(folder) from error
-    return Checkpoint(model.eval(), *tokenizers(config, source, target), stored)
+    return Checkpoint(model, *tokenizers(config, source, target), stored)

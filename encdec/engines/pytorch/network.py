@@ -8,7 +8,7 @@ import torch
 
 from encdec.base.config import ModelConfig
 from encdec.engines.pytorch.layers import for_decoding
-from encdec.engines.pytorch.networks import EncoderDecoder, build
+from encdec.engines.pytorch.networks import EncoderDecoder, assemble, build
 from encdec.model import cho
 from encdec.model.runner import Runner
 
@@ -36,6 +36,9 @@ class TorchNetwork(Runner):
         values = self._module.get_parameter(path).numpy(force=True)
         values.flags.writeable = False
         return values
+
+    def of(self, config: ModelConfig, arrays: dict[str, np.ndarray]) -> "TorchNetwork":
+        return TorchNetwork(assemble(config, arrays).to(self._module.device))
 
     def untrained(self) -> "TorchNetwork":
         return TorchNetwork(untrained(self.config).to(self._module.device), packed=False)

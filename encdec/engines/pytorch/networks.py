@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -141,3 +142,14 @@ _SIDES: dict[str, tuple[type[Encoder], type[Decoder]]] = {
 def build(config: ModelConfig, dropout: float = 0.0) -> EncoderDecoder:
     """The architecture that the config names. Its weights are yet to be initialised or loaded."""
     return (Attending if config.looks_back else EncoderDecoder)(config, dropout)
+
+
+def assemble(config: ModelConfig, arrays: dict[str, np.ndarray]) -> EncoderDecoder:
+    """With these float32 weights, by their paths. Raises RuntimeError if they are not those of this config."""
+    weights = {path: nn.Parameter(torch.from_numpy(values)) for path, values in arrays.items()}
+    if config.share_output:
+        weights.setdefault("decoder.G.weight", weights["decoder.embedding.weight"])
+    with torch.device("meta"):
+        model = build(config)
+    model.load_state_dict(weights, assign=True)
+    return model.eval()

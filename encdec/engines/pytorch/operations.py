@@ -17,6 +17,7 @@ _MANY_ROWS, _GROUP = 16, 16
 class TorchOperations:
     embedding, dropout = layers.Embedding, layers.Dropout
     tanh, sigmoid, lerp = staticmethod(torch.tanh), staticmethod(torch.sigmoid), staticmethod(torch.lerp)
+    where = staticmethod(torch.where)
 
     def linear(self, inputs: int, outputs: int, bias: bool = True) -> Layer:
         return (layers.Dot if outputs == 1 and not bias else nn.Linear)(inputs, outputs, bias)

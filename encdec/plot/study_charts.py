@@ -1,0 +1,105 @@
+"""Pictures of a sweep, a study and a probe."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from encdec.plot.chart import ACCENT, INK, MUTED, Chart, Json, axis, figure, shorten, text, token_axis
+from encdec.plot.pieces import labels
+
+if TYPE_CHECKING:
+    from encdec.patching import Sweep
+    from encdec.probing import Probe
+    from encdec.studies import MeanSweep, Study
+
+UNITS_SHOWN = 15
+FAINT = "var(--ed-faint)"
+PROBED = {
+    "accuracy": ("Trained", ACCENT),
+    "untrained": ("Untrained", "#e69f00"),
+    "bag_of_words": ("Bag of words", "#4477aa"),
+    "shuffled": ("Shuffled labels", MUTED),
+}
+
+
+def _effects(
+    places: list[str], effects: list[float], found: "Sweep | MeanSweep", where: str, source: str
+) -> Chart:
+    units = found.strongest(UNITS_SHOWN)
+    by_unit = found.by_unit[units].tolist()
+    bars: Json = {"type": "bar", "hovertemplate": "%{y:+.2f}<extra></extra>"}
+    drawn = figure(
+        [
+            bars | {"name": "steps", "y": effects, "marker": {"color": ACCENT}},
+            bars | {"name": "units", "y": by_unit, "marker": {"color": MUTED}, "xaxis": "x2", "yaxis": "y2"},
+        ],
+        320,
+        xaxis=token_axis(places, domain=[0, 0.46])
+        | {"title": axis("The whole state is the donor's")["title"]},
+        xaxis2=token_axis([*map(str, units)], domain=[0.54, 1], anchor="y2")
+        | {"title": axis(text(f"One unit is, {where}"))["title"]},
+        yaxis=axis("Change in log p(right) − log p(wrong)"),
+        yaxis2=axis(anchor="x2"),
+    )
+    table: Json = {"patched": [*places, *(f"unit {unit}" for unit in units)], "effect": effects + by_unit}
+    return Chart("sweep", "What carries the choice between two translations", drawn, table, source)
+
+
+def sweep(found: "Sweep") -> Chart:
+    ticks = labels(found.tokens)
+    source = f"{found.source} ← {found.donor}"
+    return _effects(ticks, found.by_step.tolist(), found, f"at “{ticks[found.step]}”", source)
+
+
+def mean_sweep(found: "MeanSweep") -> Chart:
+    places = ["changed word", *(f"+{i}" for i in range(1, len(found.by_word)))]
+    ended = all(one.step == len(one.tokens) - 1 for one in found.sweeps)
+    where = "at the end" if ended else "at the changed word"
+    return _effects(places, found.by_word.tolist(), found, where, f"The mean of {len(found.sweeps)} pairs")
+
+
+def _with_intervals(name: str, values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Json:
+    up, down = ([abs(ends[end] - x) for x, ends in zip(values, intervals, strict=True)] for end in (1, 0))
+    return {
+        "name": name,
+        "y": list(values),
+        "error_y": {"type": "data", "array": up, "arrayminus": down, "thickness": 1, "width": 3},
+        "hovertemplate": f"{name}: %{{y:.0%}}<extra></extra>",
+    }
+
+
+def _accuracies(name: str, title: str, ticks: list[str], traces: list[Json], about: str) -> Chart:
+    yaxis = axis(about, range=[0, 1.03], tickformat=".0%")
+    drawn = figure(
+        traces, 320, showlegend=True, xaxis=token_axis([shorten(t, 28) for t in ticks]), yaxis=yaxis
+    )
+    table: Json = {"where": ticks} | {trace["name"]: trace["y"] for trace in traces}
+    return Chart(name, f"{title}, with 95% intervals", drawn, table)
+
+
+def _bars(trace: Json, colour: str) -> Json:
+    return trace | {"type": "bar", "marker": {"color": colour}, "error_y": trace["error_y"] | {"color": INK}}
+
+
+def study(found: "Study") -> Chart:
+    traces = [
+        _bars(_with_intervals(name, [r.accuracy for r in rates], [r.interval for r in rates]), colour)
+        for name, rates, colour in (
+            ("Trained", found.conditions.values(), ACCENT),
+            ("Untrained", found.untrained.values(), FAINT),
+        )
+    ]
+    return _accuracies("study", "Accuracy by condition", [*found.conditions], traces, "Right is the likelier")
+
+
+def probe(found: "Probe | Sequence[Probe]") -> Chart:
+    """Bars for one probe, and lines for one at each word."""
+    probes, traces = found if isinstance(found, Sequence) else [found], []
+    for key, (name, colour) in PROBED.items():
+        trace = _with_intervals(name, [getattr(p, key) for p in probes], [p.intervals[key] for p in probes])
+        traces.append(
+            trace | {"type": "scatter", "line": {"color": colour}}
+            if probes is found
+            else _bars(trace, colour)
+        )
+    ticks = [f"word {i + 1}" for i in range(len(probes))] if probes is found else ["c"]
+    return _accuracies("probe", "How well the label can be read", ticks, traces, "Held-out accuracy")
