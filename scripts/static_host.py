@@ -17,6 +17,7 @@ class StaticHost(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/{quote(site.name)}/"
         self.asked: list[str] = []
         self.sent = 0  # bytes
+        self.status = 200  # any other is the answer to every request
         # Given a request's path and its file, what is sent. It may wait, or cut the file short.
         self.meddle: Callable[[str, bytes], bytes] = lambda path, content: content
 
@@ -26,6 +27,9 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def log_message(self, *_: Any) -> None:
         self.server.asked.append(self.path)
+
+    def do_GET(self) -> None:
+        return super().do_GET() if self.server.status == 200 else self.send_error(self.server.status)
 
     def copyfile(self, source: Any, outputfile: Any) -> None:
         content = self.server.meddle(self.path, source.read())

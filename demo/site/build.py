@@ -93,7 +93,11 @@ def _credits(model_card: str) -> bytes:
 def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], object]) -> None:
     downloads = {name: _part(site, name, content) for name, content in parts(shared, model, report).items()}
     stored = [
-        {"link": answer["link"], "address": _add(site, "answer.json", _json(answer).encode())}
+        {
+            "link": answer["link"],
+            "address": _add(site, "answer.json", _json(answer).encode()),
+            "parts": opening.PARTS.get(answer["settings"]["tab"], []),
+        }
         for answer in opening.answers(shared)
     ]
     defaults, modules = Session(shared).defaults, _modules(site)

@@ -23,6 +23,7 @@ from encdec.cli.options import (
     say,
 )
 from encdec.corpus import ReadOptions
+from encdec.corpus.pairs import check_direction
 
 
 @reads_files
@@ -61,12 +62,8 @@ def evaluate(
         print(json.dumps(scores, ensure_ascii=False) if as_json else "\n".join(lines))
         return
     corpora, translator = read_corpora(pairs, aligned, reading), encdec.load(model, device)
-    source, target = translator.config.languages
     for corpus in corpora:
-        if source != target and corpus.languages == (target, source):
-            raise InputError(
-                f"{corpus.name} runs {target} to {source}, and the model {source} to {target}. Pass --swap."
-            )
+        check_direction(corpus.name, corpus.languages, translator.config.languages)
     rows = [pair for corpus in corpora for pair in corpus.pairs]
     if save_as:
         scores = score_set(translator, save_as, rows, beam_size, length_penalty)

@@ -67,7 +67,8 @@ def score_file(
         lines = enumerate(stream_lines(file, path.name, reading.encoding), 1)
         while chunk := list(islice(lines, LINES_AT_ONCE)):
             texts = {number: line if isinstance(line, str) else "" for number, line in chunk}
-            form, pairs = form or line_format([*texts.values()], path.name, reading), {}
+            form = form or line_format([*texts.values()], path.name, reading, translator.config.languages)
+            pairs = {}
             for number, line in chunk:
                 try:
                     if isinstance(line, InputError):

@@ -1,5 +1,6 @@
 """Pairs of source and target, from one table or from two line-aligned files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +44,14 @@ def choose_sides(table: Table, options: ReadOptions) -> list[int]:
     return sides[:: -1 if options.swap else 1]
 
 
+def check_direction(name: str, found: Sequence[str | None] | None, model: tuple[str, str]) -> None:
+    source, target = model
+    if source != target and tuple(found or ()) == (target, source):
+        raise InputError(
+            f"{name} runs {target} to {source}, and the model {source} to {target}. Pass --swap."
+        )
+
+
 def read_aligned(source: str | Path, target: str | Path, options: ReadOptions = DEFAULTS) -> Corpus:
     """Read two text files in which line n of one translates line n of the other."""
     sides = [unpack(path, options.max_bytes)[:2] for path in (source, target)]
@@ -84,7 +93,8 @@ def _choose_columns(table: Table) -> list[int]:
         raise table.ask(top, "found 1 column, expected source and target.", "separator")
     free = [c for c in columns if len(columns) == 2 or not (c.few or c.role in ("other", "label"))]
     sources, targets = ([c for c in free if c.role == role] for role in ("source", "target"))
-    named = sources + targets if sources and targets else [c for c in free if c.language]
+    languages = [c for c in free if c.language and (c.words or c.role != "other")]  # "id" may be Indonesian
+    named = sources + targets if sources and targets else languages
     found = [c for c in free if c.phrases]
     if len(named) == 2:  # unless the names and the content disagree, as when "source" holds addresses
         agree = len(found) < 2 or all(c.phrases for c in named)

@@ -11,7 +11,8 @@ from pathlib import PurePath
 from encdec.base.errors import InputError
 from encdec.corpus import layout
 from encdec.corpus.formats import parse_text
-from encdec.corpus.pairs import Pair, choose_sides
+from encdec.corpus.headings import read_heading
+from encdec.corpus.pairs import Pair, check_direction, choose_sides
 from encdec.corpus.table import ReadOptions, counted
 
 HEADING = "log_prob"
@@ -46,7 +47,9 @@ class PhraseTable:
 class Delimited:
     """Its separator, header and columns are found as `read_pairs` finds them, from its first lines."""
 
-    def __init__(self, head: Sequence[str], name: str, options: ReadOptions) -> None:
+    def __init__(
+        self, head: Sequence[str], name: str, options: ReadOptions, languages: tuple[str, str]
+    ) -> None:
         suffix = PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
         # A bad line must not spoil the reading of the others, and is refused in its turn.
         text = "\n".join("" if line.count('"') % 2 and "\t" not in line else line for line in head)
@@ -65,6 +68,9 @@ class Delimited:
             table.separator,
             table.quoted,
         )
+
+        named = [read_heading(table.header.cell(i)).language for i in self._sides] if table.header else []
+        check_direction(name, named, languages)
 
     def pair(self, number: int, line: str) -> Pair | None:
         """None for a title, a header or a blank row."""
@@ -97,9 +103,11 @@ class Delimited:
         )
 
 
-def line_format(head: Sequence[str], name: str, options: ReadOptions) -> PhraseTable | Delimited:
-    """That of a file which begins with these lines."""
+def line_format(
+    head: Sequence[str], name: str, options: ReadOptions, languages: tuple[str, str]
+) -> PhraseTable | Delimited:
+    """That of a file which begins with these lines, for a model of these languages."""
     filled = [line for line in head if line.strip()]
     if 2 * sum(line.count(_FIELDS) > 1 for line in filled) > len(filled):
         return PhraseTable(options.swap)
-    return Delimited(head, name, options)
+    return Delimited(head, name, options, languages)

@@ -84,7 +84,7 @@ def test_a_refused_or_lost_request_costs_nothing(visit, shipped):
     expect(visitor.page.locator("#ed-answer .translation")).to_have_text(shipped.translate(SECOND).text)
 
 
-def test_a_chart_says_that_it_is_loading(visit):
+def test_a_chart_says_that_it_is_loading_or_could_not(visit):
     visitor, routes = visit(tab="candidates"), []
     visitor.page.route("**/plotly.min.js", lambda route: routes.append(route))
     visitor.page.get_by_role("button", name="Search tree").click()
@@ -93,8 +93,14 @@ def test_a_chart_says_that_it_is_loading(visit):
     )
     while not routes:
         visitor.page.wait_for_timeout(20)
+    visitor.page.route("**/plotly.min.js", lambda route: route.abort())
     with visitor.redrawn():
-        routes[0].continue_()
+        routes[0].abort()
+    visitor.page.wait_for_timeout(500)  # a chart also tries when it learns its size
+    visitor.page.unroute("**/plotly.min.js")
+    visitor.chart("tree").get_by_role("button", name="Try again").click()
+    expect(visitor.chart("tree").locator(".main-svg").first).to_be_visible()
+    assert visitor.page.locator(".notice.error").count() == 0
 
 
 @both_hosts

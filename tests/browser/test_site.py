@@ -58,7 +58,9 @@ def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it
         visitor = visit()
         assert visitor.translation == shipped.translate(visitor.box.input_value()).text
         expect(visitor.page.locator("#ed-status")).to_contain_text("Loading the model")
-        for chip in ("Freeze z", "Tu or vous?", "Reordering"):
+        visitor.press("Freeze z")
+        visitor.page.get_by_role("tab", name="Network").click()  # which has to wait
+        for chip in ("Tu or vous?", "Reordering"):
             visitor.press(chip)
         visitor.press("New here? Take the guide")
         for step in guide.STEPS[1:]:
@@ -71,7 +73,7 @@ def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it
         arrives.set()
     expect(visitor.page.locator(".translation")).to_have_text(shipped.translate(FIRST).text)
     expect(visitor.page.locator("#ed-status")).to_be_hidden()
-    assert not parts(static) & {"map", "trio", "untrained", "readers"}
+    assert parts(static) & {"map", "trio", "untrained", "readers"} == {"map"}  # which the guide showed
 
 
 def test_a_second_visit_tells_the_host_no_phrase_and_needs_no_network(visit, static, shipped):
@@ -80,12 +82,20 @@ def test_a_second_visit_tells_the_host_no_phrase_and_needs_no_network(visit, sta
     static.asked.clear()
     visitor.reload()
     assert not parts(static) and not [path for path in static.asked if "door" in path]
+    static.status = 503
+    assert visitor.open(text=FIRST).translation == shipped.translate(FIRST).text
     static.shutdown()
     static.server_close()
     visitor.open(tab="tree", text=SECOND)
     assert visitor.translation == shipped.translate(SECOND).text and visitor.chart("tree").inner_text()
     visitor.page.get_by_role("tab", name="Phrase map").click()
     expect(visitor.page.locator("#ed-faults")).to_contain_text("Check your connection")
+
+
+def test_a_frame_that_may_not_run_it_says_so(browser, url):
+    with browser.new_page() as page:
+        page.set_content(f'<iframe sandbox="allow-scripts" src="{url}?embed=1"></iframe>')
+        expect(page.frame_locator("iframe").locator("#ed-status")).to_contain_text("a tab of its own")
 
 
 def test_a_republished_site_never_mixes_with_the_old_one(visit, site, tiny, tmp_path):
@@ -95,6 +105,10 @@ def test_a_republished_site_never_mixes_with_the_old_one(visit, site, tiny, tmp_
         build_site(tiny, folder, overwrite=True, with_corpus=True)
         visitor.page.get_by_role("tab", name="Phrase map").click()
         expect(visitor.page.locator("#ed-faults")).to_contain_text("has been updated")
+        visitor.page.evaluate("window.stayed = true")
+        visitor.press("Candidates", "tab")
+        assert visitor.page.evaluate("window.stayed")
+        visitor.page.get_by_role("tab", name="Phrase map").click()
         visitor.page.get_by_role("button", name="Try again").click()
         expect(visitor.panel).to_contain_text(f"{len(tiny.phrase_map):,} phrases")
         assert visitor.translation == tiny.translate("Tom sees Mary.").text

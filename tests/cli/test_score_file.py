@@ -77,3 +77,13 @@ def test_a_bad_line_is_named_and_kept_and_stops_nothing(scored, name, good, bad)
 def test_it_takes_a_file_or_phrases(command, toy_file):
     assert "no SOURCE" in command("score", "Hi", "--input", toy_file).err
     assert "at least one TARGET" in command("score", "Hi").err
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("fr,en\nOui.,Yes.\nNon.,No.\n", "--swap"), ("id,en,fr\n1,,Je vois.\n2,,Il pleut.\n", "no two of")],
+)
+def test_the_wrong_columns_are_not_scored(command, tmp_path, text, said):
+    (tmp_path / "p.csv").write_text(text)
+    status, out, err = command("score", "--input", tmp_path / "p.csv")
+    assert (status, out) == (1, "") and said in err

@@ -10,10 +10,12 @@
       ? Promise.resolve()
       : new Promise((onload, onerror) => {
           document.head.append(Object.assign(document.createElement("script"), { src: source, onload, onerror }));
-        }).catch((error) => {
-          loading = null;
-          throw error;
-        }));
+        })
+          .then(() => Plotly) // which a file that was cut short does not define
+          .catch((error) => {
+            loading = null;
+            throw error;
+          }));
 
   const TEXTS = new Set(["text", "hovertext", "ticktext", "customdata", "meta", "bdata"]);
   const themed = (value, style = getComputedStyle(document.body)) => {
@@ -72,7 +74,14 @@
 
     const render = async () => {
       if (!plot.offsetWidth) return;
-      await plotly();
+      plot.querySelector(":scope > .notice")?.remove();
+      try {
+        await plotly();
+      } catch {
+        const { html } = encdec.drawing;
+        const again = Object.assign(html("button", { class: "action" }, "Try again"), { onclick: () => queue(render) });
+        return plot.append(html("p", { class: "notice error" }, "The code for this chart did not arrive. Check your connection, or reload the page. ", again));
+      }
       const { data, layout } = themed(figure);
       const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
       await Plotly.react(plot, data, { ...layout, width: plot.offsetWidth }, config);

@@ -14,7 +14,8 @@
   // Storage is refused in some embedded frames, and then a reload keeps only what the address holds.
   const stored = (value) => {
     try {
-      return value ? sessionStorage.setItem("encdec", JSON.stringify(value)) : JSON.parse(sessionStorage.getItem("encdec"));
+      const key = `encdec ${location.pathname}`; // one host may serve several sites
+      return value ? sessionStorage.setItem(key, JSON.stringify(value)) : JSON.parse(sessionStorage.getItem(key));
     } catch {
       return null;
     }

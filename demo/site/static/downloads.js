@@ -57,7 +57,10 @@ export async function download(base, part, count) {
   try {
     const kept = await cache?.match(address);
     // Past the browser's own cache, which would keep a second copy, and a damaged one too.
-    const response = kept ?? (await fetch(address, { cache: "no-store" }));
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(), PATIENCE);
+    const response = kept ?? (await fetch(address, { cache: "no-store", signal: stop.signal }));
+    clearTimeout(timer);
     if (!response.ok) throw new DownloadError(response.status === 404);
     const packed = await collect(response.body, part.bytes, count);
     const pieces = new ReadableStream({

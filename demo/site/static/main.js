@@ -6,7 +6,7 @@ import { storedAnswer } from "./stored.js";
 /**
  * @typedef {object} Site What build.py writes into the page.
  * @property {Record<string, import("./downloads.js").Part>} parts
- * @property {{ link: string, address: string }[]} stored
+ * @property {{ link: string, address: string, parts: string[] }[]} stored
  * @property {Record<string, unknown>} defaults
  * @property {string} plotly
  */
@@ -17,7 +17,8 @@ const site = JSON.parse(document.getElementById("ed-site")?.textContent ?? "");
 const FAILURES = {
   unsupported: "This browser cannot run the model, so only the examples work. Use a current Chrome, Edge or Firefox.",
   download: "A download broke off. Check your connection; nothing you entered is lost.",
-  outdated: "This site has been updated since you opened it. Trying again reloads it; what you typed is kept.",
+  outdated:
+    "This site has been updated since you opened it. Trying again reloads it, which keeps your phrase but not your own lists.",
   memory: "The browser ran out of memory. Close other tabs, or use a shorter phrase or list.",
   other: "The model stopped with an error, which the browser's console shows. What you typed is kept.",
 };
@@ -25,13 +26,19 @@ const FAILURES = {
 /** @type {Worker | undefined} */
 let worker;
 let ready = false;
-let outdated = false;
+/** @type {Set<string>} The parts behind the stored answers that were shown, to be fetched for the next visit. */
+const opened = new Set();
+/** @type {string | undefined} What was asked when the site turned out to have changed. Asking it again reloads. */
+let outdatedBy;
 /**
  * For each line, the message that awaits its reply. Its ticket is an address that stops working when it is
  * replaced, which is the one thing that a busy worker can notice on a host that sends no special headers.
- * @type {Map<string, { number: number, ticket: string }>}
+ * @type {Map<string, { message: Message, ticket: string }>}
  */
 const awaited = new Map();
+
+/** @param {Message} message */
+const gist = (message) => JSON.stringify({ ...message, number: 0 });
 
 /** @param {string} line */
 function release(line) {
@@ -40,19 +47,35 @@ function release(line) {
 }
 
 /**
+ * Whether the message needs no other answer: because it now has a stored one, or has been replaced meanwhile.
+ * @param {string} line
+ * @param {Message} message
+ */
+async function answeredFromStore(line, message) {
+  const stored = line === "view" && (await storedAnswer(site, message));
+  if (awaited.get(line)?.message !== message) return true;
+  if (!stored) return false;
+  release(line);
+  for (const part of stored.parts) opened.add(part);
+  receive(line, { ...stored.answer, number: message.number });
+  return true;
+}
+
+/**
  * @param {keyof typeof FAILURES} failure
  * @param {string} [only] The line whose message failed, if the worker itself is sound.
  */
-function failed(failure, only) {
-  outdated ||= failure === "outdated";
+async function failed(failure, only) {
   if (!only) {
     worker?.terminate();
     [worker, ready] = [undefined, false];
   }
-  const lines = only ? [only] : [...awaited.keys()];
-  if (lines.length) clear();
-  else showFailure(FAILURES[failure], wake);
-  for (const line of lines) {
+  const waiting = [...awaited].filter(([line]) => line === (only ?? line));
+  if (waiting.length) clear();
+  else showFailure(FAILURES[failure], failure === "outdated" ? () => location.reload() : wake);
+  for (const [line, { message }] of waiting) {
+    if (failure === "download" && (await answeredFromStore(line, message))) continue;
+    if (failure === "outdated") outdatedBy = gist(message);
     release(line);
     fail(line, FAILURES[failure]);
   }
@@ -64,9 +87,11 @@ function hear({ data: { progress, started, line, number, answer, failure } }) {
   if (started) {
     ready = true;
     document.documentElement.dataset.model = "ready";
+    worker?.postMessage({ wanted: [...opened] });
+    opened.clear();
     if (navigator.serviceWorker?.controller) fetch(site.plotly).catch(() => {}); // so that it is kept too
   }
-  if (line && awaited.get(line)?.number !== number) return;
+  if (line && awaited.get(line)?.message.number !== number) return;
   if (failure) failed(failure, line);
   else if (line && answer) {
     release(line);
@@ -75,7 +100,6 @@ function hear({ data: { progress, started, line, number, answer, failure } }) {
 }
 
 function wake() {
-  if (outdated) return location.reload();
   if (worker) return;
   if (!(window.Worker && window.WebAssembly && window.DecompressionStream)) return failed("unsupported");
   clear();
@@ -90,19 +114,16 @@ function wake() {
  * @param {Message} message
  */
 async function post(line, message) {
+  if (gist(message) === outdatedBy) return location.reload();
   release(line);
-  const job = { number: message.number, ticket: URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" })) };
-  awaited.set(line, job);
-  const stored = line === "view" && !ready && (await storedAnswer(site, message));
-  if (awaited.get(line) !== job) return;
-  if (stored) {
-    release(line);
+  const ticket = URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" }));
+  awaited.set(line, { message, ticket });
+  if (!ready && (await answeredFromStore(line, message))) {
     // Only then, so that the downloads do not hold up the first picture.
-    document.addEventListener("encdec:drawn", wake, { once: true });
-    return receive(line, { ...stored, number: job.number });
+    return document.addEventListener("encdec:drawn", wake, { once: true });
   }
   wake();
-  worker?.postMessage({ ...job, line, sent: JSON.stringify(message) });
+  worker?.postMessage({ line, ticket, number: message.number, sent: JSON.stringify(message) });
 }
 
 for (const line of ["view", "errand"]) connect(line, (message) => post(line, message));

@@ -37,7 +37,8 @@ async function newestPage(url) {
   // A copy, since a response that was redirected may not answer a navigation.
   const copy = async (/** @type {Response} */ response) => new Response(await response.blob(), response);
   try {
-    return await copy(await fetch(url, { cache: "no-cache", signal }));
+    const response = await fetch(url, { cache: "no-cache", signal });
+    return await copy(kept && (response.status >= 500 || response.status === 429) ? kept : response);
   } catch {
     return kept ? copy(kept) : Response.error();
   }

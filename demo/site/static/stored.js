@@ -1,9 +1,11 @@
 // The answers that were drawn when the site was made. They stand in until the model is ready.
 
+const PATIENCE = 60_000; // milliseconds
+
 /**
  * @param {import("./main.js").Site} site
  * @param {import("../../page/modules/load.js").Message} message
- * @returns {Promise<object | undefined>} The answer to these very settings, if there is one and it can be had.
+ * @returns {Promise<{ answer: object, parts: string[] } | undefined>} If there is one, and it can be had.
  */
 export async function storedAnswer({ stored, defaults }, { settings, changes }) {
   /** @type {(key: string, value: unknown) => string} */
@@ -12,14 +14,13 @@ export async function storedAnswer({ stored, defaults }, { settings, changes }) 
   const whole = (one) => JSON.stringify(Object.keys(defaults).map((key) => plain(key, one[key] ?? defaults[key])));
   const byWhole = new Map(stored.map((one) => [whole(Object.fromEntries(new URLSearchParams(one.link))), one]));
   // An example or a step of the guide needs nothing that an earlier one has left behind.
-  const afresh = changes.length === 1 && "text" in changes[0] && "tab" in changes[0] && byWhole.has(whole(settings));
-  const found =
-    byWhole.get(whole(Object.assign({}, settings, ...changes))) ??
-    (afresh ? byWhole.get(whole(changes[0])) : undefined);
+  const last = changes.at(-1) ?? {};
+  const afresh = "text" in last && "tab" in last ? byWhole.get(whole(last)) : undefined;
+  const found = byWhole.get(whole(Object.assign({}, settings, ...changes))) ?? afresh;
   return (
     found &&
-    fetch(found.address)
-      .then((response) => response.json())
+    fetch(found.address, { signal: AbortSignal.timeout(PATIENCE) })
+      .then(async (response) => ({ answer: await response.json(), parts: found.parts }))
       .catch(() => undefined)
   );
 }

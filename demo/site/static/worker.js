@@ -179,6 +179,7 @@ async function answer({ line, number, ticket, sent }) {
 
 self.onmessage = ({ data }) => {
   if (data.line) return answer(data).catch((error) => report(error, data));
+  if (data.wanted) return Promise.allSettled(data.wanted.filter(browser.lacks).map(install));
   site = data;
   host = begin();
   host.catch(report);
