@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 
 import gradio as gr
 from starlette.middleware import Middleware
@@ -12,8 +13,9 @@ from encdec import InputError, PhraseMap, Translator
 from .page.assets import MODULES, STATIC, head, plotly_script
 from .page.files import address
 from .page.shared import Shared
+from .page.task import Task
 from .server.host import Host
-from .server.listening import NoRelay, prepare_host, refuse_files, stop_on_signals
+from .server.listening import NoRelay, prepare_host, refuse_files, stop_requests
 from .server.wiring import AT_ONCE, LOADER, add_api, add_page
 
 QUEUE_SIZE = 200
@@ -39,15 +41,41 @@ def launch(
     block: bool = True,
     queue_size: int = QUEUE_SIZE,
     share: bool = False,
+    task: Task | None = None,
 ) -> gr.Blocks:
     """Serve the page. Host and port default to GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, as a Space sets them."""
     prepare_host(host)
-    if block:
-        stop_on_signals()
-        threadpool_limits(1, user_api="blas")  # the workers share out the cores
-        # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
-        sys.setswitchinterval(0.0005)
-    serving = Host(Shared(translator, phrase_map))
+    serving = Host(Shared(translator, phrase_map, task=task))
+    start = partial(_start, serving, host, port, open_browser, queue_size, share)
+    if not block:
+        return start(examples=False)
+    threadpool_limits(1, user_api="blas")  # the workers share out the cores
+    # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
+    sys.setswitchinterval(0.0005)
+    with stop_requests() as stop:
+        blocks = start(examples=True)
+        print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
+        if blocks.share_url:
+            print(f"Anyone can open it at {blocks.share_url}", flush=True)
+        while not stop.wait(0.2):  # on Windows a wait with no end hears no Ctrl-C
+            pass
+    try:
+        serving.workers.close()
+        blocks.close(verbose=False)
+    finally:
+        serving.shared.files.clear()
+    return blocks
+
+
+def _start(
+    serving: Host,
+    host: str | None,
+    port: int | None,
+    open_browser: bool,
+    queue_size: int,
+    share: bool,
+    examples: bool,
+) -> gr.Blocks:
     gr.set_static_paths([plotly_script(), STATIC, MODULES, serving.shared.files.folder])
     blocks = build(serving, queue_size)
     try:
@@ -75,16 +103,7 @@ def launch(
             f"Cannot listen on {where}: it is in use or not allowed. Choose another --port."
         ) from error
     # Not earlier: packing and the server's start both swap the warning filters, which threads share.
-    serving.warm_up(examples=block)
-    if block:
-        print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
-        if blocks.share_url:
-            print(f"Anyone can open it at {blocks.share_url}", flush=True)
-        try:
-            blocks.block_thread()
-        finally:
-            serving.workers.close()
-            serving.shared.files.clear()
+    serving.warm_up(examples)
     return blocks
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from encdec.base.results import Activations, Hypothesis, Node, SearchTree, Trace, Translation
     from encdec.loading import load
     from encdec.store.phrase_map import Neighbour, PhraseMap
+    from encdec.training.run import train
     from encdec.translator import Translator
 
 __version__ = "0.1.0"
@@ -18,6 +19,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that `--help` and the UMAP worker do not wait for torch.
 _LAZY = {
     "load": "loading",
+    "train": "training.run",
     "Intervention": "base.intervention",
     "Translator": "translator",
     **dict.fromkeys(["Neighbour", "PhraseMap"], "store.phrase_map"),
@@ -40,6 +42,7 @@ __all__ = [
     "Translation",
     "Translator",
     "load",
+    "train",
 ]
 
 

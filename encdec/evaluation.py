@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, BLEUScore
@@ -48,6 +48,19 @@ class Evaluation:
     length_penalty: float
     by_length: list[Bucket]
     bleu_note: str = ""  # why BLEU has no meaning on this set, if it has none
+    exact: float = 0.0  # the share of sources whose output is one of their references
+    cut: int = 0  # outputs that the length limit cut off
+
+
+class Output(NamedTuple):
+    source: str
+    references: list[str]
+    text: str
+    finished: bool
+
+    @property
+    def exact(self) -> bool:
+        return self.finished and self.text in self.references
 
 
 @dataclass(frozen=True)
@@ -67,6 +80,22 @@ def references(pairs: Sequence[Pair]) -> dict[str, list[str]]:
     return grouped
 
 
+def outputs(
+    translator: Translator,
+    pairs: Sequence[Pair],
+    beam_size: int = 5,
+    length_penalty: float = 1.0,
+    type_sources: Callable[[str], str] = str,
+) -> list[Output]:
+    """The best translation of each distinct source, beside its references."""
+    grouped = references(pairs)
+    results = translator.translate_batch(map(type_sources, grouped), beam_size, length_penalty)
+    return [
+        Output(*given, result.text, result.hypotheses[0].finished)
+        for given, result in zip(grouped.items(), results, strict=True)
+    ]
+
+
 def evaluate(
     translator: Translator,
     pairs: Sequence[Pair],
@@ -74,12 +103,15 @@ def evaluate(
     length_penalty: float = 1.0,
     type_sources: Callable[[str], str] = str,
     fold_targets: Callable[[str], str] = str,
+    made: Sequence[Output] | None = None,
 ) -> Evaluation:
-    """Translate each distinct source and score it. The two functions rewrite the text on the way in and out."""
-    grouped = references(pairs)
-    results = translator.translate_batch(map(type_sources, grouped), beam_size, length_penalty)
-    outputs = [fold_targets(result.text) for result in results]
-    wanted = [[fold_targets(target) for target in targets] for targets in grouped.values()]
+    """Translate each distinct source and score it. The two functions rewrite the text on the way in and out.
+
+    `made` is what `outputs` gave for the same arguments, if that is at hand.
+    """
+    made = made or outputs(translator, pairs, beam_size, length_penalty, type_sources)
+    texts = [fold_targets(output.text) for output in made]
+    wanted = [[fold_targets(target) for target in output.references] for output in made]
     tokenize = _tokeniser([targets[0] for targets in wanted], translator.config.languages[1])
     # This one averages only the n-gram orders that occur, so that perfect short phrases do not score 0.
     lenient = BLEU(tokenize=tokenize, force=True, effective_order=True)
@@ -87,22 +119,22 @@ def evaluate(
 
     def score(metric: BLEU | CHRF, rows: Sequence[int]) -> float:
         columns = list(zip_longest(*(wanted[i] for i in rows)))
-        return metric.corpus_score([outputs[i] for i in rows], columns).score
+        return metric.corpus_score([texts[i] for i in rows], columns).score
 
-    lengths = [max(len(word_spans(source)), 1) for source in grouped]
+    lengths = [max(len(word_spans(output.source)), 1) for output in made]
     buckets = []
     for low, high in LENGTH_BUCKETS:
         if rows := [i for i, length in enumerate(lengths) if low <= length <= high]:
             label = f"{low}+" if high == MAX_CHARACTERS else f"{low}–{high}"
-            interval = _interval([lenient.sentence_score(outputs[i], wanted[i]) for i in rows])
+            interval = _interval([lenient.sentence_score(texts[i], wanted[i]) for i in rows])
             buckets.append(Bucket(label, len(rows), score(lenient, rows), score(CHRF(), rows), interval))
     bleu = lenient if short else BLEU(tokenize=tokenize, force=True)
     chrf, scored = CHRF(), sum(map(len, wanted))
     return Evaluation(
-        bleu=score(bleu, range(len(outputs))),
-        chrf=score(chrf, range(len(outputs))),
+        bleu=score(bleu, range(len(made))),
+        chrf=score(chrf, range(len(made))),
         pairs=scored,
-        sources=len(outputs),
+        sources=len(made),
         skipped=len(pairs) - scored,
         bleu_signature=f"{bleu.get_signature()}|{NORMALISED}",
         chrf_signature=f"{chrf.get_signature()}|{NORMALISED}",
@@ -111,6 +143,9 @@ def evaluate(
         by_length=buckets,
         bleu_note="BLEU has no meaning here: it counts runs of four words, and most references are shorter."
         * short,
+        exact=sum(o.finished and text in right for o, text, right in zip(made, texts, wanted, strict=True))
+        / len(made),
+        cut=sum(not output.finished for output in made),
     )
 
 
@@ -127,8 +162,13 @@ def _interval(sentences: Sequence[BLEUScore]) -> tuple[float, float]:
 def headline(scores: Mapping[str, Any]) -> str:
     """The fields of an `Evaluation` in a sentence, without BLEU where it has no meaning."""
     if scores.get("bleu_note"):
-        return f"chrF {scores['chrf']:.1f}. {scores['bleu_note']}"
-    return f"BLEU {scores['bleu']:.1f}, chrF {scores['chrf']:.1f}."
+        return f"chrF {scores['chrf']:.1f}. {exactness(scores)} {scores['bleu_note']}"
+    return f"BLEU {scores['bleu']:.1f}, chrF {scores['chrf']:.1f}. {exactness(scores)}"
+
+
+def exactness(scores: Mapping[str, Any]) -> str:
+    cut = f" The length limit cut off {scores['cut']:,} of {scores['sources']:,}." * bool(scores["cut"])
+    return f"Exact match {scores['exact']:.1%}.{cut}"
 
 
 def _tokeniser(targets: list[str], language: str) -> str | None:

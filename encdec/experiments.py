@@ -190,7 +190,7 @@ def analogy(
 
 
 def _limit(translator: Translator, *phrases: str) -> int:
-    return 2 * max(len(translator.read(phrase).ids) for phrase in phrases) + 10
+    return translator.config.output_limit(max(len(translator.read(phrase).ids) for phrase in phrases))
 
 
 def _without(text: str, start: int, end: int) -> str:

@@ -116,12 +116,15 @@ class Study(Shown):
         return Summary(f"{len(self.pairs):,} minimal pairs", header, rows)
 
 
+def bundled_sheet(name: str) -> Path:
+    """It also has a label and an item for each source, for a probe."""
+    return bundled("assets") / "studies" / f"{name}.tsv"
+
+
 def study(translator: Translator, sheet: str | Path | Iterable[Sequence[str]]) -> Study:
     """`sheet` is a bundled study's name, a file, or rows in the order of `MinimalPair`."""
     if isinstance(sheet, str | Path):
-        sheet = read_minimal_pairs(
-            bundled("assets") / "studies" / f"{sheet}.tsv" if sheet in BUNDLED else sheet
-        )
+        sheet = read_minimal_pairs(bundled_sheet(str(sheet)) if sheet in BUNDLED else sheet)
     pairs = [_checked(translator, number, row) for number, row in enumerate(intake.as_list(sheet, "pair"), 1)]
     if not pairs:
         raise InputError("A study needs at least one pair.")

@@ -132,6 +132,12 @@ class Visitor:
         with self.redrawn():
             self.page.get_by_role(role, name=name, exact=True).first.click()
 
+    def upload(self, path: Path, button: str = "Upload a file") -> None:
+        with self.redrawn():
+            with self.page.expect_file_chooser() as chooser:
+                self.page.get_by_role("button", name=button).click()
+            chooser.value.set_files(path)
+
     def download(self, name: str, kind: str = "") -> Path:
         """A file from the Download menu: by its name, or a chart's picture by the chart's name and `kind`."""
         self.panel.locator(".menu > summary").click()

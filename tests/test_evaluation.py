@@ -14,7 +14,10 @@ from . import toy
 
 def scored(references, outputs=None):
     """The scores of a translator that writes `outputs`, by default the references themselves."""
-    results = [SimpleNamespace(text=text) for text in outputs or references]
+    results = [
+        SimpleNamespace(text=text, hypotheses=[SimpleNamespace(finished=True)])
+        for text in outputs or references
+    ]
     translator = SimpleNamespace(
         config=SimpleNamespace(languages=("source", "target")), translate_batch=lambda *_: results
     )
@@ -63,7 +66,7 @@ def test_training_the_command_and_the_card_print_no_bleu_for_a_word_list(command
     )
     assert "dev_bleu" not in json.loads((out / "training.json").read_text())["history"][-1]
     assert "| no meaning |" in (out / "README.md").read_text("utf-8")
-    first, second, _ = command("evaluate", words, "--model", out).out.splitlines()
+    first, second, *_ = command("evaluate", words, "--model", out).out.splitlines()
     assert first.startswith("chrF") and second.startswith("BLEU has no meaning")
 
 

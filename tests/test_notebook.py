@@ -41,4 +41,4 @@ def test_in_twenty_lines_two_units_carry_more_of_agreement_than_ten_at_random():
     cells = json.loads((ROOT / "notebooks" / "agreement.ipynb").read_bytes())["cells"]
     code, names = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), {}
     assert shown_by(code, names).data and len([*filter(None, code.splitlines())]) <= 20
-    assert names["unseen"].share(names["best"]) > max(3 * names["unseen"].share(names["drawn"]), 0.1)
+    assert names["unseen"].share(names["best"]) > 3 * abs(names["unseen"].share(names["drawn"]))

@@ -106,8 +106,6 @@ def answer(scene: Scene) -> Markup:
     result = scene.tree.translation
     best = result.hypotheses[0]
     notices = [notice(warning) for warning in (_doubt(scene), *result.warnings) if warning]
-    if not best.finished:
-        notices.append(notice("The network did not stop by itself: this was cut off at the length limit."))
     start = scene.translator.target_tokenizer.decode(scene["prefix"])
     forced = span("forced", span("", "You forced ", tag("b", start or "its end")), release) if release else ""
     return join(
@@ -180,7 +178,7 @@ def around(
 ) -> Markup:
     """A view's body, between its tab's bar and its folded options. The parts keep their places, even when empty."""
     pills = (
-        button(other.label, sets(tab=other.key), css="", aria_pressed=str(other is view).lower())
+        button(other.label, sets(tab=other.key), css="", aria_pressed=str(other.key == view.key).lower())
         for other in tab.views
     )
     bar = div(

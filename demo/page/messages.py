@@ -23,6 +23,7 @@ def _typed(sent: Any, key: str, kind: type) -> Any:
 class Message:
     def __init__(self, shared: Shared, sent: Any) -> None:
         self._sent, self.number = sent, _typed(sent, "number", int)
+        self.has_file = bool(_typed(sent, "file", dict))
         self.session = Session(shared, _typed(sent, "settings", dict))
         for changes in _typed(sent, "changes", list)[-MOST_CHANGES:]:
             self.session.change(changes if isinstance(changes, dict) else {})

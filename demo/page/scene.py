@@ -25,6 +25,7 @@ class Scene:
         self.widgets: dict[str, Any] = {}  # what the browser's scripts draw, by name
         self.downloads: dict[str, Callable[[], bytes]] = {}
         self.menu: dict[str, list[Markup]] = {}  # the Download menu's buttons, under their headings
+        self.lead = ""  # set by a view whose usual one does not hold
         self.poll = False  # set by a view that wants to be drawn again shortly
 
     def __getitem__(self, key: str) -> Any:
@@ -157,6 +158,9 @@ class View:
     ahead: Sequence[Callable[[list[Scene]], object]] = ()
     slow: bool = False  # it takes several searches
     searches_per_token: float = 0  # or more of them, the longer the phrase is
+    unready: Callable[[Scene], bool] | None = (
+        None  # whether it has a long job to do first, whatever the phrase
+    )
     ignores_prefix: bool = False  # it searches for itself, so the page says that a forced start is not used
     most_tokens: int = 120  # in any one phrase that it reads
 

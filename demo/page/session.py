@@ -5,6 +5,7 @@ since, so the server remembers nothing of a visitor, and a request that is dropp
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -20,6 +21,7 @@ from .shared import LONGEST_OUTPUT, Search, Shared
 from .tabs import TAB_OF, VIEWS
 
 SLOW_SEARCHES = 8  # what a slow view is taken to cost
+LONG_JOB = 1000  # effort
 SEARCH = [
     settings.slider("beam", "Beam width", 5, 1, 12, 1, "How many partial translations survive each step."),
     settings.slider(
@@ -64,6 +66,8 @@ class Session:
         """An estimate of the work of drawing, as workers.py counts it."""
         if self._kept():
             return 0
+        if self.view.unready and self.view.unready(self.scene()):
+            return LONG_JOB
         tokens = max(self._longest(), len(self.settings["prefix"]))
         searches = (SLOW_SEARCHES if self.view.slow else 1) + self.view.searches_per_token * tokens
         return tokens * max(self.settings["beam"] / 5, 1) * searches
@@ -79,6 +83,7 @@ class Session:
     def draw(self) -> dict[str, Any]:
         """All that the browser needs to show the page as it now stands."""
         (scene, body), view = self._drawn(), self.view
+        view = replace(view, lead=scene.lead) if scene.lead else view
         frame_scene = self.scene()
         linked, unlinked = self._link()
         return {

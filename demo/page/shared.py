@@ -16,12 +16,15 @@ from encdec.mapping.worker import Fit
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
+from encdec.studies import bundled_sheet
 from encdec.survey import UnitSurvey
 from encdec.units import LastStates
 
 from .files import Files
+from .findings import FINDERS, Finding
 from .lists import MOST_UPLOADED, Fitter, Held, Lists, Upload
 from .recent import Recent
+from .task import Task
 
 LONGEST_OUTPUT = 256  # tokens
 
@@ -48,6 +51,7 @@ class Shared:
     """As a server has it. The static site's differs in where some things come from."""
 
     keeper = "the server"
+    fits_probes = True
 
     def __init__(
         self,
@@ -55,11 +59,14 @@ class Shared:
         phrase_map: PhraseMap | None = None,
         files: Files | None = None,
         fit: Fitter = Fit,
+        task: Task | None = None,
     ) -> None:
-        self.translator, self._map = translator, phrase_map
+        self.translator, self._map, self.task = translator, phrase_map, task or Task()
         self.files, self.lists = files or Files(), Lists(self.keeper, fit)
         self.uploads = Held[Upload](self.keeper, lambda upload: len(upload.content), MOST_UPLOADED)
         self.own_concepts = Held[Concept](self.keeper)
+        self.findings = Held[Finding](self.keeper)
+        self.bundled_findings: dict[tuple[str, str], Finding] = {}
         self.searches = Recent(self._search_all, 64, self._is_example)
         self.traces = Recent[tuple[str, Hypothesis], Trace](
             lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]), 24
@@ -86,7 +93,10 @@ class Shared:
         found: dict[Search, SearchTree] = {}
         batches: dict[tuple[int, float], list[Search]] = {}
         for search in searches:
-            long = 2 * len(self.translator.read(search.text).ids) + 10 > LONGEST_OUTPUT
+            long = (
+                self.translator.config.output_limit(len(self.translator.read(search.text).ids))
+                > LONGEST_OUTPUT
+            )
             if long or search.prefix:
                 limit = LONGEST_OUTPUT if long else None
                 found[search] = self.translator.search_tree(
@@ -115,6 +125,12 @@ class Shared:
     def trio(self) -> dict[str, Translator]:
         """The models to compare, by architecture. They load when someone first asks."""
         return {architecture: self.load(name) for architecture, name in TRIO.items()}
+
+    def finding(self, kind: str, name: str) -> Finding:
+        """What a study or a probe finds in a bundled sheet."""
+        if (kind, name) not in self.bundled_findings:
+            self.bundled_findings[kind, name] = FINDERS[kind](self.translator, bundled_sheet(name), "")
+        return self.bundled_findings[kind, name]
 
     def load(self, name: str) -> Translator:
         """A bundled model."""

@@ -5,6 +5,8 @@ import re
 import signal
 import socket
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import gradio as gr
 from starlette.responses import PlainTextResponse
@@ -53,9 +55,16 @@ def prepare_host(host: str | None) -> None:
     os.environ.update(dict.fromkeys(["no_proxy", "NO_PROXY"], ",".join(direct)))
 
 
-def stop_on_signals() -> None:
-    """Have `kill` and a closed terminal end the server as Ctrl-C does, which clears its temporary files."""
+@contextmanager
+def stop_requests() -> Iterator[threading.Event]:
+    """Ctrl-C, `kill` and a closed terminal set this event. An exception could land in the middle of Gradio's start."""
+    stop, previous = threading.Event(), {}
     if threading.current_thread() is threading.main_thread():
-        for number in filter(None, (signal.SIGTERM, getattr(signal, "SIGHUP", None))):
-            if signal.getsignal(number) == signal.SIG_DFL:  # nohup's choice stands
-                signal.signal(number, signal.default_int_handler)
+        for number in filter(None, (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", None))):
+            if signal.getsignal(number) != signal.SIG_IGN:  # nohup's choice stands
+                previous[number] = signal.signal(number, lambda *_: stop.set())
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

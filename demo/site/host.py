@@ -22,6 +22,7 @@ from encdec.store.phrase_map import unit_length
 from encdec.units import LastStates
 
 from ..page.files import Files
+from ..page.findings import Finding
 from ..page.messages import Message
 from ..page.shared import Shared
 from ..page.tabs import own_phrases
@@ -78,6 +79,7 @@ class SiteShared(Shared):
     """What is large comes when it is first used, and what NumPy alone cannot work out was stored by build.py."""
 
     keeper = "the page"
+    fits_probes = False
 
     def __init__(self, browser: Browser, root: Path, product: Product) -> None:
         self._browser, self._root, self._product = browser, root, product
@@ -98,6 +100,9 @@ class SiteShared(Shared):
     @cached_property
     def last_states(self) -> LastStates:
         return self._stored("last-states")
+
+    def finding(self, kind: str, name: str) -> Finding:
+        return Finding(**self._stored("findings")[kind, name])
 
     def load(self, name: str) -> Translator:
         self.need("trio")
@@ -138,6 +143,8 @@ class Host:
         try:
             if asked.session.view is own_phrases.VIEW:
                 self.shared.need("readers", "map")
+            elif asked.has_file:
+                self.shared.need("readers")
             return json.dumps({"reply": work()}, separators=(",", ":"))
         except Interruption as interruption:
             return json.dumps({"needs": interruption.args})

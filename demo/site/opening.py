@@ -6,12 +6,13 @@ from ..page import guide
 from ..page.frame import example_settings
 from ..page.session import Session
 from ..page.shared import Shared
-from ..page.tabs import VIEWS, compare_tab, map_tab
+from ..page.tabs import VIEWS, compare_tab, map_tab, study_views
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
 PARTS = {
     view.key: [part] for tab, part in ((map_tab, "map"), (compare_tab, "trio")) for view in tab.TAB.views
 }
+PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
 
 
 def answers(shared: Shared) -> list[dict[str, Any]]:

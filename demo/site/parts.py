@@ -4,15 +4,19 @@ import json
 import pickle
 import tempfile
 from collections.abc import Callable, Mapping
+from itertools import product
 from pathlib import Path
 
 from encdec import Translator
 from encdec.comparison import CLAUSES, lengthen
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.network import untrained
+from encdec.kinds import LANGUAGES
 from encdec.publishing import contents
 from encdec.store import phrase_map
+from encdec.studies import BUNDLED
 
+from ..page.findings import FINDERS
 from ..page.shared import Shared
 from ..page.tabs import VIEWS
 from . import runtime
@@ -33,6 +37,9 @@ def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dic
         packed["map"] = {path: packed["model"].pop(path)}
         if not translator.config.looks_back:
             packed["last-states"] = _stored("last-states", shared.last_states)
+    if translator.config.languages == LANGUAGES:
+        sheets = product(FINDERS, BUNDLED)  # as fields, since this package has another name in a checkout
+        packed["findings"] = _stored("findings", {sheet: vars(shared.finding(*sheet)) for sheet in sheets})
     if trio:
         weights = {path: content for path, content in trio.items() if path not in records}
         packed["trio"] = weights | _stored("trio", dict(map(shared.reach, _compared(shared))))

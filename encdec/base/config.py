@@ -1,5 +1,6 @@
 """Sizes of a model, and the limits on input."""
 
+import math
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
@@ -59,6 +60,7 @@ class ModelConfig:
     fold_capitals: bool = False  # sources in ALL CAPS are read in lower case
     trained_length: int = 50  # source tokens; 99.9% of the training sources were no longer
     architecture: str = "cho"
+    output_ratio: float = 2.0  # an output may have this many tokens for each of the source's, and ten more
 
     def __post_init__(self) -> None:
         if str(self.architecture) not in ARCHITECTURES:
@@ -69,8 +71,12 @@ class ModelConfig:
             check_integer(f"{name}_size", getattr(self, f"{name}_size"), 1, 1_000_000)
         check_number("embedding_scale", self.embedding_scale, 1e-6, 1e6)
         check_integer("trained_length", self.trained_length, 1, 1_000_000)
+        check_number("output_ratio", self.output_ratio, 1, 1000)
         if self.share_output and self.maxout_size != self.embedding_size:
             raise InputError("share_output needs maxout_size equal to embedding_size.")
+
+    def output_limit(self, source_tokens: int) -> int:
+        return min(math.ceil(self.output_ratio * source_tokens) + 10, MAX_OUTPUT_TOKENS)
 
     @property
     def gated(self) -> bool:

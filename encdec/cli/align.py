@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from encdec.base.errors import InputError
-from encdec.cli.options import Aligned, Overwrite, Pairs, read_corpora, reads_files, say
+from encdec.cli.options import Aligned, Overwrite, Pairs, reads_files, say
 from encdec.corpus import ReadOptions
+from encdec.corpus.pairs import read_corpora
 from encdec.store.disk import write_files
 
 
@@ -28,7 +29,7 @@ def phrases(
 
     if out.exists() and not overwrite:
         raise InputError(f"{out} already exists. Choose another --out, or pass --overwrite.")
-    rows = [pair for corpus in read_corpora(pairs, aligned, reading) for pair in corpus.pairs]
+    rows = [pair for corpus in read_corpora(pairs, aligned, reading, say) for pair in corpus.pairs]
     table = extract_phrases(rows, max_words, min_count, per_source, say)
     if not table:
         raise InputError(

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -17,13 +17,16 @@ from encdec.cli.options import (
     Json,
     LengthPenalty,
     Model,
+    Overwrite,
     Pairs,
-    read_corpora,
     reads_files,
     say,
 )
 from encdec.corpus import ReadOptions
-from encdec.corpus.pairs import check_direction
+from encdec.corpus.pairs import Pair, check_direction, read_corpora
+
+if TYPE_CHECKING:
+    from encdec.evaluation import Output
 
 
 @reads_files
@@ -36,6 +39,8 @@ def evaluate(
     save_as: Annotated[
         str | None, Option(help="Keep the scores under this name, for the card and the page.")
     ] = None,
+    out: Annotated[Path | None, Option(help="Write each row's output to this CSV file.")] = None,
+    overwrite: Overwrite = False,
     model: Model = "en-fr",
     device: Device = "cpu",
     kinds: Annotated[
@@ -44,7 +49,7 @@ def evaluate(
     *,
     reading: ReadOptions,
 ) -> None:
-    """BLEU and chrF by sacreBLEU. Rows with the same source are alternative references."""
+    """BLEU and chrF by sacreBLEU, and exact match. Rows with the same source are alternative references."""
     from encdec import evaluation
     from encdec.loading import find_model
     from encdec.training.package import score_kinds, score_set
@@ -54,21 +59,26 @@ def evaluate(
             f"--save-as writes into the model's folder, and {model} is not yours to change. "
             "Copy it, and pass the copy as --model."
         )
+    if out and (out.is_dir() or (out.exists() and not overwrite)):
+        raise InputError(f"{out} already exists. Choose another file for --out, or pass --overwrite.")
     if kinds:
-        if pairs or aligned:
+        if pairs or aligned or out:
             raise InputError("--kinds runs lists of its own. Give either it or files, not both.")
         scores = score_kinds(encdec.load(model, device), beam_size, length_penalty, save_as)
         lines = [f"{kind['kind']}: {kind['right']} of {kind['total']}" for kind in scores["kinds"]]
         print(json.dumps(scores, ensure_ascii=False) if as_json else "\n".join(lines))
         return
-    corpora, translator = read_corpora(pairs, aligned, reading), encdec.load(model, device)
+    corpora, translator = read_corpora(pairs, aligned, reading, say), encdec.load(model, device)
     for corpus in corpora:
         check_direction(corpus.name, corpus.languages, translator.config.languages)
     rows = [pair for corpus in corpora for pair in corpus.pairs]
+    made = evaluation.outputs(translator, rows, beam_size, length_penalty)
+    if out:
+        _write_rows(out, rows, made)
     if save_as:
-        scores = score_set(translator, save_as, rows, beam_size, length_penalty)
+        scores = score_set(translator, save_as, rows, beam_size, length_penalty, made)
     else:
-        scores = asdict(evaluation.evaluate(translator, rows, beam_size, length_penalty))
+        scores = asdict(evaluation.evaluate(translator, rows, beam_size, length_penalty, made=made))
     if scores["skipped"]:
         say(f"Skipped {scores['skipped']:,} pairs that are blank or too long.")
     if changed := sum(normalise(target) != " ".join(target.split()) for _, target in rows):
@@ -81,4 +91,22 @@ def evaluate(
         bleu = f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}"
         chrf = f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}"
         print(*((chrf, scores["bleu_note"]) if scores["bleu_note"] else (bleu, chrf)), sep="\n")
+        print(evaluation.exactness(scores))
         print(f"{scores['pairs']:,} pairs, {scores['sources']:,} distinct sources, beam {beam_size}")
+
+
+def _write_rows(out: Path, rows: list[Pair], made: list["Output"]) -> None:
+    """One for each row that was read, in order. A skipped one has no output."""
+    from encdec.export import Table, to_csv
+    from encdec.store.disk import write_files
+
+    by_source = {output.source: output for output in made}
+    found = [by_source.get(normalise(source)) for source, _ in rows]
+    table: Table = {
+        "source": [source for source, _ in rows],
+        "reference": [target for _, target in rows],
+        "output": [output.text if output else "" for output in found],
+        "exact": [int(output.exact) if output else "" for output in found],
+        "cut": [int(not output.finished) if output else "" for output in found],
+    }
+    write_files(out.parent, {out.name: to_csv(table)})

@@ -9,8 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from encdec.base.errors import InputError
-from encdec.corpus import Corpus, ReadOptions, read_aligned, read_pairs
+from encdec.corpus import ReadOptions
 
 Model = Annotated[str, Option("--model", help="A bundled name, a folder, or hf://owner/repo.")]
 Device = Annotated[str, Option(help="cpu, cuda or mps.")]
@@ -59,19 +58,3 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 def say(message: str) -> None:
     """Progress and warnings go to stderr, leaving stdout to results."""
     print(message, file=sys.stderr, flush=True)
-
-
-def read_corpora(
-    paths: list[Path] | None,
-    aligned: tuple[Path, Path] | None,
-    reading: ReadOptions,
-    report: Callable[[str], None] = say,
-) -> list[Corpus]:
-    corpora = [read_pairs(path, reading) for path in paths or ()]
-    if aligned:
-        corpora.append(read_aligned(*aligned, reading))
-    if not corpora:
-        raise InputError("Give a file of pairs, or two line-aligned files with --aligned SOURCE TARGET.")
-    for corpus in corpora:
-        report(corpus.summary())
-    return corpora

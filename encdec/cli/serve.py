@@ -36,6 +36,7 @@ def _quoted(translator: "encdec.Translator", published: bool) -> list[str]:
     return list(quoted)
 
 
+@reads_files
 def demo(
     host: Annotated[str | None, Option(help="The address to listen on; 0.0.0.0 serves your network.")] = None,
     port: Annotated[int | None, Option(help="By default the first free one from 7860.")] = None,
@@ -44,8 +45,17 @@ def demo(
     share: Annotated[
         bool, Option("--share", help="Also serve it at a public Gradio address, with no login.")
     ] = False,
+    failures: Annotated[
+        Path | None, Option(help="A file of pairs. The Model tab lists those that the model gets wrong.")
+    ] = None,
+    compare: Annotated[
+        list[str] | None,
+        Option(help="A model for the Compare tab, in place of the bundled three. May be repeated."),
+    ] = None,
     model: Model = "en-fr",
     device: Device = "cpu",
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Serve the page."""
     if port is not None:
@@ -54,7 +64,10 @@ def demo(
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
     if share:
         _quoted(translator, published=True)
-    _web("app").launch(translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share)
+    task = _web("page.task").Task.of(translator, failures, reading, compare or [], device, say)
+    _web("app").launch(
+        translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share, task=task
+    )
 
 
 @reads_files

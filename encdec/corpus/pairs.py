@@ -1,6 +1,6 @@
 """Pairs of source and target, from one table or from two line-aligned files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +42,22 @@ def choose_sides(table: Table, options: ReadOptions) -> list[int]:
     """The columns of the source and the target."""
     sides = layout.requested_columns(table, options, (2,)) if options.columns else _choose_columns(table)
     return sides[:: -1 if options.swap else 1]
+
+
+def read_corpora(
+    given: Sequence[str | Path | Corpus] | None,
+    aligned: tuple[Path, Path] | None,
+    options: ReadOptions,
+    report: Callable[[str], object],
+) -> list[Corpus]:
+    corpora = [one if isinstance(one, Corpus) else read_pairs(one, options) for one in given or ()]
+    if aligned:
+        corpora.append(read_aligned(*aligned, options))
+    if not corpora:
+        raise InputError("Give a file of pairs, or two line-aligned files with --aligned SOURCE TARGET.")
+    for corpus in corpora:
+        report(corpus.summary())
+    return corpora
 
 
 def check_direction(name: str, found: Sequence[str | None] | None, model: tuple[str, str]) -> None:

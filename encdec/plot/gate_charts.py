@@ -232,13 +232,24 @@ def side_by_side(left: Chart, right: Chart, title: str) -> Chart:
     return Chart("gates", title, one, {}, left.source)
 
 
-def differences(side: str, title: str, ticks: list[str], change: Mapping[str, Array], source: str) -> Chart:
-    """Heatmaps of how far each unit's gates moved, the units that moved most at the two edges."""
+def differences(
+    side: str,
+    title: str,
+    ticks: list[str],
+    change: Mapping[str, Array],
+    source: str,
+    keys: tuple[str, str] | None = None,
+) -> Chart:
+    """Heatmaps of how far each unit's gates moved, the units that moved most at the two edges.
+
+    `keys` are the settings that a click gives its step and its unit.
+    """
     order = np.argsort(-change["update"].sum(axis=0), kind="stable")
     domains, height = _stack([130] * len(change))
     scale, traces, layout, captions = {"colorscale": DIVERGING, "zmin": -1, "zmax": 1}, [], {}, []
     for row, ((name, values), domain) in enumerate(zip(change.items(), domains, strict=True), 1):
         traces.append(_heatmap(values, order, row, domain, f"Δ{SYMBOLS[name]}", scale))
+        traces[-1]["meta"] |= {"click": {}, "keys": keys} if keys else {}
         layout[f"yaxis{row}" if row > 1 else "yaxis"] = _unit_axis(len(order), domain)
         captions.append(_caption(f"{SYMBOLS[name]}: second phrase minus first", domain, COLOURS[name]))
     drawn = figure(

@@ -166,6 +166,9 @@ def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
     for name, result in scores.items():
         if note := result.get("bleu_note"):
             sections.append(f"On {_plain(name)}, go by chrF. {note}")
+        if "exact" in result:
+            cut = f" The length limit cut off {result['cut']:,}." * bool(result["cut"])
+            sections.append(f"On {_plain(name)}, {result['exact']:.1%} of outputs equal a reference.{cut}")
         if found := result.get("calibration"):
             sections.append(
                 f"Calibration on {_plain(name)}, with the reference as history: the top token's mean probability is "

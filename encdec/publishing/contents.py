@@ -38,7 +38,7 @@ def code_files(demo_code: Path) -> dict[str, bytes]:
         f"{name}/{path.relative_to(root).as_posix()}": path.read_bytes()
         for name, root, patterns in (
             ("encdec", _LIBRARY, ["**/*.py", "**/*.wasm"]),
-            ("encdec/_data/assets", bundled("assets"), ["*.json"]),
+            ("encdec/_data/assets", bundled("assets"), ["*.json", "studies/*.tsv"]),
             ("encdec_demo", demo_code, ["**/*.py", "page/static/[!.]*", "page/modules/[!.]*"]),
         )
         for pattern in patterns

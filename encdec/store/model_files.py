@@ -13,7 +13,8 @@ from encdec.base.errors import InputError
 from encdec.store.disk import check_fetched
 from encdec.store.tensors import DAMAGE, read_tensors
 
-FORMAT_VERSION = 2  # 1 names no architecture
+FORMAT_VERSION = 3
+_SINCE = {"architecture": 2, "output_ratio": 3}  # earlier formats lack these, and mean their defaults
 CONFIG, WEIGHTS, SOURCE, TARGET = "config.json", "model.safetensors", "source.model", "target.model"
 
 
@@ -69,9 +70,7 @@ def _read_config(path: Path) -> ModelConfig:
         values = json.loads(path.read_bytes())
         version = values.pop("format_version")
         if version in range(1, FORMAT_VERSION + 1):
-            wanted = {field.name for field in fields(ModelConfig)} - (
-                {"architecture"} if version == 1 else set()
-            )
+            wanted = {field.name for field in fields(ModelConfig) if _SINCE.get(field.name, 1) <= version}
             if missing := wanted - values.keys():  # a default would load, and translate wrongly
                 raise ValueError(f"it has lost {', '.join(sorted(missing))}")
             return config_from_json(values)

@@ -170,12 +170,13 @@ def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
             "train_loss": round(train_loss, 4),
             "dev_loss": round(loss, 4),
             "dev_chrf": round(scores.chrf, 2),
+            "dev_exact": round(scores.exact, 4),
             **({} if scores.bleu_note else {"dev_bleu": round(scores.bleu, 2)}),
         }
     )
     report(
         f"step {position.step:,}, {position.seconds / 60:.1f} min, {position.tokens / position.seconds:,.0f} tokens/s: "
-        f"train loss {train_loss:.3f}, dev loss {loss:.3f}, dev {shown} (greedy)"
+        f"train loss {train_loss:.3f}, dev loss {loss:.3f}, dev {shown}, exact {scores.exact:.1%} (greedy)"
     )
 
 

@@ -11,7 +11,7 @@ from encdec.base.errors import InputError, pasteable
 from encdec.base.text import word_spans
 from encdec.corpus import Pair
 from encdec.doubt import set_rule
-from encdec.evaluation import calibration, evaluate, headline, references
+from encdec.evaluation import Output, calibration, evaluate, headline, references
 from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
@@ -87,10 +87,15 @@ def _keep(translator: Translator, name: str, scores: dict[str, Any]) -> None:
 
 
 def score_set(
-    translator: Translator, name: str, pairs: Sequence[Pair], beam_size: int = 5, length_penalty: float = 1.0
+    translator: Translator,
+    name: str,
+    pairs: Sequence[Pair],
+    beam_size: int = 5,
+    length_penalty: float = 1.0,
+    made: Sequence[Output] | None = None,
 ) -> dict[str, Any]:
     """Evaluate, keep the scores in the model's folder under `name`, and add them to its card."""
-    scores = asdict(evaluate(translator, pairs, beam_size, length_penalty))
+    scores = asdict(evaluate(translator, pairs, beam_size, length_penalty, made=made))
     scores["calibration"] = asdict(calibration(translator, pairs))
     _keep(translator, name, scores)
     return scores

@@ -52,12 +52,17 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
             )
         )
     length = math.ceil(np.quantile([len(ids) for ids, _ in usable], 0.999))
+    # Five tokens of the limit's ten are for short sources, and five stay spare.
+    ratio = (
+        math.ceil(10 * np.quantile([(len(y) - 5) / len(x) for x, y in usable], 0.999, method="higher")) / 10
+    )
     config = replace(
         begun.model.config if begun else recipe.model,
         languages=recipe.model.languages,
         source_vocabulary_size=len(source),
         target_vocabulary_size=len(target),
         trained_length=max(length, begun.model.config.trained_length) if begun else length,
+        output_ratio=max(ratio, (begun.model.config if begun else recipe.model).output_ratio),
     )
     batches = len(usable) / recipe.batch_pairs if recipe.batch_pairs else tokens / recipe.batch_tokens
     default = Budget(max(round(recipe.epochs * batches), recipe.min_steps), None)

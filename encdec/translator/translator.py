@@ -33,6 +33,7 @@ from encdec.translator.interventions import Patcher
 from encdec.translator.steering import Dials, turned
 
 ROWS = 400  # paths decoded at once
+CUT = "The network did not stop by itself: this was cut off at the length limit."
 TOKENS = 3000  # source tokens held at once, for traces or for a network that looks back at them
 
 
@@ -194,7 +195,7 @@ class Translator:
         """`decode` of each vector. With `sources`, each stands in for that phrase's c, and has its output limit."""
         vectors = intake.as_list(vectors, "vector")
         if sources is None and max_length is None:
-            max_length = min(2 * self.config.trained_length + 10, MAX_OUTPUT_TOKENS)
+            max_length = self.config.output_limit(self.config.trained_length)
         read = [Source("", [], ())] * len(vectors) if sources is None else self._read_all(sources)
         c = [
             intake.check_vector(x, self.config.hidden_size) for x in intake.one_each(read, vectors, "vector")
@@ -223,7 +224,7 @@ class Translator:
         """`n` independent draws from the model's distribution, in the order drawn. `prefix` forces their start."""
         read, forced = self.read(source), intake.prefix_ids(self.target_tokenizer, prefix)
         n, seed = check_integer("n", n, 1, MAX_SAMPLES), check_integer("The seed", seed, 0, 2**63)
-        paths = search.sample(self._begin([read]), n, _limit(read, forced), seed, forced)
+        paths = search.sample(self._begin([read]), n, self._limit(read, forced), seed, forced)
         return [hypothesis(self.target_tokenizer, path, 1.0) for path in paths]
 
     def embed(self, phrases: Iterable[str], intervention: Interventions = None) -> Array:
@@ -368,15 +369,19 @@ class Translator:
         for places in self._batches(sources, ROWS // beam_size):
             chosen = [sources[i] for i in places]
             state = self._begin(chosen, patcher(chosen), None if vectors is None else vectors[places])
-            limits = [max_length or _limit(source, forced) for source in chosen]
+            limits = [max_length or self._limit(source, forced) for source in chosen]
             beams = search.beam_search(state, limits, beam_size, length_penalty, forced, record)
             for i, (text, ids, warnings), beam in zip(places, chosen, beams, strict=True):
                 found, nodes = spell_out(self.target_tokenizer, beam, length_penalty)
                 patcher.check_output(len(found[0].tokens))
-                translation = Translation(text, self.source_tokenizer.pieces(ids), found, warnings)
+                translation = Translation(
+                    text,
+                    self.source_tokenizer.pieces(ids),
+                    found,
+                    warnings + (CUT,) * (not found[0].finished),
+                )
                 trees[i] = SearchTree(translation, nodes, length_penalty, intervention)
         return [trees[i] for i in range(len(sources))]
 
-
-def _limit(source: Source, forced: Sequence[int]) -> int:
-    return max(2 * len(source.ids), len(forced)) + 10
+    def _limit(self, source: Source, forced: Sequence[int]) -> int:
+        return max(self.config.output_limit(len(source.ids)), len(forced) + 10)

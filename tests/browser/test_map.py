@@ -154,10 +154,7 @@ def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shi
     phrases, path = ["=1+1", "<i>café</i>", "two weeks ago"], tmp_path / "<u>mine.csv"
     path.write_text("phrase;label\n" + "".join(f"{p};<s>x\n" for p in phrases), encoding="cp1252")
     visitor = visit(tab="your-phrases")
-    with visitor.redrawn():
-        with visitor.page.expect_file_chooser() as chooser:
-            visitor.page.get_by_role("button", name="Upload a file").click()
-        chooser.value.set_files(path)
+    visitor.upload(path)
     visitor.page.reload()
     placed = shipped.phrase_map.locate_all(shipped.embed(phrases))
     np.testing.assert_allclose(visitor.on_map("your-phrases", "[...cloud.x]"), placed[:, 0], atol=1e-3)

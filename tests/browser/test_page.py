@@ -215,3 +215,28 @@ def test_every_example_chip_leads_to_a_page_without_errors(visit):
         with visitor.redrawn():
             chip.click()
         assert visitor.translation and visitor.page.locator(".notice.error").count() == 0
+
+
+@both_hosts
+def test_a_word_or_a_unit_is_swapped_and_a_sheet_is_studied(visit, shipped, tmp_path):
+    first, second = "The boy can swim.", "The girl can swim."
+    visitor = visit(tab="compare", text=first, other=second)
+    visitor.press("boy")
+    assert visitor.panel.locator(".outcome").nth(2).inner_text() == shipped.translate(second).text
+    with visitor.redrawn():
+        visitor.chart("encoder").locator("canvas").first.click(force=True)
+    link = dict(parse_qsl(urlsplit(visitor.page.url).query))
+    swap = Intervention(donor=second, steps=[int(link["swap_step"])], units=[int(link["swap_units"])])
+    assert (
+        visitor.panel.locator(".outcome").nth(2).inner_text()
+        == shipped.translate(first, intervention=swap).text
+    )
+
+    visitor.press("Probe")
+    assert "labelled singular, plural" in visitor.panel.inner_text()
+    visitor.press("Study")
+    (tmp_path / "mine.csv").write_text("Source;Right;Wrong\nThank you <b>.;Merci.;Le chat dort.\n")
+    visitor.upload(tmp_path / "mine.csv", "Upload a sheet")
+    assert visitor.drawn("study", "Trained", "y") == [1]
+    visitor.press("Thank you <b>.")
+    assert visitor.box.input_value() == "Thank you <b>."

@@ -44,13 +44,6 @@ def ready(visitor):
     return visitor
 
 
-def upload(visitor, path):
-    with visitor.redrawn():
-        with visitor.page.expect_file_chooser() as chooser:
-            visitor.page.get_by_role("button", name="Upload a file").click()
-        chooser.value.set_files(path)
-
-
 def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it(visit, static, shipped):
     arrives = threading.Event()
     static.meddle = lambda path, content: (path.endswith("model.bin") and arrives.wait(), content)[1]
@@ -177,9 +170,9 @@ def test_own_phrases_are_read_placed_and_fitted_as_python_does(visit, shipped, t
     book.save(tmp_path / "mine.xlsx")
     (tmp_path / "mine.csv").write_text("phrase;label\nA café in Paris;x\ntwo weeks ago;y\n", "cp1252")
     visitor = visit(tab="your-phrases")
-    upload(visitor, tmp_path / "mine.csv")
+    visitor.upload(tmp_path / "mine.csv")
     assert visitor.on_map("your-phrases", "cloud.names") == ["A café in Paris", "two weeks ago"]
-    upload(visitor, tmp_path / "mine.xlsx")
+    visitor.upload(tmp_path / "mine.xlsx")
     placed = visitor.on_map("your-phrases", "[...cloud.x]")
     np.testing.assert_allclose(placed, shipped.phrase_map.points[::25, 0], atol=1e-3)
 

@@ -11,6 +11,7 @@ import encdec
 from encdec import InputError, Intervention
 from encdec.base.config import ARCHITECTURES
 from encdec.engines.browser.loading import load
+from encdec.engines.browser.operations import NumpyOperations
 from encdec.engines.browser.pieces import BytePairs
 from encdec.engines.pytorch import checkpoint
 from encdec.mapping import collection
@@ -108,3 +109,14 @@ def test_the_collection_is_cut_as_sentencepiece_cuts_it(cutters, shipped):
 def test_any_text_is_cut_and_any_ids_are_spelt_alike(cutters, text, ids):
     for theirs, ours in cutters:
         assert (ours.encode(text), ours.decode(ids)) == (theirs.encode(text), theirs.decode(ids))
+
+
+@given(
+    seed=st.integers(0, 99),
+    size=st.integers(1, 300),
+    k=st.integers(1, 13),
+    levels=st.sampled_from([2, 10**6]),
+)
+def test_the_best_of_each_row_are_those_of_a_sort_even_among_ties(seed, size, k, levels):
+    x, k = np.random.default_rng(seed).integers(levels, size=(3, size)).astype(np.float32), min(k, size)
+    np.testing.assert_array_equal(NumpyOperations().best(x, k)[1], np.argsort(-x, kind="stable")[:, :k])

@@ -144,12 +144,12 @@
       const step = Math.floor((clientX - box.left - layout.margin.l) / scale.column);
       if (step < 0 || step >= layout.meta.tokens.length) return {};
       for (const trace of element.data.filter(({ values }) => values)) {
-        const { rows, columns, click } = trace.meta;
+        const { rows, columns, click, keys = ["step", "unit"] } = trace.meta;
         const [top, bottom] = [-0.5, rows.length - 0.5].map((row) => scale.y(row, trace.yaxis));
         const row = Math.floor(((clientY - box.top - top) / (bottom - top)) * rows.length);
         if (!(row in rows)) continue;
         const value = trace.values[row * columns + step].toFixed(3).replace("-", "−");
-        return { tip: `unit ${rows[row]}<br>${trace.name} = ${value}`, set: click && { ...click, step, unit: rows[row] } };
+        return { tip: `unit ${rows[row]}<br>${trace.name} = ${value}`, set: click && { ...click, [keys[0]]: step, [keys[1]]: `${rows[row]}` } };
       }
       const curves = element.data.filter((trace) => trace.hovertext && clientY - box.top < scale.y(0));
       return { tip: curves.map((trace) => trace.hovertext[step]).join("<br>") };

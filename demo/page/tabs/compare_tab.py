@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import Hypothesis, Translator
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen
+from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen, reach
 from encdec.kinds import LANGUAGES
 from encdec.plot import comparison_charts as charts
 from encdec.plot.pieces import percent
@@ -45,14 +46,14 @@ def _sentence(scene: Scene, source: str) -> Markup:
     return div("sentence", scene.control(LENGTHEN.key), sentence)
 
 
-def _row(scene: Scene, place: int, name: str, about: str, best: Hypothesis) -> Markup:
-    added = CLAUSES[: scene["clauses"]]
+def _row(scene: Scene, place: int, name: str, about: str, best: Hypothesis, clauses: int) -> Markup:
+    added = CLAUSES[:clauses]
     kept = sum(clause.accepts(best.text) for clause in added)
     swatch = span("swatch", style=f"background:{charts.LOOKS[place][0]}")
     return div(
         "contender",
         div("", tag("h3", swatch, name), span("note", about)),
-        div("said", shaded_tokens(best), lang="fr"),
+        div("said", shaded_tokens(best), lang=scene.translator.config.languages[1]),
         div(
             "number",
             tag("b", percent(best.log_prob)),
@@ -109,19 +110,52 @@ def _scores(scene: Scene, models: Mapping[str, Translator]) -> Markup:
     return div("pair", scene.show(charts.by_length(scores)), reading)
 
 
+def _own_models(scene: Scene) -> Markup:
+    """In place of the trio. Nothing is known of how they were trained, so nothing is claimed."""
+    source, models = check_phrase(scene["text"]), {OWN: scene.translator, **scene.shared.task.rivals}
+    scene.lead = "The same phrase through each model, and how strongly each word reaches its last state."
+    best = {name: t.translate(source, *scene.search_settings).hypotheses[0] for name, t in models.items()}
+    rows = [
+        _row(
+            scene,
+            place,
+            name,
+            f"{LABELS[t.config.architecture]}, {t.config.hidden_size:,} units",
+            best[name],
+            0,
+        )
+        for place, (name, t) in enumerate(models.items())
+    ]
+    pictures = [charts.reach({name: reach(t, source) for name, t in models.items()})]
+    for name, t in [(name, t) for name, t in models.items() if t.config.looks_back][:1]:
+        pictures.append(replace(charts.attention(t.trace(source, best[name])), title=f"Where {name} looks"))
+    caveat = note("A model can be sure and wrong.")
+    return join(
+        [
+            div("card contenders", *rows, div("sides", caveat, shading_key())),
+            div("pair", *map(scene.show, pictures)),
+        ]
+    )
+
+
 def draw(scene: Scene) -> Markup:
     own = scene.translator
+    if scene.shared.task.rivals:
+        return _own_models(scene)
     if tuple(own.config.languages) != LANGUAGES:
         return note(
             "The three models to compare translate English to French, and this page's model does not."
         )
     source, trio = lengthen(scene["text"], scene["clauses"]), scene.shared.trio
     best = {key: t.translate(source, *scene.search_settings).hypotheses[0] for key, t in trio.items()}
-    rows = [_row(scene, place, LABELS[key], ABOUT[key], best[key]) for place, key in enumerate(trio)]
+    rows = [
+        _row(scene, place, LABELS[key], ABOUT[key], best[key], scene["clauses"])
+        for place, key in enumerate(trio)
+    ]
     models = {LABELS[key]: translator for key, translator in trio.items()}
     if all(own.fingerprint != translator.fingerprint for translator in trio.values()):
         said = scene.shared.search(source, *scene.search_settings).translation.hypotheses[0]
-        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), said))
+        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), said, scene["clauses"]))
         models[OWN] = own
     reached, found = scene.shared.reach(source)
     stored = notice(STORED) if reached != source else ""

@@ -1,4 +1,4 @@
-"""The Experiments tab: intervene on the gates, compare two phrases, drop words."""
+"""The Experiments tab: intervene on the gates, compare two phrases, drop words, study and probe."""
 
 import re
 from itertools import zip_longest
@@ -17,6 +17,7 @@ from encdec.survey import SIDES
 from .. import settings
 from ..markup import button, card, div, figures, join, note, notice, sets, span, table, tag
 from ..scene import Scene, Tab, View
+from . import study_views, swap_section
 
 MOST_REWRITTEN = 150  # words × tokens; past it, a shortened phrase is translated when asked for
 INTERVENTION = [
@@ -121,13 +122,16 @@ def comparison(scene: Scene) -> Markup:
     other = check_phrase(scene["other"], "The second phrase")
     result = compare(scene.translator, check_phrase(scene["text"]), other, *scene.search_settings)
     drawn, uneven, both = [], False, f"{result.first.source} → {result.second.source}"
-    for side in SIDES:
+    for side in SIDES * scene.translator.config.gated:
         first, second = (labels(getattr(trace, side).tokens) for trace in (result.first, result.second))
         ticks = [a if a == b else f"{a}\n{b}" for a, b in zip_longest(first, second) if a and b]
         uneven |= len(first) != len(second)
         change = {gate: result.difference(side, gate) for gate in ("update", "reset")}
+        keys = ("swap_step", "swap_units") if side == "encoder" else None
         drawn.append(
-            scene.show(differences(side, f"{side.capitalize()} gates, step by step", ticks, change, both))
+            scene.show(
+                differences(side, f"{side.capitalize()} gates, step by step", ticks, change, both, keys)
+            )
         )
     outcomes = (
         card(span("side", name), note(trace.source), tag("p", trace.target, css="large outcome"))
@@ -141,11 +145,15 @@ def comparison(scene: Scene) -> Markup:
         [
             *map(notice, scene.translator.read(other).warnings),
             div("trio even", *outcomes, cosine),
+            swap_section.draw(scene, result),
             div("pair", *drawn),
             note(
-                "Steps are matched by position, not by meaning. Units are ordered by their change in z, and where "
+                "Colour shows where their gates part: click a cell of the encoder to swap that unit there. "
+                "Steps are drawn by position, not by meaning. Units are ordered by their change in z, and where "
                 f"several share a pixel it shows the largest change.{lengths}"
-            ),
+            )
+            if drawn
+            else "",
         ]
     )
 
@@ -202,9 +210,11 @@ TAB = Tab(
         View(
             "compare",
             "Two phrases",
-            "Two phrases side by side: colour shows where their gates part, and blank means no difference.",
+            "Give one phrase a part of the other's state, and see its translation change.",
             comparison,
             inputs=[settings.text("other", "Compare your phrase with", phrase=True)],
+            hidden=swap_section.SETTINGS,
+            actions={"rank": swap_section.rank_units},
             ignores_prefix=True,
         ),
         View(
@@ -215,5 +225,7 @@ TAB = Tab(
             hidden=[settings.whole("dropped", -1, -1, MAX_OCCLUDED_WORDS, outdated_by=("text",))],
             slow=True,
         ),
+        study_views.STUDY,
+        study_views.PROBE,
     ],
 )

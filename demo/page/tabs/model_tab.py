@@ -15,6 +15,8 @@ from ..markup import bar, button, card, div, figures, join, note, sets, span, ta
 from ..scene import Scene, Tab, View
 from . import learning_section
 
+MOST_FAILURES = 200
+
 
 def _headline(scene: Scene, scores: dict[str, Any]) -> Markup:
     config = scene.translator.config
@@ -31,6 +33,8 @@ def _headline(scene: Scene, scores: dict[str, Any]) -> Markup:
             entries.append((f"{result['chrf']:.1f}", f"chrF, {where}"))
         else:
             entries.append((f"{result['bleu']:.1f} / {result['chrf']:.1f}", f"BLEU / chrF, {where}"))
+        if "exact" in result:
+            entries.append((f"{result['exact']:.1%}", f"exact match, {where}"))
     reasons = dict.fromkeys(result["bleu_note"] for result in scores.values() if result.get("bleu_note"))
     return join([figures(*entries), *map(note, reasons)])
 
@@ -96,6 +100,33 @@ def _kinds(scene: Scene, found: dict[str, Any]) -> Markup:
     return card("What it gets right, by kind of input", div("kinds", *rows), method)
 
 
+def _failures(scene: Scene) -> Markup:
+    task = scene.shared.task
+    wrong = [output for output in task.outputs if not output.exact]
+    title = f"It gets {len(wrong):,} of {len(task.outputs):,} wrong in {task.tested}"
+    if not wrong:
+        return card(title)
+    view = "network" if scene.translator.config.architecture == "cho" else "candidates"
+    rows = (
+        [
+            button(output.source, sets(text=output.source, tab=view, beam=5, penalty=1.0), css="link"),
+            join([output.text, "" if output.finished else span("flag", "cut off")]),
+            output.references[0],
+        ]
+        for output in wrong[:MOST_FAILURES]
+    )
+    sources, references, texts, _ = zip(*wrong, strict=True)
+    columns = {"source": sources, "output": texts, "reference": [texts[0] for texts in references]}
+    scene.offer_table("failures", columns, "Its failures")
+    more = f" The first {MOST_FAILURES} are listed, and Download has them all." * (len(wrong) > MOST_FAILURES)
+    listing = div("scrolling", table(["Source", "It wrote", "Wanted"], rows))
+    return card(
+        title,
+        listing,
+        note(f"Wrong means equal to no reference, at beam 5. Choose one to watch it fail.{more}"),
+    )
+
+
 def _training(scene: Scene, rounds: list[dict[str, Any]]) -> Markup:
     history = training_history(rounds)
     rows = (
@@ -125,6 +156,7 @@ def draw(scene: Scene) -> Markup:
     scores = {name: result for name, result in recorded.items() if "bleu" in result}
     return join(
         [
+            _failures(scene) if scene.shared.task.tested else "",
             _design(scene, scores),
             _quality(scene, scores) if scores else "",
             _kinds(scene, recorded[KINDS]) if KINDS in recorded else "",

@@ -90,8 +90,12 @@ class NumpyOperations:
         return np.maximum(x[:, 0::2], x[:, 1::2])
 
     def best(self, x: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        columns = np.argpartition(x, -k)[:, -k:]
-        columns = np.take_along_axis(columns, np.argsort(-np.take_along_axis(x, columns, 1)), 1)
+        # The k-th largest of some stretches' maxima is no better than the k-th best, so only a few need be sorted.
+        starts = np.arange(0, x.shape[1], max(x.shape[1] // (10 * k), 1))
+        floor = np.sort(np.maximum.reduceat(x, starts, axis=1))[:, -k, None]
+        rows, columns = np.divmod(np.flatnonzero(x >= floor), x.shape[1])
+        order = np.lexsort((-x[rows, columns], rows))
+        columns = columns[order[rows.searchsorted(np.arange(len(x)))[:, None] + np.arange(k)]]
         return np.take_along_axis(x, columns, 1), columns
 
     def split(self, x: np.ndarray, size: int) -> Sequence[np.ndarray]:

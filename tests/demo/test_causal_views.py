@@ -1,0 +1,93 @@
+"""The swap, Study and Probe, and what the page shows of a task of one's own."""
+
+import pytest
+
+from demo.page.lists import Upload
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.task import Task
+from encdec import InputError, Intervention
+from encdec.base.config import ARCHITECTURES
+from encdec.corpus import ReadOptions
+from encdec.patching import sweep
+from encdec.plot.pieces import percent
+from encdec.probing import probe
+
+from .. import toy
+from ..conftest import FORMAT_1, FORMAT_2
+from ..model.test_architectures import translator
+
+FIRST, SECOND = "Tom sees Mary.", "Mary sees Mary."
+
+
+def uploaded(session, action, text):
+    return session.change(session.act(action, Upload("mine.csv", text.encode())))
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_the_swap_shows_what_the_intervention_does(tiny, architecture):
+    t = translator(architecture, tiny)
+    link = {"tab": "compare", "text": FIRST, "other": SECOND, "swap_step": 0, "swap_units": "1.2"}
+    html = Session(Shared(t), link).draw()["html"]
+    swap, target = Intervention(donor=SECOND, steps=[0], units=[1, 2]), t.translate(FIRST).text
+    assert (
+        f"from {percent(t.score(FIRST, target))} to {percent(t.score(FIRST, target, swap))}"
+        in html.unescape()
+    )
+    assert "notice error" not in html
+
+
+def test_units_are_ranked_by_a_sweep_until_the_word_changes(tiny):
+    session = Session(Shared(tiny), {"tab": "compare", "text": FIRST, "other": SECOND, "swap_step": 0})
+    wanted = sweep(tiny, FIRST, SECOND, *(tiny.translate(s).text for s in (FIRST, SECOND)), 0).strongest(10)
+    assert list(session.change(session.act("rank")).settings["swap_ranked"]) == wanted
+    assert "move the choice most" in session.draw()["html"]
+    assert "differ most" in session.change({"swap_step": 1}).draw()["html"]
+
+
+def test_phrases_that_cannot_be_aligned_swap_at_the_end(tiny):
+    other, end = "The cat helps my sister today.", len(tiny.read(FIRST).ids) - 1
+    session = Session(Shared(tiny), {"tab": "compare", "text": FIRST, "other": other, "swap_step": 0})
+    assert "only the state at the end" in session.draw()["html"]
+    assert (
+        session.change({"swap_step": end}).draw()["html"].unescape().count(f">{tiny.translate(other).text}<")
+        == 2
+    )
+
+
+def test_an_uploaded_study_is_its_owners_and_a_refused_one_leaves_it(tiny):
+    session = Session(Shared(tiny), {"tab": "study"})
+    drawn = uploaded(session, "study", f"source,right,wrong\n{FIRST},Tom aide Mary.,Tom voit Mary.\n").draw()
+    assert drawn["widgets"]["study"]["data"][0]["y"] == [0] and "own_study" not in drawn["link"]
+    for text, said in (("a,b,c\nd,e,f", "source"), ("source,right,wrong\n" + "a,b,c\n" * 501, "500 rows")):
+        with pytest.raises(InputError, match=said):
+            uploaded(session, "study", text)
+    assert FIRST in session.download("pairs.csv").decode("utf-8-sig")
+
+
+def test_an_uploaded_probe_keeps_its_items_apart(tiny):
+    phrases = [source for source, _ in toy.pairs()[::9]]
+    labels, items = [str("today" in p) for p in phrases], [p.split()[-1][:3] + p[:5] for p in phrases]
+    rows = "".join(f"{i};{label};{p}\n" for i, label, p in zip(items, labels, phrases, strict=True))
+    session = uploaded(Session(Shared(tiny), {"tab": "probe"}), "probe", f"Item;Label;Phrase\n{rows}")
+    drawn, wanted = session.draw(), probe(tiny, phrases, labels, items)
+    assert [bar["y"][0] for bar in drawn["widgets"]["probe"]["data"]][::3] == [
+        wanted.accuracy,
+        wanted.shuffled,
+    ]
+    assert "each item" in drawn["html"] and "probe-words" in drawn["widgets"]
+    with pytest.raises(InputError, match="no labels"):
+        uploaded(session, "probe", "\n".join(phrases))
+
+
+def test_failures_are_listed_and_own_models_compared(tiny, tmp_path):
+    pairs = toy.write(tmp_path / "test.tsv", [(FIRST, "Tom voit Mary."), (SECOND, "Autre <b>chose.")])
+    other = next(FORMAT_2.glob("**/config.json")).parent
+    task = Task.of(tiny, pairs, ReadOptions(), [str(other), str(FORMAT_1)], "cpu", print)
+    session = Session(Shared(tiny, task=task), {"tab": "model", "text": FIRST})
+    html = session.draw()["html"]
+    assert "1 of 2 wrong in test.tsv" in html and f">{SECOND}</button>" in html and "&lt;b&gt;chose" in html
+    assert session.download("failures.csv").decode("utf-8-sig").splitlines()[1].startswith(SECOND)
+    drawn = session.change({"tab": "architectures"}).draw()
+    assert [line["name"] for line in drawn["widgets"]["reach"]["data"]][1:] == [other.name, FORMAT_1.name]
+    assert "trained alike" not in drawn["html"] and str(FORMAT_1) not in drawn["html"]
