@@ -52,7 +52,7 @@ def test_a_lengths_interval_holds_its_score_and_narrows_with_more_sentences():
 def test_short_phrases_are_led_by_chrf_and_bleu_is_not_a_false_zero():
     scores = scored(["thé vert", "chat", "un beau jour"])
     assert [round(x) for x in (scores.bleu, scores.by_length[0].bleu, scores.by_length[0].chrf)] == [100] * 3
-    assert headline(vars(scores)).startswith("chrF 100.0. BLEU has no meaning")
+    assert headline(vars(scores)).startswith("chrF 100.0. Exact match 100.0%. BLEU has no meaning")
 
 
 def test_training_the_command_and_the_card_print_no_bleu_for_a_word_list(command, tmp_path):

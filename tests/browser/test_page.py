@@ -224,7 +224,7 @@ def test_a_word_or_a_unit_is_swapped_and_a_sheet_is_studied(visit, shipped, tmp_
     visitor.press("boy")
     assert visitor.panel.locator(".outcome").nth(2).inner_text() == shipped.translate(second).text
     with visitor.redrawn():
-        visitor.chart("encoder").locator("canvas").first.click(force=True)
+        visitor.chart("encoder-difference").locator("canvas").first.click(force=True)
     link = dict(parse_qsl(urlsplit(visitor.page.url).query))
     swap = Intervention(donor=second, steps=[int(link["swap_step"])], units=[int(link["swap_units"])])
     assert (
