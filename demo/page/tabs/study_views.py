@@ -75,7 +75,8 @@ def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
 
 
 def _unready(kind: str, scene: Scene) -> bool:
-    return (kind, scene["study"]) not in scene.shared.bundled_findings
+    bundled = tuple(scene.translator.config.languages) == LANGUAGES and not scene[f"own_{kind}"]
+    return bundled and (kind, scene["study"]) not in scene.shared.bundled_findings
 
 
 def _pair(pair: MinimalPair, margin: float) -> list[Markup | str]:
