@@ -3,15 +3,19 @@
 import os
 import sys
 from functools import partial
+from pathlib import Path
 
 import gradio as gr
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
+import encdec
 from encdec import InputError, PhraseMap, Translator
+from encdec.publishing.hosting import GUIDE
 
 from .page.assets import MODULES, STATIC, head, plotly_script
 from .page.files import address
+from .page.own_guide import read_guide
 from .page.shared import Shared
 from .page.task import Task
 from .server.host import Host
@@ -65,6 +69,12 @@ def launch(
     finally:
         serving.shared.files.clear()
     return blocks
+
+
+def launch_space(folder: Path) -> gr.Blocks:
+    """Serve what `encdec space` has staged."""
+    translator, guide = encdec.load(folder / "model"), folder / GUIDE
+    return launch(translator, task=Task(guide=read_guide(guide, translator) if guide.exists() else ()))
 
 
 def _start(

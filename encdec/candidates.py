@@ -73,9 +73,16 @@ def rank_translations(translator: Translator, tree: SearchTree, targets: Sequenc
 
 
 def count_samples(
-    translator: Translator, source: str, n: int = 50, seed: int = 0, prefix: str | Sequence[int] = ""
+    translator: Translator,
+    source: str,
+    n: int = 50,
+    seed: int = 0,
+    prefix: str | Sequence[int] = "",
+    temperature: float = 1.0,
+    top_k: int | None = None,
 ) -> list[SampleCount]:
     """Seeded samples grouped by text, most often drawn first, as in the paper's Table 3."""
-    samples = sorted(translator.sample(source, n, seed, prefix=prefix), key=lambda sample: -sample.log_prob)
+    samples = translator.sample(source, n, seed, prefix=prefix, temperature=temperature, top_k=top_k)
+    samples.sort(key=lambda sample: -sample.log_prob)
     best = {sample.text: sample for sample in reversed(samples)}
     return [SampleCount(best[text], drawn) for text, drawn in Counter(s.text for s in samples).most_common()]

@@ -1,13 +1,16 @@
 """The 2014 network beside what came before and after it: the bundled trio, and what tells them apart."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from encdec.base.config import check_integer
+from encdec import digits
+from encdec.base.config import ModelConfig, check_integer
 from encdec.base.results import Array
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.kinds import Case
+from encdec.gloss import Gloss
+from encdec.kinds import LANGUAGES
 from encdec.model.tokenizer import WORD_START
 from encdec.translator import Translator
 
@@ -15,12 +18,11 @@ from encdec.translator import Translator
 TRIO = {"ungated": "en-fr-ungated", "cho": "en-fr-small", "attention": "en-fr-attention"}
 LABELS = {"ungated": "No gates", "cho": "Gates", "attention": "Gates and attention"}
 TEST_SET = "Wide test"  # the name under which every bundled model keeps its scores on the same sentences
-# Each with the key words, model-labelled, that a translation of it has.
 CLAUSES = [
-    Case("clause", "because it is cold", "froid*"),
-    Case("clause", "but my sister wants a car", "sœur|soeur … voiture"),
-    Case("clause", "and her husband is reading a letter", "mari|époux … lettre"),
-    Case("clause", "while the dog sleeps in the kitchen", "chien … cuisine"),
+    "because it is cold",
+    "but my sister wants a car",
+    "and her husband is reading a letter",
+    "while the dog sleeps in the kitchen",
 ]
 PROBES = 48
 
@@ -31,11 +33,25 @@ class Reach:
     norms: Array  # one per word
 
 
+def trio_for(config: ModelConfig) -> dict[str, str]:
+    """The bundled models to compare a model with, by architecture. Empty if none do what it does."""
+    return digits.TRIO if config.copies_digits else TRIO if tuple(config.languages) == LANGUAGES else {}
+
+
 def lengthen(source: str, clauses: int) -> str:
-    """An English sentence with the first few of `CLAUSES` after it."""
-    added = [clause.source for clause in CLAUSES[: check_integer("clauses", clauses, 0, len(CLAUSES))]]
-    source = check_phrase(source)
-    return f"{strip_final_punctuation(source)} {', '.join(added)}." if added else source
+    """An English sentence with the first few of `CLAUSES` after it. A question stays a question."""
+    added, source = CLAUSES[: check_integer("clauses", clauses, 0, len(CLAUSES))], check_phrase(source)
+    start = strip_final_punctuation(source)
+    return f"{start} {', '.join(added)}{'?' if '?' in source[len(start) :] else '.'}" if added else source
+
+
+def kept(found: Gloss, clauses: int) -> list[bool]:
+    """For each clause that `lengthen` added to the gloss's source, whether none of its words is lost."""
+    lengths = [
+        len(clause.split()) for clause in CLAUSES[: check_integer("clauses", clauses, 0, len(CLAUSES))]
+    ]
+    edges = accumulate(lengths, initial=len(found.source_words) - sum(lengths))
+    return [not any(start <= place < end for place in found.lost_at) for start, end in pairwise(edges)]
 
 
 def reach(translator: Translator, source: str) -> Reach:

@@ -8,8 +8,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from demo.page.guide import PHRASES
-
 from .browser import Visitor, chromium, server
 
 ANIMATION = Path(__file__).resolve().parents[1] / "assets" / "pictures" / "network.gif"
@@ -59,7 +57,7 @@ def record(visitor: Visitor, out: Path = ANIMATION) -> None:
 
 def main() -> None:
     with server() as (url, _), chromium() as browser:
-        record(Visitor(browser, url).open(tab="network", text=PHRASES["usual"]))
+        record(Visitor(browser, url).open(tab="network", text="I want to buy a small house."))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from encdec.store import model_files
 from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 
-from . import bundle_map
+from . import bundle_map, word_list
 from .scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
 
@@ -77,6 +77,7 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     scores = scores_of(translator, Path(data))
     write_block("doubt", set_rule(translator, read_pairs(Path(data) / "wide.dev.tsv").pairs).describe())
     bundle_map.remake(translator)
+    word_list.remake(Path(data))
     write_figures(scores)
     for step in (
         ["scripts.screenshots"],

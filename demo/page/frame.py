@@ -8,13 +8,12 @@ from markupsafe import Markup
 from encdec.doubt import doubt
 from encdec.plot.pieces import continues, percent, piece
 
-from . import guide
-from .markup import button, div, fold, join, notice, sets, span, tag
+from . import glossing, guide
+from .markup import Content, button, div, fold, join, notice, sets, span, tag
 from .scene import Scene, Tab, View
-from .settings import Setting
+from .settings import SEARCH
 from .shared import Shared
 
-CHIPS_SHOWN = 8
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
 IMPROBABLE = "With your start, the model is unsure of this translation, so it may well be wrong."
 MOST_CUT = 10  # words, and pieces of one
@@ -27,7 +26,26 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         "header",
         tag("h1", "enc", span("", "dec")),
         tag("p", MOTTO),
-        span("row", guide.starter(shared), tag("button", "Copy link", css="action", id="ed-copy")),
+        span(
+            "row",
+            guide.starter(shared),
+            tag(
+                "button",
+                "Examples",
+                css="action",
+                id="ed-examples",
+                aria_expanded="false",
+                aria_controls="ed-chips",
+            ),
+            tag("button", "Copy link", css="action", id="ed-copy"),
+            tag(
+                "button",
+                "Embed",
+                css="action",
+                id="ed-embed",
+                title="Copy the code that puts this view in slides",
+            ),
+        ),
         css="masthead",
     )
     box = tag(
@@ -44,10 +62,11 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         "source",
         div(
             "sides",
-            tag("label", shared.languages[0], css="side", **{"for": "ed-source"}),
+            tag("label", _by_task(shared.languages[0], "digits"), css="side", **{"for": "ed-source"}),
             span("note", id="ed-pieces"),
+            _switch(shared, defaults),
         ),
-        div("entry", box, tag("button", "Translate", css="primary", id="ed-translate")),
+        div("entry", box, tag("button", _by_task("Translate", "Run"), css="primary", id="ed-translate")),
     )
     buttons = (
         tag(
@@ -72,26 +91,49 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
     )
 
 
+def _by_task(words: Content, digits: Content) -> Markup:
+    """The page shows the one that goes with the model on show."""
+    return join([span("", words, data_task="words"), span("", digits, data_task="digits")])
+
+
+def _switch(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
+    if shared.digits is shared:
+        return Markup()
+    digits = sets(task="digits", text=shared.digits.examples["defaults"]["text"])
+    why = "A small model that copies digits, so that anyone can see its mistakes"
+    return span(
+        "switch",
+        _by_task(
+            button("Switch to digits", digits, title=why, data_focus="task"),
+            button(
+                f"Back to {shared.languages[0]}", sets(task="words", text=defaults["text"]), data_focus="task"
+            ),
+        ),
+    )
+
+
 def example_settings(example: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
     """What its chip sets. A lesson holds for the usual search."""
     return {key: defaults[key] for key in ("beam", "penalty")} | example["settings"]
 
 
 def _chips(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
+    tasks = {"words": shared.examples["examples"], "digits": shared.digits.examples["examples"]}
     chips = [
         button(
             example.get("label", example["settings"]["text"]),
             sets(**example_settings(example, defaults)),
-            css="chip" if place < CHIPS_SHOWN else "chip further",
+            css="chip",
             title=example.get("lesson"),
+            data_task=task,
         )
-        for place, example in enumerate(shared.examples["examples"])
+        for task, examples in tasks.items()
+        for example in examples
     ]
-    more = tag("button", "More", css="action", id="ed-more", aria_expanded="false")
     return tag(
         "nav",
-        *([span("side", "Try"), *chips] if chips else []),
-        more if chips[CHIPS_SHOWN:] else "",
+        span("side", "Try", data_task="" if tasks["words"] else "digits"),
+        *chips,
         css="chips",
         id="ed-chips",
         aria_label="Examples",
@@ -108,19 +150,12 @@ def answer(scene: Scene) -> Markup:
     notices = [notice(warning) for warning in (_doubt(scene), *result.warnings) if warning]
     start = scene.translator.target_tokenizer.decode(scene["prefix"])
     forced = span("forced", span("", "You forced ", tag("b", start or "its end")), release) if release else ""
+    chance = span("note chance", span("named", "probability "), percent(best.log_prob))
+    css = "translation long" if len(best.text) > 36 else "translation"
     return join(
         [
-            div(
-                "sides", heading, forced, span("note", span("named", "probability "), percent(best.log_prob))
-            ),
-            tag(
-                "p",
-                best.text or span("note", "(the network wrote nothing)"),
-                css="translation long" if len(best.text) > 36 else "translation",
-                lang=scene.translator.config.languages[1],
-                dir="auto",
-                aria_live="polite",
-            ),
+            div("sides", heading, forced, glossing.switch(scene), chance),
+            glossing.sentence(scene, scene["text"], best.text, css, aria_live="polite"),
             *notices,
         ]
     )
@@ -150,9 +185,9 @@ def pieces(scene: Scene) -> Markup:
     return join(["read in pieces: ", Markup(" ").join(shown), " …" if cut[MOST_CUT:] else ""] if cut else [])
 
 
-def _lesson(scene: Scene, search: Sequence[Setting]) -> Markup:
+def _lesson(scene: Scene) -> Markup:
     """An example's lesson, for as long as the page shows exactly what it speaks of."""
-    usual = {setting.key: setting.default for setting in search} | {"prefix": (), "candidate": 0}
+    usual = {setting.key: setting.default for setting in SEARCH} | {"prefix": (), "candidate": 0}
     return join(
         tag("p", example["lesson"], css="lesson")
         for example in scene.shared.examples["examples"]
@@ -174,7 +209,7 @@ def around(
     view: View,
     body: Markup,
     menu: Mapping[str, list[Markup]],
-    search: Sequence[Setting],
+    dock: Markup,
 ) -> Markup:
     """A view's body, between its tab's bar and its folded options. The parts keep their places, even when empty."""
     pills = (
@@ -187,6 +222,7 @@ def around(
         tag("h2", view.lead, css="lead"),
         _downloads(menu),
     )
+    search = [setting for setting in SEARCH if setting not in view.settings]
     options = div("fields", *(scene.control(setting.key) for setting in (*view.options, *search)))
     unusual = "".join(
         f" · {setting.key} {scene[setting.key]:g}"
@@ -198,12 +234,12 @@ def around(
             bar,
             div(
                 "stack",
-                _lesson(scene, search),
+                _lesson(scene),
                 notice(UNFORCED) if scene["prefix"] and view.ignores_prefix else "",
             ),
             div("fields inputs", *(scene.control(setting.key) for setting in view.inputs)),
             div("stack body", body, data_view=view.key),
             fold(f"Options{unusual}", options, css="options"),
-            guide.dock(scene),
+            dock,
         ]
     )

@@ -3,18 +3,22 @@
 import html
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import Hypothesis
+from encdec.model.tokenizer import END_PIECE, UNKNOWN_PIECE, WORD_START
 from encdec.plot.chart import Chart, Spot
 from encdec.plot.map_charts import MOST_GROUPS, Cloud
 from encdec.plot.pieces import continues, percent, piece
 
 Content = Markup | str
+Dress = Callable[
+    [list[str], list[Markup]], Iterable[Markup]
+]  # gets each word's text and markup, and adds to the markup
 
 
 def _escaped(parts: Iterable[Content]) -> str:
@@ -73,6 +77,14 @@ def select(key: str, label: str, options: Mapping[str, str], chosen: str) -> Mar
     return tag("label", span("label", label), tag("select", *entries, data_key=key), css="field")
 
 
+def scrubber(key: str, label: str, at: int, last: int, shown: str) -> Markup:
+    """A live slider from 0 to `last`, for a setting whose range depends on what is drawn."""
+    reach: dict[str, Any] = {"min": 0, "max": last, "value": at, "aria_valuetext": shown}
+    track = tag("input", type="range", data_key=key, data_live=True, aria_label=label, **reach)
+    # The page writes a slider's value into the element after it, but this one says more than a number.
+    return div("slider scrubber", track, span("", hidden=True), tag("b", shown))
+
+
 def card(title: Content, *children: Content) -> Markup:
     return tag("section", tag("h3", title) if title else "", *children, css="card")
 
@@ -109,14 +121,18 @@ def bar(share: float) -> Markup:
     return span("bar", tag("i", style=f"width:{min(max(share, 0), 1):.1%}"))
 
 
-def words(tokens: Sequence[str], drawn: Sequence[Markup]) -> Markup:
+def words(tokens: Sequence[str], drawn: Sequence[Markup], dress: Dress | None = None) -> Markup:
     """Lay out drawn tokens so that the pieces of one word touch."""
     groups: list[list[Markup]] = []
+    texts: list[str] = []
     for token, markup in zip(tokens, drawn, strict=True):
         if not (groups and continues(token)):
             groups.append([])
+            texts.append("")
         groups[-1].append(markup)
-    return span("words", Markup(" ").join(span("word", *group) for group in groups))
+        texts[-1] += " " if token in (END_PIECE, UNKNOWN_PIECE) else token.removeprefix(WORD_START)
+    whole = [span("word", *group) for group in groups]
+    return span("words", Markup(" ").join(dress(texts, whole) if dress else whole))
 
 
 def token(name: str, *tip: Content, css: str = "", **attributes: Any) -> Markup:
@@ -130,7 +146,11 @@ def plain_tokens(tokens: Sequence[str], marked: int | None = None) -> Markup:
 
 
 def shaded_tokens(
-    hypothesis: Hypothesis, tips: Sequence[Content] = (), marked: int | None = None, focusable: bool = False
+    hypothesis: Hypothesis,
+    tips: Sequence[Content] = (),
+    marked: int | None = None,
+    focusable: bool = False,
+    dress: Dress | None = None,
 ) -> Markup:
     """A translation with each token shaded by its probability."""
     drawn = [
@@ -143,7 +163,9 @@ def shaded_tokens(
         )
         for i, (name, log_prob) in enumerate(zip(hypothesis.tokens, hypothesis.token_log_probs, strict=True))
     ]
-    return join([words(hypothesis.tokens, drawn), "" if hypothesis.finished else span("flag", "cut off")])
+    return join(
+        [words(hypothesis.tokens, drawn, dress), "" if hypothesis.finished else span("flag", "cut off")]
+    )
 
 
 def shading_key() -> Markup:

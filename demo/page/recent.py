@@ -25,6 +25,10 @@ class Recent(Generic[Key, Value]):
     def __call__(self, key: Key) -> Value:
         return self.many([key])[0]
 
+    def __contains__(self, key: Key) -> bool:
+        with self._lock:
+            return key in self._passing or key in self._kept
+
     def many(self, keys: Iterable[Key]) -> list[Value]:
         keys = list(keys)
         with self._lock:

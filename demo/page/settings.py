@@ -135,3 +135,10 @@ def numbers(key: str, most: int, **traits: Any) -> Setting:
         return tuple(check_integer(key, _numeric(key, item), 0, 10**7) for item in items)
 
     return Setting(key, (), check, **traits)
+
+
+BEAM = slider("beam", "Beam width", 5, 1, 12, 1, "How many partial translations survive each step.")
+SEARCH = [
+    BEAM,
+    slider("penalty", "Length penalty", 1.0, 0, 2, 0.1, "0 ranks by probability; higher favours length."),
+]

@@ -1,18 +1,21 @@
 """What every visitor shares: the model, what is stored beside it, and a few recent results."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import encdec
-from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator
-from encdec.comparison import LABELS, TRIO, Reach, reach
+from encdec import Hypothesis, InputError, PhraseMap, SearchTree, Trace, Translator, digits
+from encdec.comparison import Reach, reach, trio_for
+from encdec.components import Components
 from encdec.concepts import Concept
+from encdec.kinds import LANGUAGES
 from encdec.mapping.presets import Preset, load_presets
 from encdec.mapping.projection import Pca
 from encdec.mapping.worker import Fit
+from encdec.practice import Practice, practise
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
@@ -22,11 +25,13 @@ from encdec.units import LastStates
 
 from .files import Files
 from .findings import FINDERS, Finding
+from .guide_file import Step, built_in
 from .lists import MOST_UPLOADED, Fitter, Held, Lists, Upload
 from .recent import Recent
 from .task import Task
 
 LONGEST_OUTPUT = 256  # tokens
+PRACTICE_STEPS = 8
 
 
 class Search(NamedTuple):
@@ -34,6 +39,15 @@ class Search(NamedTuple):
     beam_size: int = 5
     length_penalty: float = 1.0
     prefix: tuple[int, ...] = ()
+
+
+class Exercise(NamedTuple):
+    source: str
+    target: str  # if empty, the model's own best
+    rate: float
+    others: tuple[str, ...]
+    beam_size: int
+    length_penalty: float
 
 
 @contextmanager
@@ -51,7 +65,7 @@ class Shared:
     """As a server has it. The static site's differs in where some things come from."""
 
     keeper = "the server"
-    fits_probes = True
+    fits_probes = has_gradients = True
 
     def __init__(
         self,
@@ -71,6 +85,7 @@ class Shared:
         self.traces = Recent[tuple[str, Hypothesis], Trace](
             lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]), 24
         )
+        self.practices = Recent[Exercise, Practice](lambda asked: map(self.practise, asked), 64)
         self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view
 
     def length(self, phrase: str) -> int:
@@ -124,7 +139,39 @@ class Shared:
     @cached_property
     def trio(self) -> dict[str, Translator]:
         """The models to compare, by architecture. They load when someone first asks."""
-        return {architecture: self.load(name) for architecture, name in TRIO.items()}
+        return {
+            architecture: self.load(name) for architecture, name in trio_for(self.translator.config).items()
+        }
+
+    @cached_property
+    def digits(self) -> "Shared":
+        """What the page's switch leads to."""
+        return self if self.translator.config.copies_digits else self._for_digits()
+
+    def _for_digits(self) -> "Shared":
+        return Shared(self.load(digits.TRIO["cho"]), files=self.files)
+
+    @cached_property
+    def guide(self) -> Sequence[Step]:
+        if self.task.guide or self.translator.config.architecture != "cho":
+            return self.task.guide
+        # Its English suits the bundled model's languages, unless a model brings examples from its own corpus.
+        return built_in(
+            self.translator.config.languages == LANGUAGES
+            and not read_record(self.translator.folder, EXAMPLES)
+        )
+
+    def practise(self, exercise: Exercise, steps: int = PRACTICE_STEPS) -> Practice:
+        source, target, *options = exercise
+        wanted = (
+            target
+            or self.search(source, exercise.beam_size, exercise.length_penalty).translation.hypotheses[0]
+        )
+        return practise(self.translator, source, wanted, steps, *options)  # type: ignore[arg-type]
+
+    def practice(self, exercise: Exercise) -> tuple[Exercise, Practice]:
+        """An exercise, which is this one wherever there are gradients, and what its steps do."""
+        return exercise, self.practices(exercise)
 
     def finding(self, kind: str, name: str) -> Finding:
         """What a study or a probe finds in a bundled sheet."""
@@ -136,9 +183,14 @@ class Shared:
         """A bundled model."""
         return encdec.load(name)
 
-    def reach(self, source: str) -> tuple[str, dict[str, Reach]]:
-        """A sentence, which is this one wherever there are gradients, and its words' reach without gates and with."""
-        return source, {LABELS[key]: reach(self.trio[key], source) for key in ("ungated", "cho")}
+    def reach(self, source: str) -> tuple[str, dict[str, tuple[Reach, Reach]]]:
+        """A sentence, which is this one wherever there are gradients, and its words' reach untrained and trained."""
+        models = {key: self.trio[key] for key in ("ungated", "cho")}
+        return source, {key: (reach(t.untrained, source), reach(t, source)) for key, t in models.items()}
+
+    @cached_property
+    def components(self) -> Components:
+        return Components.fit(self.phrase_map.vectors)
 
     @cached_property
     def pca(self) -> Pca:
@@ -162,11 +214,13 @@ class Shared:
     def examples(self) -> dict[str, Any]:
         """The model's own, or for English the project's."""
         found = read_record(self.translator.folder, EXAMPLES)
+        if not found and self.translator.config.copies_digits:
+            found = json.loads((bundled("assets") / "digits.json").read_bytes())
         if not found and self.translator.config.languages[0] == "en":
             found = json.loads((bundled("assets") / EXAMPLES).read_bytes())
             if self.translator.config.languages[1] != "fr":  # the lessons are about French
                 found = {"defaults": found["defaults"]}
-        return {"defaults": {}, "examples": []} | found
+        return {"defaults": {}, "examples": [], "practice": []} | found
 
     @cached_property
     def example_texts(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""What whoever runs the page has added for a task of their own: a tested file, and models to compare."""
+"""What whoever runs the page has added for a task of their own: a tested file, models to compare, a guide."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ import encdec
 from encdec import InputError, Translator
 from encdec.corpus import ReadOptions
 from encdec.corpus.pairs import check_direction, read_corpora
+
+from .guide_file import Step
 
 if TYPE_CHECKING:
     from encdec.evaluation import Output
@@ -21,6 +23,7 @@ class Task:
     tested: str = ""  # the file's name
     outputs: Sequence["Output"] = ()
     rivals: Mapping[str, Translator] = field(default_factory=dict)
+    guide: Sequence[Step] = ()
 
     @classmethod
     def of(

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import json
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from string import Template
 
@@ -17,10 +17,12 @@ from encdec.publishing import card, contents
 from ..page import frame
 from ..page.assets import MODULES, STATIC, head, plotly_script
 from ..page.files import Files
+from ..page.guide_file import Step
 from ..page.markup import table, tag
 from ..page.session import Session
 from ..page.shared import Shared
 from ..page.tabs import TABS
+from ..page.task import Task
 from . import opening, runtime
 from .parts import Folder, parts
 
@@ -36,6 +38,7 @@ def build_site(
     with_corpus: bool = False,
     beside: Mapping[str, bytes] | None = None,
     report: Callable[[str], object] = lambda news: None,
+    guide: Sequence[Step] = (),
 ) -> int:
     """Write the site, and any files `beside` it, into `out`. Returns its size in bytes."""
     contents.check_out(out, ["index.html", "offline.js", FILES, *(beside or ())], translator, overwrite)
@@ -44,7 +47,12 @@ def build_site(
         # All is drawn from the files that are published, so nothing that they leave out can show.
         contents.write_tree(Path(scratch), model)
         files = Files(lambda path: _add(site, path.name, path.read_bytes()))
-        _fill(site, Shared(encdec.load(Path(scratch, "model")), files=files), model, report)
+        _fill(
+            site,
+            Shared(encdec.load(Path(scratch, "model")), files=files, task=Task(guide=guide)),
+            model,
+            report,
+        )
     contents.write_tree(out, site | dict(beside or {}))
     return sum(map(len, site.values()))
 
@@ -92,15 +100,16 @@ def _credits(model_card: str) -> bytes:
 
 def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], object]) -> None:
     downloads = {name: _part(site, name, content) for name, content in parts(shared, model, report).items()}
+    defaults, modules = Session(shared).defaults, _modules(site)
     stored = [
         {
             "link": answer["link"],
             "address": _add(site, "answer.json", _json(answer).encode()),
-            "parts": opening.PARTS.get(answer["settings"]["tab"], []),
+            "state": {key: value for key, value in answer["settings"].items() if value != defaults[key]},
+            "parts": opening.parts_behind(answer["settings"]),
         }
         for answer in opening.answers(shared)
     ]
-    defaults, modules = Session(shared).defaults, _modules(site)
     plotly = _add(site, "plotly.min.js", plotly_script().read_bytes())
     icon = _add(site, "icon.svg", (STATIC / "icon.svg").read_bytes())
     site["index.html"] = (

@@ -10,12 +10,14 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from encdec import PhraseMap, Translator
+from encdec import InputError, PhraseMap, Translator
 from encdec.comparison import Reach
+from encdec.components import Components
 from encdec.engines.browser.loading import load
 from encdec.engines.browser.operations import Product
 from encdec.mapping.projection import FEWEST_FOR_UMAP, Fitting, UmapSettings, distinct_rows, project, spread
 from encdec.model.seam import Network, before_step
+from encdec.practice import Practice
 from encdec.store.disk import bundled
 from encdec.store.model_files import WEIGHTS
 from encdec.store.phrase_map import unit_length
@@ -23,8 +25,9 @@ from encdec.units import LastStates
 
 from ..page.files import Files
 from ..page.findings import Finding
+from ..page.guide_file import Step
 from ..page.messages import Message
-from ..page.shared import Shared
+from ..page.shared import Exercise, Shared
 from ..page.tabs import own_phrases
 
 MOST_FILE_BYTES = 100_000_000
@@ -79,18 +82,46 @@ class SiteShared(Shared):
     """What is large comes when it is first used, and what NumPy alone cannot work out was stored by build.py."""
 
     keeper = "the page"
-    fits_probes = False
+    fits_probes = has_gradients = False
 
-    def __init__(self, browser: Browser, root: Path, product: Product) -> None:
-        self._browser, self._root, self._product = browser, root, product
-        self.fits = WeakValueDictionary[int, BrowserFit]()
-        files = Files(lambda path: browser.give(str(path)), browser.withdraw, MOST_FILE_BYTES)
+    def __init__(
+        self, browser: Browser, root: Path, product: Product, home: "SiteShared | None" = None
+    ) -> None:
+        """With `home`, it is the digits' one."""
+        self._browser, self._root, self._product, self._home = browser, root, product, home
+        self.fits: WeakValueDictionary[int, BrowserFit] = home.fits if home else WeakValueDictionary()
+        files = (
+            home.files
+            if home
+            else Files(lambda path: browser.give(str(path)), browser.withdraw, MOST_FILE_BYTES)
+        )
         super().__init__(self._open(root / "model"), files=files, fit=self._fit)
         self.languages = self._stored("model")
+        self.guide = [] if home else [Step(*step) for step in self._stored("guide")]
 
     def need(self, *parts: str) -> None:
-        if lacking := [part for part in parts if self._browser.lacks(part)]:
+        wanted = [part for part in parts if part == "readers" or not self._home]  # the digits' come as one
+        if lacking := [part for part in wanted if self._browser.lacks(part)]:
             raise Interruption(*lacking)
+
+    def _for_digits(self) -> Shared:
+        self.need("digits")
+        return SiteShared(self._browser, self._root / "digits", self._product, self)
+
+    @cached_property
+    def components(self) -> Components:
+        self.need("components")
+        return (
+            self._stored("components") if (self._root / "components.pickle").exists() else super().components
+        )
+
+    def practice(self, exercise: Exercise) -> tuple[Exercise, Practice]:
+        if not (stored := self._stored("practice")):
+            raise InputError(
+                "This site cannot compute a gradient, and its model came with no example to store."
+            )
+        chosen = exercise if exercise in stored else Exercise(*next(iter(stored)))
+        return chosen, stored[chosen]
 
     @property
     def phrase_map(self) -> PhraseMap:
@@ -108,7 +139,7 @@ class SiteShared(Shared):
         self.need("trio")
         return self._open(bundled("checkpoints") / name)
 
-    def reach(self, source: str) -> tuple[str, dict[str, Reach]]:
+    def reach(self, source: str) -> tuple[str, dict[str, tuple[Reach, Reach]]]:
         stored = self._stored("trio")
         return (source, stored[source]) if source in stored else next(iter(stored.items()))
 
@@ -137,12 +168,12 @@ class Host:
 
     def answer(self, line: str, sent: str) -> str:
         """As JSON: the "reply", or the parts that it "needs" first, which are none if it is no longer wanted."""
-        asked = Message(self.shared, json.loads(sent))
-        work: Callable[[], dict[str, Any]] = asked.draw if line == "view" else asked.errand
         before_step.set(self._check)
         try:
+            asked = Message(self.shared, json.loads(sent))
+            work: Callable[[], dict[str, Any]] = asked.draw if line == "view" else asked.errand
             if asked.session.view is own_phrases.VIEW:
-                self.shared.need("readers", "map")
+                self.shared.need("readers", *["map"] * (asked.session.shared is self.shared))
             elif asked.has_file:
                 self.shared.need("readers")
             return json.dumps({"reply": work()}, separators=(",", ":"))

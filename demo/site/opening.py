@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..page import guide
 from ..page.frame import example_settings
-from ..page.session import Session
+from ..page.session import DIGITS, Session
 from ..page.shared import Shared
 from ..page.tabs import VIEWS, compare_tab, map_tab, study_views
 
@@ -13,18 +12,23 @@ PARTS = {
     view.key: [part] for tab, part in ((map_tab, "map"), (compare_tab, "trio")) for view in tab.TAB.views
 }
 PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
+PARTS |= {"practice": ["practice"], "components": ["components"]}
+
+
+def parts_behind(settings: dict[str, Any]) -> list[str]:
+    return [DIGITS] if settings["task"] == DIGITS else PARTS.get(settings["tab"], [])
 
 
 def answers(shared: Shared) -> list[dict[str, Any]]:
     """The opening's is first."""
     defaults = Session(shared).defaults
-    steps = [guide.opening(shared, n + 1) for n in range(len(guide.STEPS))] if guide.starter(shared) else []
+    steps = [{"guide": n + 1} for n in range(len(shared.guide))]
     reached = [
         {},
         *({"tab": view} for view in VIEWS),
         *(example_settings(example, defaults) for example in shared.examples["examples"]),
         *steps,
-        *(step | {"guide": 0} for step in steps),
+        *(Session(shared, step).settings | {"guide": 0} for step in steps),
     ]
     drawn = (Session(shared).change(changes).draw() for changes in reached)
     return list({answer["link"]: answer for answer in drawn if not answer["unlinked"]}.values())

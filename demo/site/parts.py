@@ -3,12 +3,14 @@
 import json
 import pickle
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
+from typing import Any
 
-from encdec import Translator
-from encdec.comparison import CLAUSES, lengthen
+from encdec import InputError, Translator, digits
+from encdec.comparison import CLAUSES, trio_for
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.network import untrained
 from encdec.kinds import LANGUAGES
@@ -17,8 +19,12 @@ from encdec.store import phrase_map
 from encdec.studies import BUNDLED
 
 from ..page.findings import FINDERS
+from ..page.guide_file import Step
+from ..page.scene import Scene
+from ..page.session import Session
 from ..page.shared import Shared
-from ..page.tabs import VIEWS
+from ..page.tabs.compare_tab import contest
+from ..page.tabs.learning_tab import exercise
 from . import runtime
 
 Folder = dict[str, bytes]  # by path
@@ -27,36 +33,72 @@ Folder = dict[str, bytes]  # by path
 def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dict[str, bytes]:
     """By name. `model` has the model's files."""
     whole, packed = runtime.parts(report)
-    translator, trio = shared.translator, contents.trio_files(shared.translator)
-    # The Model tab reads the trio's records, so those come with the code.
+    packed |= _of_model(shared, model, shared.guide)
+    # The Training run view reads the trio's records, so those come with the code.
+    trio = contents.bundled_files(trio_for(shared.translator.config).values())
     records = {path: content for path, content in trio.items() if path.endswith(".json")}
     packed["code"] = contents.code_files(Path(__file__).parents[1]) | records
-    packed["model"] = model | _stored("model", shared.languages)
-    packed["untrained"] = _untrained(translator)
+    packed["model"] |= _stored("guide", [tuple(step) for step in shared.guide])
+    if trio:
+        packed["trio"] |= {path: content for path, content in trio.items() if path not in records}
+    if shared.digits is not shared:  # all that it needs is small, and is one part
+        own = _of_model(
+            shared.digits,
+            contents.model_files(shared.digits.translator, None, with_corpus=True),
+            shared.guide,
+        )
+        packed["digits"] = {
+            f"digits/{path}": content for part in own.values() for path, content in part.items()
+        }
+        packed["digits"] |= contents.bundled_files(digits.TRIO.values())
+    return whole | {name: _archive(folder) for name, folder in packed.items()}
+
+
+def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str, Folder]:
+    """Its files, and what a browser cannot work out from them."""
+    translator = shared.translator
+    packed = {"model": model | _stored("model", shared.languages), "untrained": _untrained(translator)}
     if (path := f"model/{phrase_map.FILE}") in model:
         packed["map"] = {path: packed["model"].pop(path)}
         if not translator.config.looks_back:
             packed["last-states"] = _stored("last-states", shared.last_states)
+            with suppress(InputError):  # which the view then says
+                packed["components"] = _stored("components", shared.components)
     if translator.config.languages == LANGUAGES:
         sheets = product(FINDERS, BUNDLED)  # as fields, since this package has another name in a checkout
         packed["findings"] = _stored("findings", {sheet: vars(shared.finding(*sheet)) for sheet in sheets})
-    if trio:
-        weights = {path: content for path, content in trio.items() if path not in records}
-        packed["trio"] = weights | _stored("trio", dict(map(shared.reach, _compared(shared))))
-    return whole | {name: _archive(folder) for name, folder in packed.items()}
+    if shared.trio:
+        sources = (
+            contest(scene)[1] for scene in _scenes(shared, "architectures", _lengthenings(shared), guide)
+        )
+        packed["trio"] = _stored("trio", dict(map(shared.reach, dict.fromkeys(sources))))
+    taught = [example["settings"] for example in shared.examples["practice"]]
+    exercises = map(exercise, _scenes(shared, "practice", [{}, *taught], guide))
+    packed["practice"] = _stored("practice", {tuple(one): shared.practices(one) for one in exercises})
+    return packed
 
 
 def _stored(part: str, value: object) -> Folder:
     return {f"{part}.pickle": pickle.dumps(value, protocol=4)}
 
 
-def _compared(shared: Shared) -> list[str]:
-    """The sentences whose reach is stored. The first stands in for any other."""
-    opening = shared.examples["defaults"].get("text") or CLAUSES[0].source
-    lengthened = [lengthen(opening, clauses) for clauses in range(len(CLAUSES) + 1)]
-    examples = [example["settings"] for example in shared.examples["examples"]]
-    given = [lengthen(e["text"], e.get("clauses", 0)) for e in examples if e.get("text")]
-    return [*lengthened, *(s for s in given if 0 < shared.length(s) <= VIEWS["architectures"].most_tokens)]
+def _lengthenings(shared: Shared) -> list[dict[str, Any]]:
+    opening = {"text": shared.examples["defaults"].get("text") or CLAUSES[0]}
+    lengthened = (opening | {"clauses": clauses} for clauses in range(-1, len(CLAUSES) + 1))
+    return [*lengthened, *(example["settings"] for example in shared.examples["examples"])]
+
+
+def _scenes(
+    shared: Shared, view: str, links: Sequence[Mapping[str, Any]], guide: Sequence[Step]
+) -> Iterator[Scene]:
+    """Those of a view that it can draw, and the guide's. What is stored for the first stands in for any other."""
+    steps = [step.settings for step in guide if step.settings.get("tab") == view]
+    for link in (*links, *steps):
+        session = Session(shared, {**link, "tab": view})
+        with suppress(InputError):
+            session.check_length()
+            if session.shared is shared and shared.length(session.settings["text"]):
+                yield session.scene()
 
 
 def _untrained(translator: Translator) -> Folder:

@@ -22,6 +22,7 @@ ARCHITECTURES = {
     "ungated": "one layer a side and no attention, but with plain tanh units in place of its gates",
     "attention": "one gated layer a side, with the attention of Bahdanau, Cho and Bengio (2015) added",
 }
+DIGITS = "0-9"  # in place of a language: each digit is a word and a token, and nothing else can be read
 NO_GATES = "This model is ungated: it has no z or r, and its state is written afresh at every step."
 
 
@@ -77,6 +78,10 @@ class ModelConfig:
 
     def output_limit(self, source_tokens: int) -> int:
         return min(math.ceil(self.output_ratio * source_tokens) + 10, MAX_OUTPUT_TOKENS)
+
+    @property
+    def copies_digits(self) -> bool:
+        return tuple(self.languages) == (DIGITS, DIGITS)
 
     @property
     def gated(self) -> bool:

@@ -1,11 +1,12 @@
 """Commands that draw or serve: demo, map, export, site and space. These alone import the web app."""
 
 import tempfile
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -23,6 +24,13 @@ def _web(module: str) -> ModuleType:
 
 
 WithCorpus = Annotated[bool, Option("--with-corpus", help="Also publish what quotes the model's own corpus.")]
+Guide = Annotated[
+    Path | None, Option(help="Your own lesson for the guide: Markdown, with links to the page.")
+]
+
+
+def _steps(guide: Path | None, translator: "encdec.Translator") -> Any:
+    return _web("page.own_guide").read_guide(guide, translator) if guide else ()
 
 
 def _quoted(translator: "encdec.Translator", published: bool) -> list[str]:
@@ -52,6 +60,7 @@ def demo(
         list[str] | None,
         Option(help="A model for the Compare tab, in place of the bundled three. May be repeated."),
     ] = None,
+    guide: Guide = None,
     model: Model = "en-fr",
     device: Device = "cpu",
     *,
@@ -64,7 +73,10 @@ def demo(
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
     if share:
         _quoted(translator, published=True)
-    task = _web("page.task").Task.of(translator, failures, reading, compare or [], device, say)
+    steps = _steps(guide, translator)
+    task = replace(
+        _web("page.task").Task.of(translator, failures, reading, compare or [], device, say), guide=steps
+    )
     _web("app").launch(
         translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share, task=task
     )
@@ -151,6 +163,7 @@ def site(
     out: Annotated[Path, Option(help="The folder to write.")],
     with_corpus: WithCorpus = False,
     licence: Licence = None,
+    guide: Guide = None,
     overwrite: Overwrite = False,
     model: Model = "en-fr",
 ) -> None:
@@ -158,8 +171,11 @@ def site(
     from encdec.publishing.card import check_licence
 
     licence, translator = check_licence(licence), encdec.load(model)
+    steps = _steps(guide, translator)
     _quoted(translator, with_corpus)
-    size = _web("site.build").build_site(translator, out, overwrite, licence, with_corpus, report=say)
+    size = _web("site.build").build_site(
+        translator, out, overwrite, licence, with_corpus, report=say, guide=steps
+    )
     say(f"Wrote a site of {size / 1e6:.0f} MB in {out}. Try it with: {_trial(out, 'static')}")
 
 
@@ -178,6 +194,7 @@ def space(
         str, Option(help="static, for any account; zerogpu, for most free ones; or cpu, on a paid plan.")
     ] = "cpu",
     licence: Licence = None,
+    guide: Guide = None,
     overwrite: Overwrite = False,
     model: Model = "en-fr",
 ) -> None:
@@ -195,14 +212,17 @@ def space(
         upload.check_repository(push)
         upload.check_token()
     translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
+    steps = _steps(guide, translator)
     _quoted(translator, with_corpus)
 
     def stage(folder: Path) -> None:
         if hardware == "static":
             beside = {"README.md": readme(translator, hardware, licence)}
-            _web("site.build").build_site(translator, folder, overwrite, licence, with_corpus, beside, say)
+            _web("site.build").build_site(
+                translator, folder, overwrite, licence, with_corpus, beside, say, steps
+            )
         else:
-            stage_space(translator, folder, code, overwrite, hardware, licence, with_corpus)
+            stage_space(translator, folder, code, overwrite, hardware, licence, with_corpus, guide)
 
     if out is not None:
         stage(out)

@@ -1,6 +1,6 @@
 """All that the search, the translator and the questions know of a network. NumPy arrays cross it, and no others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple, Protocol
 
@@ -71,3 +71,6 @@ class Network(Protocol):
 
     def gradient(self, source: Sequence[int], directions: NDArray[Any]) -> NDArray[np.float32]:
         """For each direction d, the gradient of d · h_S by each token's embedding: (S, directions, E)."""
+
+    def descend(self, source: Sequence[int], target: Sequence[int], rate: float) -> Iterator["Network"]:
+        """A copy like `rebuilt`'s, after each step down the gradient of the pair's loss. Each outdates the last."""

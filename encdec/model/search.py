@@ -89,14 +89,22 @@ def beam_search(
     return beams
 
 
-def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = ()) -> list[Path]:
-    """Draw `n` outputs for a state of one row, from the model's own distribution after `prefix`."""
+def sample(
+    state: State,
+    n: int,
+    limit: int,
+    seed: int,
+    prefix: Sequence[int] = (),
+    temperature: float = 1.0,
+    top_k: int | None = None,
+) -> list[Path]:
+    """Draw `n` outputs for a state of one row, after `prefix`. Their log-probabilities are the model's own."""
     random, paths = np.random.default_rng(seed), [EMPTY] * n
     # Samples that agree so far share a row of the decoder.
     live, row_of, previous = np.arange(n), np.zeros(n, dtype=np.int64), np.array([START])
     for step in range(limit):
         log_probs = state.advance(previous[None])["log_probs"]
-        cumulative = np.exp(log_probs, dtype=np.float64).cumsum(axis=1)
+        cumulative = _odds(log_probs, temperature, top_k).cumsum(axis=1)
         points = random.random(len(live)) * cumulative[row_of, -1]
         token = np.array([cumulative[row].searchsorted(x) for row, x in zip(row_of, points, strict=True)])
         if step < len(prefix):
@@ -111,6 +119,13 @@ def sample(state: State, n: int, limit: int, seed: int, prefix: Sequence[int] = 
         row_of = row_of.ravel()
         state.select(parent)
     return paths
+
+
+def _odds(log_probs: np.ndarray, temperature: float, top_k: int | None) -> np.ndarray:
+    odds = np.exp((log_probs - log_probs.max(axis=1, keepdims=True)).astype(np.float64) / temperature)
+    if top_k and top_k < odds.shape[1]:
+        np.put_along_axis(odds, np.argpartition(-log_probs, top_k, axis=1)[:, top_k:], 0, axis=1)
+    return odds
 
 
 def follow(

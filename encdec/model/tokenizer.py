@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Protocol
 
-from encdec.base.config import END, UNKNOWN, ModelConfig
+from encdec.base.config import DIGITS, END, UNKNOWN, ModelConfig
 from encdec.base.errors import InputError
 from encdec.base.text import fold_capitals, kinds, normalise
 
@@ -89,7 +89,7 @@ class Tokenizer:
             normalization_rule_name="identity",
             split_by_unicode_script=False,
             split_by_number=False,
-            split_digits=True,
+            split_digits=language != DIGITS,
             pretokenization_delimiter=_EDGE_MARK,
             max_sentence_length=16_000,
             unk_id=UNKNOWN,
@@ -136,13 +136,14 @@ class Tokenizer:
 def tokenizers(
     config: ModelConfig, source: bytes, target: bytes, pieces: Callable[[bytes], Pieces] = SentencePiece
 ) -> tuple[Tokenizer, Tokenizer]:
-    return Tokenizer(source, config.fold_capitals, config.languages[0], pieces), Tokenizer(
-        target, pieces=pieces
-    )
+    reads, writes = config.languages
+    return Tokenizer(source, config.fold_capitals, reads, pieces), Tokenizer(target, False, writes, pieces)
 
 
 def _prepare(text: str, fold: bool, language: str) -> str:
     text = normalise(text)
+    if language == DIGITS:
+        return " ".join(text.replace(" ", ""))
     return fold_capitals(text, language) if fold else text
 
 

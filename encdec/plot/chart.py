@@ -4,7 +4,8 @@ Figures are plain dictionaries in Plotly's schema, since building `graph_objects
 Colours are CSS variables, which the page resolves for its theme. Two uses of `meta` are read by chart.js:
 
 - a trace's `meta.click` names the settings that a click sets. "$index" and "$x" stand for the point.
-- the layout's `meta` may hold `min_width` and `tokens` (along the top), which has heatmaps.js draw it.
+- the layout's `meta` may hold `min_width`, `seen` (how far to keep in view, in pixels) and
+  `tokens` (along the top), which has heatmaps.js draw it.
 
 The page's maps have a form of their own: see map_charts.py.
 """
@@ -138,7 +139,7 @@ def token_axis(labels: list[str], **options: Any) -> Json:
 
 def colour_bar(**options: Any) -> Json:
     return (
-        {"thickness": 8, "outlinewidth": 0, "xpad": 6, "ypad": 6, "tickfont": {"size": 11}}
+        {"thickness": 8, "outlinewidth": 0, "xpad": 6, "ypad": 6, "tickfont": {"size": 12}}
         | _UNMEASURED
         | options
     )

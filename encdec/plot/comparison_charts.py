@@ -1,6 +1,6 @@
 """Pictures that set the architectures side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -70,15 +70,20 @@ def attention(trace: Trace) -> Chart:
     return Chart("attention", "Where the model with attention looks", drawn, table, trace.source)
 
 
-def reach(found: Mapping[str, "Reach"]) -> Chart:
-    """`found` holds each model's, by its name, for one sentence."""
+def reach(found: Mapping[str, "Reach"], untrained: Sequence["Reach"] = ()) -> Chart:
+    """`found` holds each model's, by its name, for one sentence, and `untrained` theirs before training."""
     if len({len(one.words) for one in found.values()}) != 1:
         raise InputError("Give each model's reach for the same sentence.")
     words = next(iter(found.values())).words
     traces = [
-        _series(place, name, y=one.norms.tolist(), hovertemplate=f"{text(name)}: %{{y:.3g}}<extra></extra>")
+        _series(place, name, y=one.norms.tolist(), hovertemplate="%{fullData.name}: %{y:.3g}<extra></extra>")
         for place, (name, one) in enumerate(found.items())
     ]
+    before = {f"{name}, untrained": one for name, one in zip(found, untrained, strict=False)}
+    for place, (name, one) in enumerate(before.items()):
+        dashed = {"mode": "lines", "line": {"color": LOOKS[place][0], "width": 2, "dash": "dash"}}
+        traces.append(traces[place] | dashed | {"name": text(name), "y": one.norms.tolist()})
+    found = {**found, **before}
     decades = np.ptp(np.log10([one.norms.clip(1e-30) for one in found.values()]))
     step = "D2" if decades < 2.5 else int(decades / 7) + 1  # D2 marks 1, 2 and 5
     drawn = figure(
@@ -86,7 +91,7 @@ def reach(found: Mapping[str, "Reach"]) -> Chart:
         290,
         showlegend=True,
         xaxis=token_axis([shorten(word, 14) for word in words]),
-        yaxis=axis("Gradient norm, log scale", type="log", tickformat="~g", dtick=step),
+        yaxis=axis("Gradient norm, log scale", type="log", exponentformat="power", dtick=step),
         meta={"min_width": 14 * len(words) + 70},
     )
     table: Json = {"position": range(1, len(words) + 1), "word": words}
@@ -116,7 +121,7 @@ def by_length(scores: Mapping[str, Mapping[str, Any]]) -> Chart:
         )
         rows += [(name, b["words"], b["sources"], b["bleu"], *b["interval"]) for b in buckets]
     ticks = [f"{bucket['words']}\n({bucket['sources']:,})" for bucket in buckets]
-    across = token_axis(ticks, tickangle=0, tickfont={"size": 10.5})
+    across = token_axis(ticks, tickangle=0, tickfont={"size": 12})
     drawn = figure(
         traces,
         320,
@@ -128,3 +133,21 @@ def by_length(scores: Mapping[str, Mapping[str, Any]]) -> Chart:
         zip(("model", "words", "sources", "bleu", "low", "high"), zip(*rows, strict=True), strict=True)
     )
     return Chart("lengths", "BLEU by source length, with 95% intervals", drawn, table)
+
+
+def right_by_length(scores: Mapping[str, Mapping[str, Any]]) -> Chart:
+    """`scores` holds each model's "lengths" and its share "right" at each, by its name."""
+    traces = [
+        _series(
+            place,
+            name,
+            x=one["lengths"],
+            y=one["right"],
+            hovertemplate=f"{text(name)}: %{{y:.0%}}<extra></extra>",
+        )
+        for place, (name, one) in enumerate(scores.items())
+    ]
+    across, up = axis("Digits in the string", dtick=2), axis(tickformat=".0%", range=[-0.04, 1.04])
+    table: Json = {"digits": traces[0]["x"]} | {name: one["right"] for name, one in scores.items()}
+    drawn = figure(traces, 290, showlegend=True, xaxis=across, yaxis=up)
+    return Chart("lengths", "Strings copied with no mistake, by length", drawn, table)

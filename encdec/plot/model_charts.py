@@ -24,10 +24,10 @@ def _line(rows: History, key: str, name: str, colour: str) -> Json:
 
 def _dev_lines(history: History, key: str) -> list[Json]:
     """A line for each dev set, since a score on one says nothing of a score on another."""
-    sets = [(name, list(rows)) for name, rows in groupby(history, key=lambda row: row.get("dev", ""))]
+    sets = [list(rows) for _, rows in groupby(history, key=lambda row: row.get("dev", ""))]
     return [
-        _line(rows, key, name or ("dev" if place == len(sets) else "earlier dev set"), colour)
-        for place, (name, rows) in enumerate(sets, 1)
+        _line(rows, key, "held-out pairs" if place == len(sets) else "earlier held-out pairs", colour)
+        for place, rows in enumerate(sets, 1)
         for colour in [ACCENT if place == len(sets) else "var(--ed-accent-mid)"]
     ]
 
@@ -53,21 +53,19 @@ def _table(history: History, *keys: str) -> Table:
     return {key: [row.get(key, "") for row in history] for key in ("round", "step", "dev", *keys)}
 
 
-def loss_curve(history: History, marked: int | None = None) -> Chart:
+def loss_curve(history: History, model: str, marked: int | None = None) -> Chart:
     """`marked` is a step to draw a line at."""
-    traces = [_line(history, "train_loss", "training", MUTED), *_dev_lines(history, "dev_loss")]
-    drawn = _curves(traces, "Nats per token", history, marked)
-    return Chart("loss", "Loss during training", drawn, _table(history, "train_loss", "dev_loss"))
+    traces = [_line(history, "train_loss", "training pairs", MUTED), *_dev_lines(history, "dev_loss")]
+    drawn = _curves(traces, "Cross-entropy, per token", history, marked)
+    return Chart("loss", f"Loss of {model}", drawn, _table(history, "train_loss", "dev_loss"))
 
 
-def score_curve(history: History) -> Chart | None:
+def score_curve(history: History, model: str) -> Chart | None:
     """BLEU, or chrF for a language in which BLEU has no meaning."""
     for key, unit in (("dev_bleu", "BLEU"), ("dev_chrf", "chrF")):
         if all(key in row for row in history):
             drawn = _curves(_dev_lines(history, key), unit, history)
-            return Chart(
-                unit.lower(), f"{unit} during training, decoding greedily", drawn, _table(history, key)
-            )
+            return Chart(unit.lower(), f"{unit} of {model}, decoding greedily", drawn, _table(history, key))
     return None
 
 
@@ -96,7 +94,7 @@ def score_by_length(name: str, result: dict[str, Any]) -> Chart:
             tickvals=list(range(len(ticks))),
             ticktext=ticks,
             tickangle=0,
-            tickfont={"size": 10.5},
+            tickfont={"size": 12},
             showgrid=False,
         ),
         yaxis=axis(range=[0, max(*table[key], 1) * 1.15], visible=False),

@@ -27,6 +27,7 @@ PALETTE = {
     "yours": ("#c2187a", "#ff7ac6"),
     "negative": ("#6b3fa0", "#bf9bf2"),
     "positive": ("#17784a", "#6fdca0"),
+    "wrong": ("#b3261e", "#ff9d94"),
     "warning": ("#fdf3d7", "#3a3116"),
     "error": ("#fde4e1", "#47201f"),
 }

@@ -5,21 +5,26 @@ from itertools import groupby
 
 from encdec.base.results import Node, SearchTree
 from encdec.plot.chart import ACCENT, INK, MUTED, Chart, Json, Spot, axis, figure, shorten, text, width_of
-from encdec.plot.pieces import label, percent
+from encdec.plot.pieces import label, number, percent
 
 PRUNED_SHOWN = 2  # per step: the nearest misses
 MOST_STEPS = 60
-ROW, GAP, TOP = 27, 26, 26  # pixels
+ROW, GAP, TOP = 40, 26, 26  # pixels
+MOVES = ("expand", "score", "prune")  # of each step
+GREEDY = "var(--ed-negative)"
 
 Ids = tuple[int, ...]
 
 
-def shown_nodes(tree: SearchTree) -> list[list[Node]]:
-    """Each step's surviving paths and its most probable pruned ones."""
+def shown_nodes(tree: SearchTree, greedy: Ids = ()) -> list[list[Node]]:
+    """Each step's surviving paths and its most probable pruned ones, with the greedy one if the beam weighed it."""
     columns = []
     for _, group in groupby(tree.nodes, key=lambda node: node.step):
         nodes = list(group)
-        columns.append(nodes[: sum(node.fate != "pruned" for node in nodes) + PRUNED_SHOWN])
+        most = sum(node.fate != "pruned" for node in nodes) + PRUNED_SHOWN
+        columns.append(
+            [node for i, node in enumerate(nodes) if i < most or node.token_ids == greedy[: node.step]]
+        )
     return columns[:MOST_STEPS]
 
 
@@ -54,17 +59,40 @@ def _hover(node: Node) -> str:
     return f"<b>{text(shorten(node.text, 60))}</b><br>{text(chances)}<br>{fate}"
 
 
-def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
-    columns, candidates = shown_nodes(tree), tree.translation.hypotheses
+def _alive(nodes: list[Node], step: int) -> set[Ids]:
+    """The paths that have a place in the beam after a step, and all that lead to them."""
+    ends = (node for node in nodes if node.fate != "pruned" and (node.step == step or node.rank is not None))
+    return {node.token_ids[: i + 1] for node in ends if node.step <= step for i in range(node.step)}
+
+
+def search_tree(tree: SearchTree, chosen: int = 0, greedy: Ids = (), stage: int | None = None) -> Chart:
+    """With `stage`, only what the search knew after so many of its `MOVES`, counted from 0."""
+    columns, candidates = shown_nodes(tree, greedy), tree.translation.hypotheses
+    now, move = (
+        (len(columns) + 1, "prune") if stage is None else (stage // len(MOVES) + 1, MOVES[stage % len(MOVES)])
+    )
+    everything = [node for nodes in columns[:now] for node in nodes]
+    alive = _alive(everything, now if move == "prune" else now - 1)
     best: dict[Ids, int] = {}  # for each path, the best candidate that it leads to
     for rank, candidate in enumerate(candidates):
         for step in range(len(candidate.token_ids)):
             best.setdefault(candidate.token_ids[: step + 1], rank)
     rows, path = _rows(columns, best), candidates[chosen].token_ids
-    widths = [max(width_of(_caption(node), 12.5) for node in nodes) + 14 for nodes in columns]
+    widths = [max(max(width_of(_caption(node), 13), 40) for node in nodes) + 14 for nodes in columns]
     lefts = [sum(widths[:i]) + GAP * (i + 1) for i in range(len(columns))]
 
+    def undecided(node: Node) -> bool:
+        return node.step == now and move != "prune"
+
+    def written(node: Node) -> str:
+        total = "…" if node.step == now and move == "expand" else number(node.log_prob)
+        return f"<b>{text(_caption(node) if stage is None else label(node.token))}</b><br>{total}"
+
     def kind(node: Node) -> str:
+        if undecided(node):
+            return "weighed"
+        if stage is not None and node.fate != "pruned":
+            return "candidate" if node.token_ids in alive else "kept"
         if node.token_ids == path[: node.step]:
             return "chosen"
         return "pruned" if node.fate == "pruned" else "candidate" if node.token_ids in best else "kept"
@@ -82,21 +110,23 @@ def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
         line = {"color": colour, "width": width, "dash": dash}
         return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"}
 
-    def boxes(nodes: list[Node], fill: str, ink: str, edge: str, ends: bool) -> Json:
+    def boxes(nodes: list[Node], fill: str, ink: str, edge: str) -> Json:
+        marked = [node.token_ids == greedy[: node.step] for node in nodes]
+        line = {"color": [GREEDY if x else edge for x in marked], "width": [3 if x else 1 for x in marked]}
         return {
             "type": "bar",
             "orientation": "h",
             "base": [lefts[node.step - 1] for node in nodes],
             "x": [widths[node.step - 1] for node in nodes],
             "y": [rows[node.token_ids] for node in nodes],
-            "width": 0.8,
-            "text": [text(_caption(node)) for node in nodes],
+            "width": 0.86,
+            "text": [written(node) for node in nodes],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "constraintext": "none",
             "textangle": 0,
-            "textfont": {"color": ink, "size": 12.5, "weight": 700 if ends else 400},
-            "marker": {"color": fill, "cornerradius": 6, "line": {"color": edge, "width": 1}},
+            "textfont": {"color": ink, "size": 12.5},
+            "marker": {"color": fill, "cornerradius": 6, "line": line},
             "hovertext": [_hover(node) for node in nodes],
             "hoverinfo": "text",
         }
@@ -104,6 +134,7 @@ def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
     faint, card = "var(--ed-faint)", "var(--ed-card)"
     styles = {  # fill, ink, edge; then the branch's colour, width and dash
         "pruned": ((card, MUTED, "var(--ed-line)"), (faint, 1, "dot")),
+        "weighed": ((card, INK, MUTED), (MUTED, 1, "solid")),
         "kept": (("var(--ed-line)", INK, "var(--ed-line)"), (faint, 1.5, "solid")),
         "candidate": (
             ("var(--ed-accent-soft)", INK, "var(--ed-accent-mid)"),
@@ -111,13 +142,10 @@ def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
         ),
         "chosen": ((ACCENT, card, ACCENT), (ACCENT, 3, "solid")),
     }
-    everything, traces = [node for nodes in columns for node in nodes], []
+    traces = []
     for name, (box, line) in styles.items():
-        nodes = [node for node in everything if kind(node) == name]
-        traces.append(branches(nodes, *line))
-        for ends in (False, True):
-            if some := [node for node in nodes if (node.rank is not None) == ends]:
-                traces.append(boxes(some, *box, ends))
+        if nodes := [node for node in everything if kind(node) == name]:
+            traces += [branches(nodes, *line), boxes(nodes, *box)]
     total, height = lefts[-1] + widths[-1] + 4, max(rows.values()) + 1
     steps: Json = {"tickvals": [x + w / 2 for x, w in zip(lefts, widths, strict=True)], "tickangle": 0}
     steps["ticktext"] = ["step 1", *map(str, range(2, len(columns) + 1))]
@@ -130,7 +158,8 @@ def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
             range=[0, total], side="top", showgrid=False, tickfont={"color": MUTED}, automargin=False, **steps
         ),
         yaxis=axis(range=[height - 0.5, -0.5], visible=False),
-        meta={"min_width": round(total)},
+        meta={"min_width": round(total)}
+        | ({} if stage is None else {"seen": lefts[now - 1] + widths[now - 1]}),
     )
     table: Json = {
         "step": [node.step for node in everything],
@@ -142,13 +171,19 @@ def search_tree(tree: SearchTree, chosen: int = 0) -> Chart:
     }
     spots = [
         Spot(
-            (lefts[step] / total, widths[step] / total, TOP + ROW * (rows[node.token_ids] + 0.1), ROW * 0.8),
+            (
+                lefts[node.step - 1] / total,
+                widths[node.step - 1] / total,
+                TOP + ROW * (rows[node.token_ids] + 0.07),
+                ROW * 0.86,
+            ),
             f"Step {node.step}, {node.fate}, {percent(node.log_prob)}: {node.text}",
             f"{_hover(node)}. Click to {'continue from here' if node.rank is None else 'choose it'}.",
             {"prefix": node.token_ids} if node.rank is None else {"candidate": node.rank},
         )
-        for step, nodes in enumerate(columns)
-        for node in nodes
+        for node in everything
     ]
-    title = "Every path that survived a step, and the nearest misses"
+    title = (
+        "Every path that survived a step, and the nearest misses" if stage is None else "The search so far"
+    )
     return Chart("tree", title, drawn, table, tree.translation.source, spots)

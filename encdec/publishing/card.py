@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from encdec.base.config import ARCHITECTURES
+from encdec.base.config import ARCHITECTURES, DIGITS
 from encdec.base.errors import InputError
 from encdec.corpus.headings import language_of_code
 from encdec.store.disk import write_files
@@ -23,7 +23,7 @@ _LICENCE = re.compile(r"""^license: *["']?([\w.+-]+).*\n""", re.MULTILINE)
 def language_name(code: str) -> str:
     from babel import Locale
 
-    return Locale("en").languages.get(code, code)
+    return "digits" if code == DIGITS else Locale("en").languages.get(code, code)
 
 
 def known_languages(translator: Translator) -> list[str]:
@@ -128,6 +128,8 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
     ]
     if config.architecture == "attention":
         failures = [f"- Long input. {trained}", "- Words, names and numbers that were rare in training."]
+    if config.copies_digits:
+        failures = failures[:1]
     failures.append(
         "- Text unlike its training data, whose biases it repeats. Do not rely on its translations."
     )
@@ -196,6 +198,14 @@ def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
                 "the listed key words, in order; the rest of it may still be flawed. A word-order item is two "
                 "sentences with the same words, and both must be right."
                 + (" The lists were kept out of training." if unseen_kinds else KINDS_MAYBE_SEEN),
+            ]
+        if "lengths" in result:
+            sections += [
+                f"Strings copied with no mistake, of {result['strings']} random ones of each length:",
+                _table(
+                    ["Digits", *map(str, result["lengths"])],
+                    [["Right", *map("{:.0%}".format, result["right"])]],
+                ),
             ]
         if "acceptable" in result:
             sections.append(

@@ -1,11 +1,9 @@
 """What a Space and a site are both made of: the model, the code and the trio, each as contents by path."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from encdec.base.errors import InputError
-from encdec.comparison import TRIO
-from encdec.kinds import LANGUAGES
 from encdec.publishing import card
 from encdec.publishing.quoted import quoted_sentences
 from encdec.store import phrase_map
@@ -38,7 +36,7 @@ def code_files(demo_code: Path) -> dict[str, bytes]:
         f"{name}/{path.relative_to(root).as_posix()}": path.read_bytes()
         for name, root, patterns in (
             ("encdec", _LIBRARY, ["**/*.py", "**/*.wasm"]),
-            ("encdec/_data/assets", bundled("assets"), ["*.json", "studies/*.tsv"]),
+            ("encdec/_data/assets", bundled("assets"), ["*.json", "*.md", "studies/*.tsv"]),
             ("encdec_demo", demo_code, ["**/*.py", "page/static/[!.]*", "page/modules/[!.]*"]),
         )
         for pattern in patterns
@@ -46,13 +44,12 @@ def code_files(demo_code: Path) -> dict[str, bytes]:
     }
 
 
-def trio_files(translator: Translator) -> dict[str, bytes]:
-    """The Compare tab's models, if they translate what this one does."""
-    paths = (bundled("checkpoints") / model / name for model in TRIO.values() for name in MODEL_FILES)
+def bundled_files(names: Iterable[str]) -> dict[str, bytes]:
+    paths = (bundled("checkpoints") / model / name for model in names for name in MODEL_FILES)
     return {
         f"encdec/_data/checkpoints/{path.parent.name}/{path.name}": path.read_bytes()
         for path in paths
-        if path.is_file() and translator.config.languages == LANGUAGES
+        if path.is_file()
     }
 
 

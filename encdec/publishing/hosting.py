@@ -6,12 +6,14 @@ Nothing in it comes from the staging machine's Python or packages, so every mach
 import json
 from pathlib import Path
 
+from encdec import digits
+from encdec.comparison import trio_for
 from encdec.publishing import card, contents
 from encdec.translator import Translator
 
 HARDWARE = ("static", "zerogpu", "cpu")
 # The versions that the tests ran with. A Space installs gradio from its front matter, and with it
-# huggingface_hub, markupsafe, rich and typer; ZeroGPU adds `spaces`.
+# huggingface_hub, markdown-it-py, markupsafe, rich and typer; ZeroGPU adds `spaces`.
 GRADIO, TORCH = "6.34.0", "2.13.0"
 PINS = {
     "babel": "2.19.0",
@@ -36,6 +38,7 @@ _TORCH_LINES = {
     "cpu": ["--extra-index-url https://download.pytorch.org/whl/cpu", f"torch=={TORCH}+cpu"],
     "zerogpu": ["torch"],  # ZeroGPU takes only some versions, and brings one of them
 }
+GUIDE = "encdec_demo/guide.md"  # a lecturer's own, in a folder that each staging replaces whole
 _STAGED = ("app.py", "requirements.txt", "README.md", "model", "encdec", "encdec_demo")
 
 _APP = {
@@ -43,11 +46,10 @@ _APP = {
 
 from pathlib import Path
 
-import encdec
-from encdec_demo.app import launch
+from encdec_demo.app import launch_space
 
 if __name__ == "__main__":
-    launch(encdec.load(Path(__file__).parent / "model"))
+    launch_space(Path(__file__).parent)
 ''',
     "zerogpu": '''"""The encdec demo, as a Hugging Face Space on ZeroGPU. It computes on the CPU."""
 
@@ -58,8 +60,7 @@ os.environ["NUMBA_DISABLE_CUDA"] = "1"
 
 import spaces  # before torch, which it patches
 
-import encdec
-from encdec_demo.app import launch
+from encdec_demo.app import launch_space
 
 
 @spaces.GPU
@@ -68,7 +69,7 @@ def never_called() -> None:
 
 
 if __name__ == "__main__":
-    launch(encdec.load(Path(__file__).parent / "model"))
+    launch_space(Path(__file__).parent)
 ''',
 }
 
@@ -103,6 +104,7 @@ def stage_space(
     hardware: str = "cpu",
     licence: str | None = None,
     with_corpus: bool = False,
+    guide: Path | None = None,
 ) -> None:
     """Write the front matter, requirements, `app.py`, both packages and the model into `out`."""
     model = contents.model_files(translator, licence, with_corpus)
@@ -112,8 +114,9 @@ def stage_space(
         "app.py": _APP[hardware].encode(),
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         "README.md": readme(translator, hardware, licence),
-    }
-    contents.write_tree(out, model | contents.code_files(demo_code) | contents.trio_files(translator) | own)
+    } | ({GUIDE: guide.read_bytes()} if guide else {})
+    others = contents.bundled_files([*trio_for(translator.config).values(), *digits.TRIO.values()])
+    contents.write_tree(out, model | contents.code_files(demo_code) | others | own)
 
 
 def readme(translator: Translator, hardware: str, licence: str | None) -> bytes:

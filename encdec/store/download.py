@@ -18,6 +18,7 @@ MODEL_FILES = [
     "units.safetensors",
     "concepts.safetensors",
     "presets.json",
+    "word_list.tsv.gz",
     "training.json",
     "learning.json",
     "doubt.json",

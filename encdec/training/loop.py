@@ -23,7 +23,7 @@ from encdec.training.folder import claim
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
-from encdec.training.step import Objective, keep_freed_memory, take_step
+from encdec.training.step import Objective, keep_freed_memory, take_step, without_denormals
 from encdec.training.team import Team, join
 
 MEASURING_SHARE = 0.05  # dev measurements are skipped where they would take more than this share of the time
@@ -51,7 +51,7 @@ def train(
         raise InputError("The recipe's blend needs the model that the run began from. Pass --start-from.")
     keep_freed_memory()
     fit_threads()
-    with claim(out, resume, overwrite), join(check_device(device)) as team:
+    with claim(out, resume, overwrite), join(check_device(device)) as team, without_denormals():
         if recipe.mixed_precision and not has_bfloat16(team.device):
             report(f"This {team.device} has no bfloat16 arithmetic, so training runs in float32.")
             recipe = replace(recipe, mixed_precision=False)

@@ -1,4 +1,4 @@
-"""What a trained model needs for every tab of the page: scores, examples, a map and a card."""
+"""What a trained model needs for every tab of the page: scores, examples, a word list, a map and a card."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,10 +17,11 @@ from encdec.loading import load
 from encdec.mapping import Labelled, build_map
 from encdec.publishing.card import FILE, model_card, update_card
 from encdec.publishing.quoted import HELD_OUT, NOT_IN_ROUND, SEEN
-from encdec.store import phrase_map
+from encdec.store import phrase_map, word_list
 from encdec.store.disk import write_files
 from encdec.store.records import EXAMPLES, KINDS, add_scores, write_record
 from encdec.training.data.mix import Mix, Report
+from encdec.training.glossary import learn_word_list
 from encdec.training.state import FOLDER
 from encdec.translator import Translator
 
@@ -41,6 +42,7 @@ def package(
     device: str = "cpu",
     report: Report = print,
     licence: str | None = None,
+    begun: Path | None = None,
 ) -> None:
     """Everything is computed from the weights as stored, which is what a visitor will meet.
 
@@ -53,6 +55,7 @@ def package(
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, mix.dev)
+    _keep_word_list(folder, mix, begun)
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
@@ -77,6 +80,14 @@ def package(
             folder,
             report=report,
         )
+
+
+def _keep_word_list(folder: Path, mix: Mix, begun: Path | None) -> None:
+    """A few new pairs teach fewer words than the starting model's list has, and then that list stays."""
+    lists = [learn_word_list([pair for part in mix.parts for pair in part.pairs])]
+    lists += [path.read_bytes() for at in (folder, begun) if at and (path := at / word_list.FILE).is_file()]
+    if longest := max(lists, key=len):
+        write_files(folder, {word_list.FILE: longest})
 
 
 def _keep(translator: Translator, name: str, scores: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.devices import check_device
 from encdec.loading import find_model, load
 from encdec.publishing.card import check_licence
+from encdec.store.model_files import read_model
 from encdec.store.sources import Seen
 from encdec.training import loop, package, start
 from encdec.training.data import ingredients
@@ -108,7 +109,6 @@ def train(
             return mix, _languages(languages, corpora, chosen.model.languages)
 
         began_on = saved.data if saved else None
-        # The leader alone, since aligning words samples at random.
         mix, codes = team.lead(lambda: start.mix_as_saved(read_mix, began_on, report))
         del saved
         if begun and not languages and chosen.model.languages not in (codes, ModelConfig.languages):
@@ -139,7 +139,8 @@ def train(
         ):
             return None
         earlier.plus(source for part in mix.parts for source, _ in part.pairs).save(run)
-        package.package(run, mix, with_map, device, report, licence)
+        alike = begun if begun and read_model(begun).config.languages == codes else None
+        package.package(run, mix, with_map, device, report, licence, alike)
         if run != out:
             take_place(run, out)
         return load(out, device)

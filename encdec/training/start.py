@@ -89,7 +89,8 @@ def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, 
         sizes.fold_capitals,
         sizes.languages[0],
     )
-    return source, Tokenizer.train((t for _, t in pairs), _fitting(sizes.target_vocabulary_size, pairs, 1))
+    size = _fitting(sizes.target_vocabulary_size, pairs, 1)
+    return source, Tokenizer.train((t for _, t in pairs), size, language=sizes.languages[1])
 
 
 def blend(state: State, start_from: Path) -> None:

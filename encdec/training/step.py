@@ -3,8 +3,8 @@
 import ctypes
 import math
 import platform
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from itertools import groupby
 from typing import Any
 
@@ -110,6 +110,16 @@ def take_step(
     optimiser.step()
     optimiser.zero_grad()
     return plain.item() / sum(len(target) for _, target in share)
+
+
+@contextmanager
+def without_denormals() -> Iterator[None]:
+    """Sharp attention gives gradients under 1e-38, on which a processor is many times slower. They become zero."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def keep_freed_memory() -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.base.config import MAX_OUTPUT_TOKENS, check_integer
+from encdec.base.config import DIGITS, MAX_OUTPUT_TOKENS, check_integer
 from encdec.base.errors import InputError
 from encdec.base.results import Array, Hypothesis
 from encdec.base.text import check_phrase, normalise
@@ -27,9 +27,15 @@ class Source(NamedTuple):
 def read(tokenizer: Tokenizer, phrase: str, trained_length: int) -> Source:
     text = tokenizer.prepare(check_phrase(phrase))
     ids, warnings = tokenizer.encode(phrase), []
-    if text != normalise(phrase):
+    unknown = tokenizer.unknown_characters(phrase)
+    if tokenizer.language == DIGITS:
+        if unknown:
+            raise InputError(
+                f"This model reads only the digits 0 to 9, as in 3 7 6 3, and not “{_listed(unknown)}”."
+            )
+    elif text != normalise(phrase):
         warnings.append(f"Capitals were lowered. The network read: {text}")
-    if unknown := tokenizer.unknown_characters(phrase):
+    if unknown:
         warnings.append(unknown_warning(unknown))
     if len(ids) > trained_length:
         warnings.append(
@@ -39,10 +45,13 @@ def read(tokenizer: Tokenizer, phrase: str, trained_length: int) -> Source:
     return Source(text, ids, tuple(warnings))
 
 
-def unknown_warning(characters: Sequence[str]) -> str:
+def _listed(characters: Sequence[str]) -> str:
     shown = [c if unicodedata.category(c)[0] not in "CMZ" else f"U+{ord(c):04X}" for c in characters[:8]]
-    listed = " ".join(shown) + (" …" if len(characters) > 8 else "")
-    return f"The model has never seen {listed} and reads {'them' if characters[1:] else 'it'} as unknown."
+    return " ".join(shown) + (" …" if len(characters) > 8 else "")
+
+
+def unknown_warning(characters: Sequence[str]) -> str:
+    return f"The model has never seen {_listed(characters)} and reads {'them' if characters[1:] else 'it'} as unknown."
 
 
 def as_list(items: Iterable[T], what: str) -> list[T]:

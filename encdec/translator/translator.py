@@ -26,6 +26,7 @@ from encdec.model.seam import Network, Patch, State
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.concept_file import Concept, load_concepts
 from encdec.store.phrase_map import PhraseMap
+from encdec.store.word_list import WordList
 from encdec.translator import intake, tracing
 from encdec.translator.hypotheses import hypothesis, spell_out
 from encdec.translator.intake import Source
@@ -73,6 +74,11 @@ class Translator:
     def concepts(self) -> dict[str, Concept]:
         """Those that come with the model, by name. `encdec.concepts.find_concept` makes others."""
         return load_concepts(self.folder, self.fingerprint)
+
+    @cached_property
+    def word_list(self) -> WordList | None:
+        """What `encdec.gloss` reads, if the model has one."""
+        return WordList.load(self.folder)
 
     def weights(self) -> dict[str, Array]:
         """Copies of the weights under the paper's names. The embeddings are e(x), with any scale applied."""
@@ -219,12 +225,26 @@ class Translator:
         return self.decode_batch(c, beam_size, length_penalty, sources=[source])[0]
 
     def sample(
-        self, source: str, n: int = 50, seed: int = 0, *, prefix: str | Sequence[int] = ""
+        self,
+        source: str,
+        n: int = 50,
+        seed: int = 0,
+        *,
+        prefix: str | Sequence[int] = "",
+        temperature: float = 1.0,
+        top_k: int | None = None,
     ) -> list[Hypothesis]:
-        """`n` independent draws from the model's distribution, in the order drawn. `prefix` forces their start."""
+        """`n` independent draws, in the order drawn. `prefix` forces their start.
+
+        Each token is drawn from the `top_k` most probable, in proportion to p ** (1 / temperature).
+        """
         read, forced = self.read(source), intake.prefix_ids(self.target_tokenizer, prefix)
         n, seed = check_integer("n", n, 1, MAX_SAMPLES), check_integer("The seed", seed, 0, 2**63)
-        paths = search.sample(self._begin([read]), n, self._limit(read, forced), seed, forced)
+        temperature = check_number("The temperature", temperature, 0.001, 100)
+        top_k = None if top_k is None else check_integer("top_k", top_k, 1, 10**9)
+        paths = search.sample(
+            self._begin([read]), n, self._limit(read, forced), seed, forced, temperature, top_k
+        )
         return [hypothesis(self.target_tokenizer, path, 1.0) for path in paths]
 
     def embed(self, phrases: Iterable[str], intervention: Interventions = None) -> Array:

@@ -210,7 +210,6 @@ def test_exported_values_equal_plotted_ones(visit):
 
 def test_every_example_chip_leads_to_a_page_without_errors(visit):
     visitor = visit()
-    visitor.page.get_by_role("button", name="More").click()
     for chip in visitor.page.locator("#ed-chips .chip").all():
         with visitor.redrawn():
             chip.click()

@@ -2,8 +2,6 @@
 
 from random import Random
 
-import pytest
-
 from encdec.training.data.alignment import consistent_spans
 from encdec.training.data.augment import Augmenter
 from encdec.training.data.cldr import cldr_pairs
@@ -20,7 +18,6 @@ def test_spans_with_a_link_to_the_outside_are_not_phrases():
 
 
 def test_phrases_command_finds_the_toy_phrases(command, toy_file, tmp_path):
-    pytest.importorskip("eflomal", reason='needs the aligner: pip install ".[align]"')
     assert command("phrases", toy_file, "--out", tmp_path / "table.tsv").status == 0
     table = {tuple(line.split("\t")) for line in (tmp_path / "table.tsv").read_text("utf-8").splitlines()}
     assert {("sees the cat", "voit le chat"), ("my sister", "ma sœur")} <= table

@@ -171,7 +171,6 @@ def in_two_processes(*arguments):
 
 
 def test_the_leader_alone_aligns_phrases_so_the_run_resumes(command, toy_file, tmp_path):
-    pytest.importorskip("eflomal", reason='needs the aligner: pip install ".[align]"')
     recipe = tmp_path / "recipe.toml"
     recipe.write_text('preset = "tiny"\n[[data.parts]]\nname = "Phrases"\nphrases_from = ["toy.tsv"]\n')
     run = ("train", "--recipe", recipe, "--data", tmp_path, "--out", tmp_path / "m", "--no-map")

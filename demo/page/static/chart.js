@@ -85,6 +85,7 @@
       const { data, layout } = themed(figure);
       const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
       await Plotly.react(plot, data, { ...layout, width: plot.offsetWidth }, config);
+      if (layout.meta?.seen) plot.parentElement.scrollLeft = layout.meta.seen + 40 - plot.parentElement.clientWidth;
       pinLabels();
       if (!bound) plot.on("plotly_click", clicked);
       bound = true;

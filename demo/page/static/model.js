@@ -1,4 +1,4 @@
-// The phrases of the Model tab's pictures of learning. A dot glides from one frame's place to the next.
+// The phrases of the Training run view. A dot glides from one frame's place to the next.
 encdec.widgets.cloud = (element) => {
   const { svg } = encdec.drawing;
   let dots;

@@ -15,8 +15,8 @@
     return gates.map((z) => (row = [...row.map((weight) => weight * z), 1 - z]));
   };
 
-  const prepare = (data, vectors, unit) => {
-    const run = { ...data, vectors, unit: vectors ? unit : -1, context: unpack(data.context)[0] };
+  const prepare = (data, vectors, unit, slight) => {
+    const run = { ...data, vectors, slight, unit: vectors ? unit : -1, context: unpack(data.context)[0] };
     run.size = data.units.toLocaleString("en");
     run.vocabulary = data.vocabulary.toLocaleString("en");
     run.contextAt = data.encoder.steps.length;
@@ -27,7 +27,8 @@
         const own = (gate) => (run.unit < 0 ? step[gate] : vectors[name][gate][index][unit]);
         const [continues, continued] = [index > words[word].first, index < words[word].last];
         const place = { side: name, index, at: offset + index, word, colour: words[word].colour, continues, continued };
-        return { ...step, ...place, update: own("update"), reset: own("reset"), before: all[index - 1]?.guess };
+        const rivals = step.rivals?.filter((rival) => slight || rival.probability >= encdec.networkMarks.SLIGHT);
+        return { ...step, ...place, rivals, allRivals: step.rivals, update: own("update"), reset: own("reset"), before: all[index - 1]?.guess };
       });
       run[name] = { name, title, offset, words, steps, memory: run.unit < 0 ? memory : memoryOf(steps.map((step) => step.update)) };
     }
@@ -77,7 +78,7 @@
     let data, vectors, run, flow, timer, width, pointed;
     let at = null; // null: the whole run, with no step singled out
     let stop = 0; // the one step at which the Tab key stops, before going on to its rivals
-    let [open, unit, spread, asked] = [false, -1, false, false];
+    let [open, unit, spread, asked, slight] = [false, -1, false, false, false];
 
     const stepper = (name, label, by) => button({ class: "round", "aria-label": label, title: label }, () => step(by), icon(name));
     const play = button({ class: "play" }, () => (timer ? pause() : start()));
@@ -85,6 +86,7 @@
     const caption = html("p", { class: "caption" });
     const unitBox = html("input", { type: "number", min: 0, placeholder: "all", inputmode: "numeric" });
     const zoom = button({ class: "action zoom" }, () => ((spread = !spread), layOut(), reveal(at ?? run.contextAt)), "Spread out");
+    const rivals = button({ class: "action", "aria-pressed": "false" }, () => showRivals(), "All rivals");
     const stage = html("div", { class: "flow" });
     const [title, inside] = [html("h2"), html("div", { class: "inside" })];
     const choices = [
@@ -98,7 +100,7 @@
       html("header", {}, title, html("span", { class: "units" }, choices), stepper("back", "Open the previous step", -1), stepper("next", "Open the next step", 1), button({ class: "action" }, () => close(), "Close")),
       inside,
     );
-    const transport = html("div", { class: "transport" }, play, stepper("back", "Previous step", -1), stepper("next", "Next step", 1), slider);
+    const transport = html("div", { class: "transport" }, play, stepper("back", "Previous step", -1), stepper("next", "Next step", 1), slider, rivals);
     const controls = html("div", { class: "player" }, transport, caption, html("div", { class: "scope" }, zoom, html("label", {}, "Unit", unitBox)));
     root.classList.add("network");
     root.replaceChildren(controls, stage, sheet);
@@ -174,8 +176,7 @@
       const behavior = calm.matches ? "instant" : "smooth";
       if (!flow.tall) return stage.scrollTo({ left: flow.edges[position] - stage.clientWidth / 2, behavior });
       const { top, bottom } = opener(position).getBoundingClientRect();
-      const cover = open ? sheet : document.querySelector(".guide");
-      const [low, high] = [controls.offsetHeight + 8, (cover?.getBoundingClientRect().top ?? innerHeight) - (open ? 8 : 60)];
+      const [low, high] = [controls.offsetHeight + 8, open ? sheet.getBoundingClientRect().top - 8 : innerHeight - encdec.covered() - 60];
       if (top < low || bottom > high) scrollBy({ top: top < low || bottom - top > high - low ? top - low : bottom - high, behavior });
     };
 
@@ -240,9 +241,14 @@
     const follow = (chosen) => {
       unit = chosen;
       unitBox.value = unit < 0 ? "" : unit;
-      run = prepare(data, vectors, unit);
+      run = prepare(data, vectors, unit, slight);
       layOut();
       remember();
+    };
+    const showRivals = () => {
+      rivals.ariaPressed = slight = !slight;
+      run = prepare(data, vectors, unit, slight);
+      layOut();
     };
 
     const activate = (target) => {
@@ -345,7 +351,7 @@
         vectors = next.vectors ? unpackAll(next.vectors) : same ? vectors : null;
         [data, asked] = [next, false];
         Object.assign(unitBox, { max: data.units - 1, value: unit < 0 ? "" : unit });
-        run = prepare(data, vectors, unit);
+        run = prepare(data, vectors, unit, slight);
         layOut();
       },
       save: (format) => save(flow.node, run.title, "network", format),

@@ -31,7 +31,7 @@
     Object.assign(cards, {
       c: { layer: 0, lane: 2, symbol: "c", name: "the source", values: run.context, kind: "context", own: true, says: "same at every step" },
       maxout: { layer: 5, lane: 1, symbol: "s", name: "maxout", values: run.vectors?.maxout[step.index], own: true, says: "of h, e and c" },
-      softmax: { layer: 6, lane: 1, symbol: "p", name: "softmax", choices: [step.chosen, ...step.rivals], says: `over ${run.vocabulary} tokens` },
+      softmax: { layer: 6, lane: 1, symbol: "p", name: "softmax", choices: [step.chosen, ...step.allRivals], says: `over ${run.vocabulary} tokens` },
     });
     return { cards, wires: `${wires} c>in:rail now>maxout maxout>softmax` };
   };
@@ -60,7 +60,7 @@
       return [
         box(inner[0], top + row - 6, inner[2], 3, "track", { rx: 1.5 }),
         box(inner[0], top + row - 6, inner[2] * choice.probability, 3, i ? "rival-bar" : "", { rx: 1.5, fill: i ? null : colour }),
-        text(inner[0], top + row - 10, `share ${i ? "" : "strong"}`, shorten(choice.label, "600 10.5px", inner[2] - 38)),
+        text(inner[0], top + row - 10, `share ${i ? "" : "strong"}`, shorten(choice.label, "600 12px", inner[2] - 44)),
         text(inner[0] + inner[2], top + row - 10, "percent end", choice.percent),
       ];
     });
@@ -72,7 +72,7 @@
       text(x + 7, y + 15.5, "card-name", svg("tspan", { class: `symbol ${card.kind || "ink"}-fill` }, card.symbol), ` ${card.name}`),
       picture ? picture.node : bars || box(...inner, "zero waiting"),
       followed && picture.ring(run.unit),
-      text(x + 7, y + height - 7, `card-says ${followed ? "strong" : ""}`, followed ? `unit ${run.unit}: ${decimal(value)}` : shorten(card.says, "10.5px", width - 9)),
+      text(x + 7, y + height - 7, `card-says ${followed ? "strong" : ""}`, followed ? `unit ${run.unit}: ${decimal(value)}` : shorten(card.says, "12px", width - 9)),
     );
   };
 

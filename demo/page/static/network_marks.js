@@ -4,8 +4,8 @@
 // one across it into a point, so that one river serves both the wide and the tall picture.
 {
   const { svg, text, box, point, measure, squeezed, fitted, wrap } = encdec.drawing;
-  const FONTS = { chip: "600 13px", rival: "500 11.5px", guess: "italic 560 11px" };
-  const SLIGHT = 0.01; // a less probable rival is drawn quietly
+  const FONTS = { chip: "600 14px", rival: "500 12px", guess: "italic 560 12px" };
+  const SLIGHT = 0.01; // a less probable rival is drawn only when asked for, and quietly
 
   // A line through [u, v] stations that is level at each, since the state only changes inside a step.
   const through = (stations, xy) =>
@@ -79,11 +79,11 @@
         return box(x + 2 + i * thick, y + height - 3 - tall, thick - 0.5, tall, `${gate}-fill`, { rx: 1 });
       }
       const [row, top] = [(height - 7) / 2, y + 3 + (i * (height - 5)) / 2];
-      const written = value > 0.995 ? "1.0" : value.toFixed(2).slice(width < 46 ? 1 : 0);
+      const written = value > 0.995 ? "1.0" : value.toFixed(2).slice(width < 48 ? 1 : 0);
       return [
         box(x + 3, top, (width - 6) * value, row, `${gate}-meter`, { rx: 3 }),
-        text(x + 5.5, top + row - 3.5, `gate ${gate}-fill`, gate),
-        text(x + width - 4.5, top + row - 3.5, "gate-value end", written),
+        text(x + 4.5, top + row - 3, `gate ${gate}-fill`, gate),
+        text(x + width - 3.5, top + row - 3, "gate-value end", written),
       ];
     };
     return [box(x, y, width, height, "cell", { rx: width < 30 ? 3 : 7 }), meter("z", step.update, 0), meter("r", step.reset, 1)];
@@ -124,7 +124,7 @@
       },
       svg("title", {}, `${choice.label}: ${choice.percent}`),
       box(x, y, width, height, "plate", { rx: 6 }),
-      fitted(x + width / 2, y + height - 20, "rival-name middle", choice.label, FONTS.rival, width - 3),
+      fitted(x + width / 2, y + height - 22, "rival-name middle", choice.label, FONTS.rival, width - 3),
       chance(choice, x + 5, y + height - 6, width - 10),
     );
 
@@ -142,7 +142,7 @@
       "g",
       { class: "guess", "data-guess": step.guess },
       svg("title", {}, step.guess),
-      (lines.length > most ? [["…"], ...written] : written).map((line, i) => squeezed(text(x, y + 13 * i, css, line), FONTS.guess, width)),
+      (lines.length > most ? [["…"], ...written] : written).map((line, i) => squeezed(text(x, y + 14 * i, css, line), FONTS.guess, width)),
     );
   };
 

@@ -35,13 +35,13 @@
       if (reads) {
         const [a, b] = [step.continues ? y - ROW / 2 + 0.5 : y - 13, step.continued ? y + ROW / 2 - 0.5 : y + 13];
         const said = marks.guess(step, words + chip + 9, y + 4, width - words - chip - 9, 3, "");
-        said?.setAttribute("transform", `translate(0 ${-6.5 * (said.children.length - 2)})`);
+        said?.setAttribute("transform", `translate(0 ${-7 * (said.children.length - 2)})`);
         const word = marks.chip(step, words, a, chip, b - a, true);
         return from(step.at, fed, marks.stepOpener(side, step, area, body, straight(words, y, cellLeft + CELL + 1, y), word), said);
       }
       const room = width - words - chip - 4;
-      const rivals = step.rivals.slice(0, Math.max(1, Math.floor(room / 56)));
-      const each = Math.min(room / rivals.length, 100);
+      const rivals = step.rivals.slice(0, Math.max(1, Math.floor(room / 60)));
+      const each = Math.min(room / (rivals.length || 1), 100);
       const word = [marks.chip(step, words, y - 20, chip, 23, true), marks.chance(step.chosen, words + 3, y + 17, chip - 6, step.colour)];
       return from(
         step.at,
@@ -57,9 +57,9 @@
       const [room, middle] = [band.share * width - 2, width * (1 - (band.near + band.far) / 2)];
       const name = band.index < 0 ? "unwritten" : band.text;
       return (
-        room > 19 && [
-          room > Math.min(measure(name, "10.5px"), 30) && text(middle, wide + 11, "share middle", shorten(name, "10.5px", room)),
-          text(middle, wide + 24, "share strong middle", share(band.share)),
+        room > 24 && [
+          room > Math.min(measure(name, "12px"), 30) && text(middle, wide + 11, "share middle", shorten(name, "12px", room)),
+          text(middle, wide + 25, "share strong middle", share(band.share)),
         ]
       );
     });

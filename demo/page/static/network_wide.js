@@ -9,7 +9,7 @@
   const AXIS = 228;
   const CELL = 36; // its height
   const BANKS = { encoder: [200, 42], decoder: [272, 430] }; // where new bands enter, and the far bank
-  const [LABELS, FUNNEL, CONTEXT] = [84, 34, 58]; // widths between the two sides
+  const [LABELS, FUNNEL, CONTEXT] = [92, 30, 58]; // widths between the two sides
   const MIDDLE = LABELS + 2 * FUNNEL + CONTEXT;
   const C = [AXIS - 74, AXIS + 74];
   const RAIL = AXIS + CELL / 2 + 15;
@@ -42,7 +42,7 @@
   // A whole word, with dots where it was cut into pieces.
   const slanted = (side, { first, last }, us, y, angle) => {
     const pieces = side.steps.slice(first, last + 1).map((step) => step.label);
-    const name = fitted(0, 4, `slanted ${side.name === "encoder" ? "end" : ""}`, pieces.join("·"), "500 11.5px", 72);
+    const name = fitted(0, 4, `slanted ${side.name === "encoder" ? "end" : ""}`, pieces.join("·"), "500 12px", 72);
     return svg("g", { transform: `translate(${point((us[first] + us[last + 1]) / 2, y)}) rotate(${angle})` }, name);
   };
 
@@ -87,7 +87,7 @@
       step.at,
       wires,
       marks.stepOpener(side, step, [left, top - 67, width, CELL + 72], body, straight(x, top, x, top - 16), word),
-      svg("g", { "data-rivals": step.index }, step.rivals.map((choice, i) => marks.rival(step, choice, x - wide / 2, top - 102 - 34 * i, wide, 33, run.live))),
+      svg("g", { "data-rivals": step.index }, step.rivals.map((choice, i) => marks.rival(step, choice, x - wide / 2, top - 102 - 35 * i, wide, 34, run.live))),
     );
   };
 
@@ -122,14 +122,14 @@
     const largest = marks.bands(side).sort((a, b) => b.share - a.share).slice(0, 11);
     const named = largest.filter((band) => band.share >= 0.005).sort((a, b) => a.index - b.index);
     const ys = named.map((band) => across((band.near + band.far) / 2));
-    ys.forEach((y, i) => (ys[i] = Math.max(y, i ? ys[i - 1] + 12 : across(1) + 6)));
-    for (let i = ys.length - 1; i >= 0; i--) ys[i] = Math.min(ys[i], ys[i + 1] ? ys[i + 1] - 12 : across(0) - 5);
+    ys.forEach((y, i) => (ys[i] = Math.max(y, i ? ys[i - 1] + 13 : across(1) + 6)));
+    for (let i = ys.length - 1; i >= 0; i--) ys[i] = Math.min(ys[i], ys[i + 1] ? ys[i + 1] - 13 : across(0) - 5);
     return named.map((band, i) =>
       svg(
         "g",
         { "data-band": `encoder ${band.index}`, class: "band-label" },
         band.index >= 0 && svg("circle", { cx: x + 7, cy: ys[i], r: 3, fill: band.colour }),
-        band.index < 0 ? text(x + 4, ys[i] + 3.7, "share", "unwritten") : fitted(x + 13, ys[i] + 3.7, "share", band.text, "10.5px", 46),
+        band.index < 0 ? text(x + 4, ys[i] + 3.7, "share", "unwritten") : fitted(x + 13, ys[i] + 3.7, "share", band.text, "12px", 50),
         text(x + LABELS + 1, ys[i] + 3.7, "share strong end", share(band.share)),
       ),
     );
@@ -153,7 +153,7 @@
     const lastCell = (reading.at(-2) + end) / 2 + half;
     const within = (x, words) => Math.min(x, width - measure(words, "12px") - 2);
     const key = (x, y, words) => text(within(x, words), y, "key", words);
-    const above = tight ? "Bars: each token’s probability. Above: one step’s rivals" : "Above each token: its probability, and its rivals";
+    const above = tight ? "Bars: each token’s probability. Above: one step’s rivals" : `Above each token: its probability, and its rivals${run.slight ? "" : " over 1%"}`;
     const readouts = { encoder: svg("g", { class: "readout" }), decoder: svg("g", { class: "readout" }) };
 
     const node = svg(

@@ -2,7 +2,7 @@
 {
   const LARGEST_FILE = 2_000_000; // as in lists.py; one byte more is sent, so that the host refuses it
   const PATIENCE = 10_000; // milliseconds
-  const RUN = ["text", "prefix", "beam", "penalty"]; // the settings that decide what the search finds
+  const RUN = ["task", "text", "prefix", "beam", "penalty"]; // the settings that decide what the search finds
 
   const encoded = (file) =>
     new Promise((resolve, reject) => {
@@ -53,11 +53,15 @@
       );
     };
 
+    // On a phone the tabs and the views' pills scroll sideways.
+    const centre = (item) => item && (item.parentElement.scrollLeft = item.offsetLeft + (item.offsetWidth - item.parentElement.clientWidth) / 2);
+
     const selectTab = (view) => {
       for (const tab of tabs) {
         const chosen = tab.dataset.views.split(" ").includes(view);
         Object.assign(tab, { ariaSelected: chosen, tabIndex: chosen ? 0 : -1 });
         if (chosen) lastView.set(tab, view);
+        if (chosen) centre(tab);
       }
     };
 
@@ -126,10 +130,13 @@
       [shown, changes] = [answer, []];
       settings = encdec.settings = answer.settings;
       if (!("text" in panel.edits()) && box.value !== settings.text) box.value = settings.text;
+      root.dataset.shows = settings.task;
+      box.inputMode = settings.task === "digits" ? "numeric" : "text";
       selectTab(settings.tab);
       if (answer.faults.length) tell(answer.faults);
       const parts = { "ed-answer": answer.answer, "ed-pieces": answer.pieces, "ed-view": answer.html };
       const drawing = panel.draw({ parts, widgets: answer.widgets, reveal: !(first && embedded) });
+      centre(root.querySelector('.navigation .pills [aria-pressed="true"]'));
       hold();
       await drawing;
       if (mine !== turn) return;
@@ -190,7 +197,7 @@
     encdec.keep = (set) => {
       if (waiting) return;
       const link = new URLSearchParams(shown.link);
-      for (const [key, value] of Object.entries(set)) (settings[key] = value) === -1 ? link.delete(key) : link.set(key, value);
+      for (const [key, value] of Object.entries(set)) (settings[key] = value) === -1 && !settings.guide ? link.delete(key) : link.set(key, value);
       shown.link = `${link}`;
       keepAddress(shown);
     };
@@ -242,25 +249,33 @@
       };
     }
     part("translate").onclick = () => send({ set: { text: box.value } });
-    part("more")?.addEventListener("click", ({ target }) => {
-      target.ariaExpanded = part("chips").classList.toggle("all");
-      target.textContent = target.ariaExpanded === "true" ? "Fewer" : "More";
-    });
-    part("copy").onclick = async ({ target }) => {
-      await (Object.keys(panel.edits()).length ? send({}) : panel.settled());
-      const link = location.origin + location.pathname + (shown.link ? `?${shown.link}` : "");
-      const long = Object.keys(shown.unlinked).join(" and ").replaceAll("_", " ");
-      tell(long ? [`The link leaves out what is too long for one: ${long}.`] : [], "");
-      try {
-        await navigator.clipboard.writeText(link);
-        target.textContent = "Copied";
-        setTimeout(() => (target.textContent = "Copy link"), 1500);
-      } catch {
-        prompt("Copy this link:", link); // the clipboard needs HTTPS or localhost
-      }
+    // A phone keeps the examples folded, and folds them again once one is chosen.
+    const unfold = (open) => (part("examples").ariaExpanded = part("chips").classList.toggle("unfolded", open));
+    part("examples").onclick = () => unfold();
+    part("chips").addEventListener("click", ({ target }) => target.matches(".chip") && unfold(false));
+
+    const query = (parts) => (parts.length ? `?${parts.join("&")}` : "");
+    const offerCopy = (button, what, written) => {
+      const label = button.textContent;
+      button.onclick = async () => {
+        await (Object.keys(panel.edits()).length ? send({}) : panel.settled());
+        const text = written((...more) => location.origin + location.pathname + query([shown.link, ...more].filter(Boolean)));
+        const long = Object.keys(shown.unlinked).join(" and ").replaceAll("_", " ");
+        tell(long ? [`The link leaves out what is too long for one: ${long}.`] : [], "");
+        try {
+          await navigator.clipboard.writeText(text);
+          button.textContent = "Copied";
+          setTimeout(() => (button.textContent = label), 1500);
+        } catch {
+          prompt(`Copy this ${what}:`, text); // the clipboard needs HTTPS or localhost
+        }
+      };
     };
+    offerCopy(part("copy"), "link", (link) => link());
+    offerCopy(part("embed"), "code", (link) => encdec.drawing.html("iframe", { src: link("embed=1"), title: "encdec", width: "100%", height: 720, style: "border: 0" }).outerHTML);
 
     root.classList.toggle("embedded", embedded);
+    root.dataset.shows = settings.task;
     box.value = settings.text ?? "";
     refresh();
   };

@@ -20,10 +20,16 @@ window.encdec = { widgets: {} };
     encdec.tip(owner?.dataset.tip, owner?.getBoundingClientRect(), owner);
   };
 
+  // The height that the guide takes from the foot of the window. In a low window it stands at the side instead.
+  encdec.covered = () => {
+    const dock = document.querySelector(".guide");
+    return dock?.offsetLeft === 0 ? dock.offsetHeight : 0;
+  };
+
   // As scrollIntoView to the nearest edge, which in a frame would also scroll the page around it.
   encdec.reveal = (element, behavior = "instant") => {
     const { top, bottom } = element.getBoundingClientRect();
-    const free = innerHeight - (document.querySelector(".guide")?.offsetHeight ?? 0) - 8;
+    const free = innerHeight - encdec.covered() - 8;
     if (top < 0 || bottom > free) scrollBy({ top: Math.min(top - 8, Math.max(bottom - free, top < 0 ? top - 8 : 0)), behavior });
   };
 

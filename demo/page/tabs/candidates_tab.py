@@ -11,9 +11,8 @@ from encdec.candidates import Verdict, count_samples, rank_translations
 from encdec.export import Table
 from encdec.plot.candidate_charts import candidate_bars
 from encdec.plot.pieces import label, number, percent
-from encdec.plot.tree_charts import MOST_STEPS, PRUNED_SHOWN, search_tree
 
-from .. import settings
+from .. import glossing, settings
 from ..markup import (
     bar,
     button,
@@ -23,16 +22,17 @@ from ..markup import (
     note,
     notice,
     sets,
-    shaded_tokens,
     shading_key,
     span,
     table,
     tag,
 )
 from ..scene import Scene, Tab, View
+from . import beam_view
 
 MOST_TYPED = 10
 SAMPLES = 50
+UNTEMPERED = "The probabilities are the model's own, before the temperature and top-k changed the dice."
 
 
 def _alternative(node: Node, taken: bool) -> Markup:
@@ -83,7 +83,7 @@ def ranked_list(scene: Scene) -> Markup:
                     aria_pressed=str(chosen).lower(),
                     aria_label=f"Choose {hypothesis.text}",
                 ),
-                div("", shaded_tokens(hypothesis, tips, focusable=chosen)),
+                glossing.shaded(scene, scene["text"], hypothesis, tips=tips, focusable=chosen),
                 span("number", percent(hypothesis.log_prob), bar(hypothesis.probability)),
                 *([span("number", number(hypothesis.score, 3)), _share(share)] if detailed else []),
                 data_send=None if chosen else choose,
@@ -106,16 +106,6 @@ def ranked_list(scene: Scene) -> Markup:
 
 def _share(share: float) -> Markup:
     return span("number", percent(math.log(max(share, 1e-300))), bar(share))
-
-
-def tree(scene: Scene) -> Markup:
-    cut = f" Only the first {MOST_STEPS} steps are drawn." if scene.tree.nodes[-1].step > MOST_STEPS else ""
-    key = note(
-        "Solid green is the chosen candidate and pale green the others. Grey paths survived a step and died later. "
-        f"Faded ones were pruned at once: the {PRUNED_SHOWN} most probable at each step. A dot marks a piece that "
-        f"carries on a word. A wide tree scrolls sideways, and the arrow keys move through it.{cut}"
-    )
-    return join([scene.show(search_tree(scene.tree, scene.rank)), key])
 
 
 def _outcome(scene: Scene, verdict: Verdict) -> str:
@@ -159,7 +149,9 @@ def why_not(scene: Scene) -> Markup:
             else "The model's own first choice."
         )
         outcome = first if mine == best else _outcome(scene, verdict)
-        tokens = shaded_tokens(mine, marked=verdict.left_at and verdict.left_at - 1, focusable=True)
+        tokens = glossing.shaded(
+            scene, scene["text"], mine, marked=verdict.left_at and verdict.left_at - 1, focusable=True
+        )
         said = join([div("large", tokens), note(outcome), *map(notice, verdict.warnings)])
         rows.append([said, percent(mine.log_prob), number(mine.score, 3)])
     numbers = {
@@ -176,10 +168,15 @@ def why_not(scene: Scene) -> Markup:
 
 
 def samples(scene: Scene) -> Markup:
-    counts = count_samples(scene.translator, scene["text"], SAMPLES, scene["seed"], prefix=scene["prefix"])
+    temperature, top_k = scene["temperature"], scene["top_k"] if scene["top_k"] > 0 else None
+    if not scene["top_k"]:
+        raise InputError("Top-k must be 1 or more. Empty its box to draw from every token.")
+    counts = count_samples(
+        scene.translator, scene["text"], SAMPLES, scene["seed"], scene["prefix"], temperature, top_k
+    )
     rows = (
         [
-            shaded_tokens(sample),
+            glossing.shaded(scene, scene["text"], sample),
             join([f"{drawn} of {SAMPLES}", bar(drawn / SAMPLES)]),
             percent(sample.log_prob),
         ]
@@ -201,7 +198,7 @@ def samples(scene: Scene) -> Markup:
             button("Draw again", sets(seed=(scene["seed"] + 1) % 10**9), data_focus="again"),
         ),
         table(["Sample", "Drawn", "Probability"], rows, numeric=(1, 2)),
-        shading_key(),
+        div("sides", shading_key(), note(UNTEMPERED) if top_k or temperature != 1 else ""),
     )
 
 
@@ -216,12 +213,7 @@ TAB = Tab(
             hidden=[settings.choice("numbers", "", {"one": "", "all": ""})],
             most_tokens=MAX_OUTPUT_TOKENS,
         ),
-        View(
-            "tree",
-            "Search tree",
-            "The search grows left to right, keeping the most probable paths: click any token to continue from it.",
-            tree,
-        ),
+        beam_view.VIEW,
         View(
             "why-not",
             "Why not mine?",
@@ -244,6 +236,10 @@ TAB = Tab(
             "Samples",
             "Instead of searching, the model rolls dice at each token, so probable translations come up more often.",
             samples,
+            inputs=[
+                settings.slider("temperature", "Temperature: low is safe, high is wild", 1.0, 0.1, 2, 0.1),
+                settings.whole("top_k", -1, -1, 10**6, "Top-k, or all"),
+            ],
             options=[settings.whole("seed", 0, 0, 10**9, "Seed")],
             slow=True,
         ),

@@ -1,27 +1,26 @@
 """The Compare tab: the visitor's sentence without gates, with them, and with attention as well."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup
 
-from encdec import Hypothesis, Translator
+from encdec import Hypothesis, Translator, digits
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen, reach
-from encdec.kinds import LANGUAGES
+from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, kept, lengthen, reach
+from encdec.gloss import gloss
 from encdec.plot import comparison_charts as charts
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores, training_rounds
 
-from .. import settings
-from ..markup import card, div, figures, join, note, notice, shaded_tokens, shading_key, span, tag
+from .. import glossing, settings
+from ..markup import card, div, figures, join, note, notice, scrubber, shading_key, span, tag
 from ..scene import Scene, Tab, View
 
 OWN = "This page's model"
 STORED = "A stored example, not your sentence: this site cannot compute a gradient."
-LENGTHEN = settings.slider("clauses", "Lengthen it by clauses", 0, 0, len(CLAUSES), 1, live=True)
+LENGTHEN = settings.whole("clauses", -1, -1, len(CLAUSES))
 ABOUT = {
     "ungated": "Before 2014: plain tanh units",
     "cho": "Cho et al. 2014: z, r and one c",
@@ -39,40 +38,103 @@ def _how_it_differs(own: Translator, small: Translator) -> str:
     return "Not trained as one of the three"
 
 
-def _sentence(scene: Scene, source: str) -> Markup:
-    typed = check_phrase(scene["text"])
-    start = strip_final_punctuation(typed) if scene["clauses"] else typed
-    sentence = tag("p", start, span("added", source.removeprefix(start)), css="large", lang="en")
-    return div("sentence", scene.control(LENGTHEN.key), sentence)
+def _lengthened(scene: Scene, clauses: int) -> str:
+    if scene.translator.config.copies_digits:
+        return digits.lengthen(scene.translator.read(scene["text"]).text, clauses)
+    return lengthen(scene["text"], clauses)
 
 
-def _row(scene: Scene, place: int, name: str, about: str, best: Hypothesis, clauses: int) -> Markup:
-    added = CLAUSES[:clauses]
-    kept = sum(clause.accepts(best.text) for clause in added)
+def contest(scene: Scene) -> tuple[int, str, dict[str, Hypothesis]]:
+    """The clauses added, the sentence, and each model's best. Unless asked, it grows until no two of them agree."""
+    for clauses in range(len(CLAUSES) + 1) if scene["clauses"] < 0 else [scene["clauses"]]:
+        source, trio = _lengthened(scene, clauses), scene.shared.trio
+        best = {key: t.translate(source, *scene.search_settings).hypotheses[0] for key, t in trio.items()}
+        if len({one.text for one in best.values()}) == len(best):
+            break
+    return clauses, source, best
+
+
+def _sentence(scene: Scene, source: str, clauses: int) -> Markup:
+    copies, typed = scene.translator.config.copies_digits, _lengthened(scene, 0)
+    start = strip_final_punctuation(typed) if clauses else typed
+    sentence = tag("p", start, span("yours", source.removeprefix(start)), css="large")
+    added = f"+{4 * clauses} digits" if copies else f"+{clauses} clause{'s' * (clauses != 1)}"
+    return div("sentence", scrubber(LENGTHEN.key, "Lengthen it", clauses, len(CLAUSES), added), sentence)
+
+
+def _row(
+    scene: Scene, place: int, name: str, about: str, source: str, best: Hypothesis, clauses: int = 0
+) -> Markup:
+    counted = clauses and scene.translator.word_list
+    found = kept(gloss(scene.translator, source, best.text), clauses) if counted else []
     swatch = span("swatch", style=f"background:{charts.LOOKS[place][0]}")
     return div(
         "contender",
         div("", tag("h3", swatch, name), span("note", about)),
-        div("said", shaded_tokens(best), lang=scene.translator.config.languages[1]),
+        glossing.shaded(scene, source, best),
         div(
             "number",
             tag("b", percent(best.log_prob)),
-            span("note", f"clauses kept: {kept} of {len(added)}" if added else "probability"),
+            span("note", f"clauses kept: {sum(found)} of {clauses}" if found else "probability"),
         ),
     )
 
 
-def _fading(found: Mapping[str, Reach]) -> Markup:
-    norms = [found[LABELS[key]].norms.clip(1e-30) for key in ("cho", "ungated")]
-    gated, ungated = (percent(math.log(x[0] / x.max())) for x in norms)
-    return note(
-        f"Here the first word has {gated} of the strongest word's effect with gates, and {ungated} without. "
-        * (len(norms[0]) > 1),
-        "Textbooks expect less reach without gates, yet here most words have more. "
-        * bool((norms[1] > norms[0]).mean() > 0.5),
-        "The norm is how far a small change in a word's embedding moves the last state. It says that a word has an "
-        "effect, not that the effect is of use.",
+def _fading(found: Mapping[str, tuple[Reach, Reach]]) -> Markup:
+    """What training changed, from the first word's reach."""
+    (plain, plain_trained), (gated, gated_trained) = (
+        [float(one.norms[0]) for one in found[key]] for key in found
     )
+
+    def times(one: float, other: float) -> str:
+        ratio = max(one, other, 1e-30) / max(min(one, other), 1e-30)
+        factor = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}"
+        return (
+            "about as strongly"
+            if ratio < 1.2
+            else f"{factor} times {'more' if one > other else 'less'} strongly"
+        )
+
+    return note(
+        tag("b", "Before training"),
+        f" (dashed), the first word reaches the end {times(gated, plain)} with gates, against none: learning needs "
+        "that gradient to get started. ",
+        tag("b", "After training"),
+        f", it reaches {times(plain_trained, plain)} than before without gates, and {times(gated_trained, gated)} with "
+        "them. The norm is how far a small change in a word moves the last state: an effect, which may be of no use.",
+    )
+
+
+def _copying(scene: Scene, models: Mapping[str, Translator]) -> Markup:
+    scores = {name: read_scores(t.folder, t.fingerprint)[digits.BY_LENGTH] for name, t in models.items()}
+    limits = (
+        (
+            str(
+                max(
+                    (n for n, right in zip(one["lengths"], one["right"], strict=True) if right >= 0.5),
+                    default=0,
+                )
+            ),
+            name,
+        )
+        for name, one in scores.items()
+    )
+    gated = models[LABELS["cho"]]
+    reading = card(
+        "The longest tested string that it gets right half the time",
+        figures(*limits),
+        tag(
+            "p",
+            f"Every digit is as easy as any other, and all three trained on every length up to {digits.LONGEST}. "
+            f"What runs out is room: without attention, the whole string must pass through the "
+            f"{gated.config.hidden_size} numbers of c. This is the bottleneck.",
+        ),
+        note(
+            f"{scores[LABELS['cho']]['strings']} random strings of each length, at beam 5. Short ones repeat training "
+            "strings. Each model was trained once, on the same batches, and longer training would move the curves.",
+        ),
+    )
+    return div("pair", scene.show(charts.right_by_length(scores)), reading)
 
 
 def _verdict(scores: Mapping[str, Any], better: str, worse: str, change: str) -> str:
@@ -121,8 +183,8 @@ def _own_models(scene: Scene) -> Markup:
             place,
             name,
             f"{LABELS[t.config.architecture]}, {t.config.hidden_size:,} units",
+            source,
             best[name],
-            0,
         )
         for place, (name, t) in enumerate(models.items())
     ]
@@ -139,45 +201,56 @@ def _own_models(scene: Scene) -> Markup:
 
 
 def draw(scene: Scene) -> Markup:
-    own = scene.translator
+    own, copies = scene.translator, scene.translator.config.copies_digits
     if scene.shared.task.rivals:
         return _own_models(scene)
-    if tuple(own.config.languages) != LANGUAGES:
+    if not (trio := scene.shared.trio):
         return note(
-            "The three models to compare translate English to French, and this page's model does not."
+            "The three models to compare translate English to French, and this page's model does not. "
+            "Switch to digits to see three that need no language."
         )
-    source, trio = lengthen(scene["text"], scene["clauses"]), scene.shared.trio
-    best = {key: t.translate(source, *scene.search_settings).hypotheses[0] for key, t in trio.items()}
+    clauses, source, best = contest(scene)
     rows = [
-        _row(scene, place, LABELS[key], ABOUT[key], best[key], scene["clauses"])
+        _row(scene, place, LABELS[key], ABOUT[key], source, best[key], clauses)
         for place, key in enumerate(trio)
     ]
     models = {LABELS[key]: translator for key, translator in trio.items()}
     if all(own.fingerprint != translator.fingerprint for translator in trio.values()):
         said = scene.shared.search(source, *scene.search_settings).translation.hypotheses[0]
-        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), said, scene["clauses"]))
-        models[OWN] = own
+        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said, clauses))
+        models |= {} if copies else {OWN: own}
     reached, found = scene.shared.reach(source)
     stored = notice(STORED) if reached != source else ""
-    kept = " A clause is kept if its key words, model-labelled, are in the French." * bool(scene["clauses"])
-    caveat = note("A model can be sure and wrong.", kept)
+    reaching = charts.reach(
+        {LABELS[key]: pair[1] for key, pair in found.items()}, [pair[0] for pair in found.values()]
+    )
+    counted = " A clause is kept if the word list marks none of its words as lost." * bool(
+        clauses and own.word_list
+    )
+    caveat = note("A model can be sure and wrong.", counted)
     looking = note(
         "Each row shows which source states that model drew on to write one token. The others have no such thing. "
         "Its encoder reads only forwards, unlike Bahdanau's, so the look can fall a word late."
     )
     return join(
         [
-            div("card contenders", _sentence(scene, source), *rows, div("sides", caveat, shading_key())),
+            div(
+                "card contenders",
+                _sentence(scene, source, clauses),
+                *rows,
+                div("sides", caveat, shading_key()),
+            ),
+            _copying(scene, models) if copies else "",
             div(
                 "pair explained",
-                div("stack", scene.show(charts.reach(found)), stored, _fading(found)),
+                div("stack", scene.show(reaching), stored, _fading(found)),
                 div(
                     "stack",
                     scene.show(charts.attention(trio["attention"].trace(source, best["attention"]))),
                     looking,
                 ),
             ),
-            _scores(scene, models),
+            "" if copies else _scores(scene, models),
         ]
     )
 

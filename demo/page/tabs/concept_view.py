@@ -18,7 +18,7 @@ from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart, shorten
 from encdec.plot.pieces import number, percent
 
-from .. import settings
+from .. import glossing, settings
 from ..markup import bar, button, card, div, figures, fold, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
 from ..shared import Shared
@@ -97,20 +97,14 @@ def _maker(scene: Scene, alone: bool) -> Markup:
 
 def _outcome(scene: Scene, turned: dict[Concept, float], result: Translation) -> Markup:
     terms = (f" {'−' if amount < 0 else '+'} {abs(amount):g} × {k.name}" for k, amount in turned.items())
-    best, language = result.hypotheses[0], scene.translator.config.languages[1]
+    best = result.hypotheses[0]
     what = join(
         [tag("b", "An edit of c: "), "c", *terms] if turned else [tag("b", "c, unedited."), " Drag a dial."]
     )
     return div(
         "card edited",
         div("sides", span("note", what), span("note", f"probability {percent(best.log_prob)}")),
-        tag(
-            "p",
-            best.text,
-            "" if best.finished else span("flag", "cut off"),
-            css="large outcome",
-            lang=language,
-        ),
+        glossing.outcome(scene, scene["text"], best),
         aria_live="polite",
     )
 

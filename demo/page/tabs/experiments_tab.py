@@ -1,4 +1,4 @@
-"""The Experiments tab: intervene on the gates, compare two phrases, drop words, study and probe."""
+"""The Experiments tab: intervene on the gates, compare two phrases, drop words, squeeze c, study and probe."""
 
 import re
 from itertools import zip_longest
@@ -14,10 +14,10 @@ from encdec.plot.gate_charts import differences
 from encdec.plot.pieces import labels, number, percent
 from encdec.survey import SIDES
 
-from .. import settings
-from ..markup import button, card, div, figures, join, note, notice, sets, span, table, tag
+from .. import glossing, settings
+from ..markup import button, card, div, figures, join, note, notice, sets, span, table
 from ..scene import Scene, Tab, View
-from . import study_views, swap_section
+from . import squeeze_view, study_views, swap_section
 
 MOST_REWRITTEN = 150  # words × tokens; past it, a shortened phrase is translated when asked for
 INTERVENTION = [
@@ -45,12 +45,10 @@ def parse_units(written: str, size: int) -> list[int] | None:
     return sorted(units) or None
 
 
-def _outcome(title: str, hypothesis: Hypothesis) -> Markup:
-    written = hypothesis.text or span("note", "(the network wrote nothing)")
-    cut = "" if hypothesis.finished else span("flag", "cut off")
+def _outcome(scene: Scene, title: str, hypothesis: Hypothesis) -> Markup:
     return card(
         span("side", title),
-        tag("p", written, cut, css="large outcome"),
+        glossing.outcome(scene, scene["text"], hypothesis),
         note(f"probability {percent(hypothesis.log_prob)}"),
     )
 
@@ -87,7 +85,7 @@ def _untouched(scene: Scene) -> Markup:
     )
     best = scene.own_best
     invitation = card(span("side", "Nothing is changed yet. In the encoder, try"), div("row", *chips))
-    return div("pair", _outcome("Untouched", best), invitation)
+    return div("pair", _outcome(scene, "Untouched", best), invitation)
 
 
 def _changed(scene: Scene, kind: str) -> Markup:
@@ -111,7 +109,11 @@ def _changed(scene: Scene, kind: str) -> Markup:
     )
     return join(
         [
-            div("pair", _outcome("Untouched", effect.original), _outcome("With your change", effect.changed)),
+            div(
+                "pair",
+                _outcome(scene, "Untouched", effect.original),
+                _outcome(scene, "With your change", effect.changed),
+            ),
             card(f"In {which} {scene['where']} units: {done}", measures),
             scene.show(charts.token_probabilities(effect, scene.tree.translation.source)),
         ]
@@ -134,7 +136,7 @@ def comparison(scene: Scene) -> Markup:
             )
         )
     outcomes = (
-        card(span("side", name), note(trace.source), tag("p", trace.target, css="large outcome"))
+        card(span("side", name), note(trace.source), glossing.sentence(scene, trace.source, trace.target))
         for name, trace in (("First", result.first), ("Second", result.second))
     )
     cosine = card(
@@ -161,12 +163,13 @@ def comparison(scene: Scene) -> Markup:
 def occlusion(scene: Scene) -> Markup:
     result = occlude(scene.translator, scene["text"], scene.chosen, *scene.search_settings)
 
-    def rewritten(place: int) -> Markup | str:
+    def rewritten(place: int) -> Markup:
         if len(result.words) * len(result.target.tokens) <= MOST_REWRITTEN:
-            return result.translations[place]
+            return glossing.sentence(scene, None, result.translations[place], "")
         if place != scene["dropped"]:
             return button("Show", sets(dropped=place))
-        return scene.shared.search(result.shortened[place], *scene.search_settings).translation.text
+        found = scene.shared.search(result.shortened[place], *scene.search_settings)
+        return glossing.sentence(scene, None, found.translation.text, "")
 
     rows = (
         [word, rewritten(place), number(change.sum(), 1, sign=True)]
@@ -225,6 +228,7 @@ TAB = Tab(
             hidden=[settings.whole("dropped", -1, -1, MAX_OCCLUDED_WORDS, outdated_by=("text",))],
             slow=True,
         ),
+        squeeze_view.VIEW,
         study_views.STUDY,
         study_views.PROBE,
     ],

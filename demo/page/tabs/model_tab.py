@@ -8,12 +8,11 @@ from encdec.base.config import ARCHITECTURES
 from encdec.comparison import TEST_SET
 from encdec.plot import model_charts as charts
 from encdec.publishing.card import KINDS_MAYBE_SEEN, kinds_held_out
-from encdec.store.records import KINDS, read_scores, training_data, training_history, training_rounds
+from encdec.store.records import KINDS, read_scores, training_data, training_rounds
 
 from ..assets import read_static
-from ..markup import bar, button, card, div, figures, join, note, sets, span, table, tag
+from ..markup import bar, button, card, div, figures, fold, join, note, sets, span, table, tag
 from ..scene import Scene, Tab, View
-from . import learning_section
 
 MOST_FAILURES = 200
 
@@ -127,23 +126,13 @@ def _failures(scene: Scene) -> Markup:
     )
 
 
-def _training(scene: Scene, rounds: list[dict[str, Any]]) -> Markup:
-    history = training_history(rounds)
+def _data(rounds: list[dict[str, Any]]) -> Markup:
     rows = (
         [part["name"], f"{part['pairs']:,}", part["credit"] or "not stated"] for part in training_data(rounds)
     )
-    title = f"Trained for {history[-1]['step']:,} steps, {round(history[-1]['minutes'], 1):g} minutes, on"
-    watched = learning_section.draw(scene)
-    curves = [None if "loss" in scene.widgets else charts.loss_curve(history), charts.score_curve(history)]
-    shown = [scene.show(curve) for curve in curves if curve]
-    again = "A dotted line starts a new round, which raises the learning rate again and can change the data."
-    return join(
-        [
-            watched,
-            div("pair" if shown[1:] else "stack", *shown),
-            note(again) if rounds[1:] else "",
-            card(title, table(["Data", "Pairs", "Credit"], rows, numeric=(1,))),
-        ]
+    return fold(
+        "What it was trained on, with credits",
+        card("", table(["Data", "Pairs", "Credit"], rows, numeric=(1,))),
     )
 
 
@@ -160,7 +149,7 @@ def draw(scene: Scene) -> Markup:
             _design(scene, scores),
             _quality(scene, scores) if scores else "",
             _kinds(scene, recorded[KINDS]) if KINDS in recorded else "",
-            _training(scene, rounds) if rounds else "",
+            _data(rounds) if rounds else "",
         ]
     )
 
@@ -171,9 +160,8 @@ TAB = Tab(
         View(
             "model",
             "Model",
-            "What this model is made of, how well it translates, and how it learned.",
+            "What this model is made of, how well it translates, and what it learned from.",
             draw,
-            hidden=[learning_section.FRAME, learning_section.LEARNER],
         )
     ],
 )

@@ -7,7 +7,7 @@ from encdec.concepts import Concept, named_units
 from encdec.experiments import intervene
 from encdec.plot.pieces import label, number, percent
 
-from .. import settings
+from .. import glossing, settings
 from ..markup import button, card, div, join, note, plain_tokens, sets, span, table, tag, token, words
 from ..scene import Scene
 from .colouring import concepts_of
@@ -106,7 +106,7 @@ def _silenced(scene: Scene, held: Intervention | None) -> Markup:
     return card(
         "",
         scene.control("silence"),
-        tag("p", effect.changed.text, css="large outcome"),
+        glossing.outcome(scene, scene["text"], effect.changed),
         note(f"{same}The probability of {usual} goes from {before} to {after}."),
     )
 

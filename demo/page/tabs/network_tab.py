@@ -136,7 +136,7 @@ TAB = Tab(
             "network",
             "Network",
             "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
-            "each band is one word’s share of the memory, or state.",
+            "each band is one word’s share of the state.",
             draw,
             ahead=[traces, _guesses],
             searches_per_token=1 / 24,

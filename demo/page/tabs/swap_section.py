@@ -12,8 +12,8 @@ from encdec.patching import sweep
 from encdec.plot.pieces import label, percent, piece
 from encdec.translator.interventions import aligned, word_ends
 
-from .. import settings
-from ..markup import button, card, div, join, note, sets, span, tag
+from .. import glossing, settings
+from ..markup import button, card, div, join, note, sets, span
 from ..scene import Scene
 
 OFFERED = 10  # units
@@ -112,13 +112,7 @@ def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
     what = f"{len(units)} unit{'s' * (len(units) > 1)}" if units else "the whole state"
     return join(
         [
-            tag(
-                "p",
-                best.text,
-                "" if best.finished else span("flag", "cut off"),
-                css="large outcome",
-                aria_live="polite",
-            ),
+            glossing.outcome(scene, text, best, aria_live="polite"),
             note(
                 f"The first phrase, with {what} taken from the second after “{token}”. ",
                 ", and ".join(moves) + ".",

@@ -12,7 +12,7 @@ from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart
 from encdec.plot.pieces import percent
 
-from .. import settings
+from .. import glossing, settings
 from ..markup import button, card, div, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
 from . import mapped
@@ -45,7 +45,7 @@ def walking(scene: Scene) -> Markup:
     rows = (
         [
             f"{stop.fraction:.0%}",
-            tag("span" if i and h.text == best[i - 1].text else "b", h.text),
+            glossing.sentence(scene, None, h.text, "" if i and h.text == best[i - 1].text else "strong"),
             percent(h.log_prob),
         ]
         for i, (stop, h) in enumerate(zip(stops, best, strict=True))
@@ -74,7 +74,7 @@ def analogies(scene: Scene) -> Markup:
     best = result.hypotheses[0]
     parts = [
         tag("p", "c(", span("yours", a), ") − c(", tag("b", b), ") + c(", tag("b", d), ") decodes as"),
-        tag("p", best.text, css="large outcome"),
+        glossing.outcome(scene, None, best),
         note(
             f"probability {percent(best.log_prob)}",
             *(f" · {h.text} {percent(h.log_prob)}" for h in result.hypotheses[1:3]),

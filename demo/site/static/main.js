@@ -6,7 +6,7 @@ import { storedAnswer } from "./stored.js";
 /**
  * @typedef {object} Site What build.py writes into the page.
  * @property {Record<string, import("./downloads.js").Part>} parts
- * @property {{ link: string, address: string, parts: string[] }[]} stored
+ * @property {{ link: string, state: Record<string, unknown>, address: string, parts: string[] }[]} stored
  * @property {Record<string, unknown>} defaults
  * @property {string} plotly
  */

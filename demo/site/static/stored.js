@@ -12,11 +12,15 @@ export async function storedAnswer({ stored, defaults }, { settings, changes }) 
   const plain = (key, value) => `${typeof defaults[key] === "number" && value !== "" ? Number(value) : value}`;
   /** @type {(one: Record<string, unknown>) => string} */
   const whole = (one) => JSON.stringify(Object.keys(defaults).map((key) => plain(key, one[key] ?? defaults[key])));
-  const byWhole = new Map(stored.map((one) => [whole(Object.fromEntries(new URLSearchParams(one.link))), one]));
+  const byWhole = new Map(
+    stored.flatMap((one) => [one.state, Object.fromEntries(new URLSearchParams(one.link))].map((x) => [whole(x), one])),
+  );
   // An example or a step of the guide needs nothing that an earlier one has left behind.
   const last = changes.at(-1) ?? {};
-  const afresh = "text" in last && "tab" in last ? byWhole.get(whole(last)) : undefined;
-  const found = byWhole.get(whole(Object.assign({}, settings, ...changes))) ?? afresh;
+  const opened = last.guide ? { guide: last.guide } : undefined;
+  const start = opened ?? ("text" in last && "tab" in last ? last : undefined);
+  const afresh = start && byWhole.get(whole(start));
+  const found = opened ? afresh : (byWhole.get(whole(Object.assign({}, settings, ...changes))) ?? afresh);
   return (
     found &&
     fetch(found.address, { signal: AbortSignal.timeout(PATIENCE) })

@@ -1,6 +1,6 @@
 """Stored weights behind the seam, with NumPy for the arithmetic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from encdec.model import cho
 from encdec.model.runner import Runner
 from encdec.model.seam import Network
 from encdec.store.model_files import expand
+
+NO_GRADIENT = "This needs a gradient, which only PyTorch can work out."
 
 
 class NumpyNetwork(Runner):
@@ -53,7 +55,10 @@ class NumpyNetwork(Runner):
         return self._control()
 
     def gradient(self, source: Sequence[int], directions: np.ndarray) -> np.ndarray:
-        raise InputError("This needs a gradient, which only PyTorch can work out.")
+        raise InputError(NO_GRADIENT)
+
+    def descend(self, source: Sequence[int], target: Sequence[int], rate: float) -> Iterator[Network]:
+        raise InputError(NO_GRADIENT)
 
     def _layer(self, path: str) -> tuple[Any, str]:
         side, name, part = path.split(".")

@@ -1,12 +1,14 @@
 """A PyTorch module behind the seam."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import torch
 
 from encdec.base.config import ModelConfig
+from encdec.engines.pytorch.batch import Batch
 from encdec.engines.pytorch.layers import for_decoding
 from encdec.engines.pytorch.networks import EncoderDecoder, assemble, build
 from encdec.model import cho
@@ -54,3 +56,27 @@ class TorchNetwork(Runner):
             for x in encoder.W(e):
                 h = cell(x, h).hidden
             return torch.autograd.grad(h, e, h.new_tensor(directions))[0].numpy(force=True)
+
+    def descend(self, source: Sequence[int], target: Sequence[int], rate: float) -> Iterator["TorchNetwork"]:
+        arrays = {
+            path: self.stored(path) * np.float32(self.config.embedding_scale if "embedding" in path else 1)
+            for path in self.parts.letters.values()
+        }
+        with torch.inference_mode(False):
+            config = replace(self.config, share_output=False, embedding_scale=1.0)
+            module = assemble(config, arrays).to(self._module.device)
+        while True:
+            _step_down(module, source, target, rate)
+            yield TorchNetwork(module, packed=False)
+
+
+@torch.inference_mode(False)
+@torch.enable_grad()
+def _step_down(module: EncoderDecoder, source: Sequence[int], target: Sequence[int], rate: float) -> None:
+    """Plain gradient descent. As in training, the gradient is first shortened to a length of at most 1."""
+    read, written = (Batch.of([ids], module.device) for ids in (source, target))
+    torch.nn.functional.nll_loss(module(read, written), written.tokens).backward()
+    torch.nn.utils.clip_grad_norm_(module.parameters(), 1.0)
+    for weight in module.parameters():
+        weight.data.sub_(weight.grad, alpha=rate)  # type: ignore[arg-type]
+    module.zero_grad()

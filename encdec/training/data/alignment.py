@@ -1,22 +1,23 @@
 """Phrase pairs from sentence pairs: align the words, take the consistent spans, keep the frequent, clean ones."""
 
 import re
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from encdec.base.config import check_integer
 from encdec.base.errors import InputError
 from encdec.base.text import kinds, normalise, word_spans
+from encdec.base.words import ELIDED
 from encdec.corpus import Pair
+from encdec.training.data.word_links import Aligner
 
 Links = list[tuple[int, int]]
 Words = tuple[str, ...]
 
-_ELIDED = re.compile(r"\b((?i:[cdjlmnst]|\w*qu)')(?=\w)")  # French l', qu' … are words of their own
 _LONGEST_SENTENCE = 100
 _RARE_TRANSLATION = 0.1  # of a source's occurrences; rarer pairs are mostly misalignments
 
@@ -34,7 +35,7 @@ def extract_phrases(
     per_source: int = 2,
     report: Callable[[str], None] = lambda message: None,
 ) -> list[PhrasePair]:
-    """The phrase table of a corpus, most frequent first. Alignment samples, so two runs differ slightly."""
+    """The phrase table of a corpus, most frequent first."""
     check_integer("max_words", max_words, 1, 20)
     check_integer("min_count", min_count, 1, 10**9)
     check_integer("per_source", per_source, 1, 1000)
@@ -54,7 +55,7 @@ def extract_phrases(
 def words(text: str) -> Words:
     """With each mark of punctuation as a word of its own."""
     found: list[str] = []
-    for i, part in enumerate(_ELIDED.split(normalise(text))):
+    for i, part in enumerate(ELIDED.split(normalise(text))):
         ends, place = {0: len(part)} if i % 2 else dict(word_spans(part)), 0
         while place < len(part):
             found.append(part[place : (place := ends.get(place, place + 1))])
@@ -62,25 +63,13 @@ def words(text: str) -> Words:
 
 
 def align(sources: Sequence[Words], targets: Sequence[Words]) -> list[Links]:
-    """Word links in each sentence pair: the union of eflomal's two directions."""
-    try:
-        import eflomal
-    except ImportError as error:
-        raise InputError(
-            'Word alignment needs eflomal. In the encdec folder, run: pip install ".[align]"'
-        ) from error
-    with tempfile.TemporaryDirectory() as folder:
-        forward, reverse = Path(folder, "forward"), Path(folder, "reverse")
-        lines = ([" ".join(sentence).lower() for sentence in side] for side in (sources, targets))
-        eflomal.Aligner(n_samplers=1).align(
-            *lines, links_filename_fwd=str(forward), links_filename_rev=str(reverse)
-        )
-        return [
-            [(int(i), int(j)) for i, j in (link.split("-") for link in {*one.split(), *other.split()})]
-            for one, other in zip(
-                forward.read_text().splitlines(), reverse.read_text().splitlines(), strict=True
-            )
-        ]
+    """Word links in each sentence pair: those that either direction finds more likely than not."""
+    lowered = ([[word.lower() for word in sentence] for sentence in side] for side in (sources, targets))
+    links: list[Links] = [[] for _ in sources]
+    for block, forward, backward in Aligner(*lowered).chances():
+        for row, i, j in np.argwhere(np.maximum(forward, backward) > 0.5).tolist():
+            links[block.rows[row]].append((i, j))
+    return links
 
 
 def consistent_spans(links: Links, max_words: int) -> Iterator[tuple[slice, slice]]:

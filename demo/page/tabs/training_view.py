@@ -1,4 +1,4 @@
-"""The Model tab's pictures of learning: what training recorded at a dozen steps, beside the loss curve."""
+"""The Training run view: what training recorded at a dozen steps, beside its curves."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -14,21 +14,14 @@ from encdec.store.disk import bundled
 from encdec.store.records import LEARNING, read_record, training_history, training_rounds
 
 from .. import settings
-from ..markup import card, div, join, note, span, table, tag
-from ..scene import Scene
+from ..markup import card, div, join, note, scrubber, span, table, tag
+from ..scene import Scene, View
 
 FRAME = settings.whole("frame", -1, -1, 10**4, outdated_by=("learner",))  # −1 is the last
-LEARNER = settings.choice("learner", "Whose training", {"small": "A half-size model", "own": "This model"})
-
-
-def _scrubber(steps: list[int], at: int) -> Markup:
-    where = f"Step {steps[at]:,}"
-    reach: dict[str, Any] = {"min": 0, "max": len(steps) - 1, "value": at, "aria_valuetext": where}
-    track = tag(
-        "input", type="range", data_key=FRAME.key, data_live=True, aria_label="Training step", **reach
-    )
-    # The page writes a slider's value into the element after it, but this one counts frames rather than steps.
-    return div("slider", track, span("", hidden=True), tag("b", where))
+LEARNER = settings.choice(
+    "learner", "Whose training", {"small": "A half-size model", "own": "This page's model"}
+)
+WHOSE = {"small": "the half-size model", "own": "this page's model"}
 
 
 def _gates(gates: dict[str, list[float]]) -> Markup:
@@ -70,7 +63,7 @@ def _runs(scene: Scene) -> dict[str, Path | None]:
     return {"small": small, "own": own} if late and small.is_dir() else {"own": own}
 
 
-def draw(scene: Scene) -> Markup:
+def _watched(scene: Scene) -> Markup:
     """Empty for a model whose training recorded none."""
     runs = _runs(scene)
     whose = scene[LEARNER.key] if len(runs) > 1 else "own"
@@ -83,16 +76,18 @@ def draw(scene: Scene) -> Markup:
         f"from step {steps[0]:,}, as earlier ones were not recorded" if steps[0] else "from random weights"
     )
     said = table(scene.shared.languages, zip(record["phrases"], frame["translations"], strict=True))
-    loss = model_charts.loss_curve(training_history(training_rounds(runs[whose])), frame["step"])
+    loss = model_charts.loss_curve(
+        training_history(training_rounds(runs[whose])), WHOSE[whose], frame["step"]
+    )
     if whose == "small":
-        loss = replace(loss, name="small-loss", title="Loss of the half-size model")
+        loss = replace(loss, name="small-loss")
     return div(
         "stack learning",
         card(
             "Watch it learn",
             scene.control(LEARNER.key) if len(runs) > 1 else "",
             note(f"Drag through {len(frames)} moments of training, {start}."),
-            _scrubber(steps, at),
+            scrubber(FRAME.key, "Training step", at, len(steps) - 1, f"Step {steps[at]:,}"),
         ),
         div(
             "trio even",
@@ -101,3 +96,25 @@ def draw(scene: Scene) -> Markup:
             _cloud(scene, record, frame["points"]) if frame["points"] else "",
         ),
     )
+
+
+def draw(scene: Scene) -> Markup:
+    if not (rounds := training_rounds(scene.translator.folder)):
+        return note("This model has no record of its training.")
+    history, watched, own = training_history(rounds), _watched(scene), WHOSE["own"]
+    loss = None if "loss" in scene.widgets else model_charts.loss_curve(history, own)
+    shown = [scene.show(curve) for curve in (loss, model_charts.score_curve(history, own)) if curve]
+    length = f"This page's model took {history[-1]['step']:,} steps, in {round(history[-1]['minutes'], 1):g} minutes."
+    again = " A dotted line starts a new round, which raises the learning rate again and can change the data."
+    return join(
+        [watched, div("pair" if shown[1:] else "stack", *shown), note(length, again * bool(rounds[1:]))]
+    )
+
+
+VIEW = View(
+    "training",
+    "Training run",
+    "Training is thousands of such steps, each on a batch of pairs: drag through them, and read what it said.",
+    draw,
+    hidden=[FRAME, LEARNER],
+)

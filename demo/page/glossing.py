@@ -1,0 +1,85 @@
+"""A translation for someone who cannot read it: a gloss under each word, and marks on what is lost or added."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from markupsafe import Markup
+
+from encdec import Hypothesis, digits
+from encdec.base.words import split_words
+from encdec.gloss import Gloss, gloss
+
+from .markup import button, div, join, sets, shaded_tokens, span, tag
+from .scene import Scene
+
+MOST_LOST = 12  # that are named
+
+
+def _found(scene: Scene, source: str | None, text: str) -> Gloss | None:
+    if scene.translator.config.copies_digits:
+        return None if source is None else digits.mark(source, text)
+    shown = scene["gloss"] == "on" and scene.translator.word_list
+    return gloss(scene.translator, source, text) if shown else None
+
+
+def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Markup]:
+    """Each stretch between spaces gets the glosses of its words. The styles write them, so a copy has none."""
+    end = 0
+    for text, markup in zip(texts, drawn, strict=True):
+        places = range(end, end := min(end + len(split_words(text)), len(found.words)))
+        under = " ".join(word for word, _ in groupby(found.glosses[j] for j in places) if word)
+        added = [found.words[j] for j in places if j in found.added_at]
+        css = "glossed" + " added" * bool(added) + " repeated" * any(found.words.count(word) > 1 for word in added)
+        yield span(css, markup, data_gloss=under)
+
+
+def _with_lost(scene: Scene, found: Gloss | None, written: Markup) -> Markup:
+    copies, lost = scene.translator.config.copies_digits, found.lost if found else ()
+    named = (" " if copies else ", ").join(lost[:MOST_LOST]) + " …" * (len(lost) > MOST_LOST)
+    flag = span("lost", "lost: ", tag("b", named), title=found.caveat) if found and lost else ""
+    return div("said copied" if copies else "said", written, flag)
+
+
+def sentence(
+    scene: Scene,
+    source: str | None,
+    text: str,
+    css: str = "large outcome",
+    cut: bool = False,
+    **attributes: Any,
+) -> Markup:
+    """With no source, as for a vector that no phrase gave, nothing is marked."""
+    found, texts = _found(scene, source, text), text.split(" ")
+    words = Markup(" ").join(_dress(found, texts, [join([word]) for word in texts])) if found else text
+    content = [
+        words if text else span("note", "(the network wrote nothing)"),
+        span("flag", "cut off") if cut else "",
+    ]
+    language = scene.translator.config.languages[1]
+    language = "" if scene.translator.config.copies_digits else language
+    return _with_lost(scene, found, tag("p", *content, lang=language, dir="auto", css=css, **attributes))
+
+
+def outcome(scene: Scene, source: str | None, hypothesis: Hypothesis, **attributes: Any) -> Markup:
+    return sentence(scene, source, hypothesis.text, cut=not hypothesis.finished, **attributes)
+
+
+def shaded(scene: Scene, source: str, hypothesis: Hypothesis, **options: Any) -> Markup:
+    """As `shaded_tokens`, which takes the options."""
+    found = _found(scene, source, hypothesis.text)
+    dress = partial(_dress, found) if found else None
+    return _with_lost(scene, found, div("", shaded_tokens(hypothesis, dress=dress, **options)))
+
+
+def switch(scene: Scene) -> Markup:
+    """What the words under a translation are, and the way to hide them."""
+    if scene.translator.config.copies_digits:
+        return span("note gloss-key", "Under a wrong digit: the right one")
+    if not scene.translator.word_list:
+        return Markup()
+    on = scene["gloss"] == "on"
+    toggle = button("Hide" if on else "Show gloss", sets(gloss="off" if on else "on"), data_focus="gloss")
+    said = [span("", span("named", "Gloss and marks by "), "word list: can be wrong")] * on
+    return span("note gloss-key", *said, toggle)
