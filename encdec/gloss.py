@@ -15,7 +15,7 @@ from encdec.translator import Translator
 
 SAME, PLAIN = 9, 5  # strengths: of a word with itself, and from which a link gives the gloss
 # A word with no answer is marked if the list has it unanswered at most so often in 100. Set on dev sentences.
-ADDED, LOST, LOST_OUTRIGHT, LOST_MINOR = 5, 10, 50, 4
+ADDED, LOST, LOST_OUTRIGHT, LOST_MINOR = 5, 10, 50, 2
 UNLISTED, NUMBER = 50, 5  # how often those go unanswered
 CAVEAT = "Glosses and marks come from a word list, and can be wrong."
 

@@ -8,7 +8,8 @@ import torch
 
 import encdec
 import encdec.plot
-from encdec.comparison import CLAUSES, TRIO, lengthen, reach
+from encdec.comparison import CLAUSES, TRIO, kept, lengthen, reach
+from encdec.gloss import gloss
 from encdec.store.records import training_rounds
 from encdec.training.recipe import read_recipe
 from scripts.rates import climb
@@ -67,9 +68,34 @@ def test_reach_is_close_to_the_norm_of_the_whole_jacobian(tiny):
 
 def test_lengthening_adds_one_clause_at_a_time():
     assert lengthen("Is it so?", 0) == "Is it so?"
-    assert lengthen("I stay!", 2) == f"I stay {CLAUSES[0].source}, {CLAUSES[1].source}."
+    assert lengthen("I stay!", 2) == f"I stay {CLAUSES[0]}, {CLAUSES[1]}."
+    assert lengthen("Is it so?!", 1) == f"Is it so {CLAUSES[0]}?"
     with pytest.raises(encdec.InputError, match="from 0 to 4"):
         lengthen("I stay.", 5)
+
+
+@pytest.mark.parametrize(
+    ("start", "french", "wanted"),
+    [
+        ("I stay.", "Je reste parce qu'il fait froid, mais ma sœur veut une voiture.", [True, True]),
+        ("I stay.", "Le froid reste parce qu'il fait froid.", [True, False]),  # a repeated word loses nothing
+        ("The soup is cold.", "La soupe est froide, mais ma sœur veut une voiture.", [False, True]),
+        ("My sister wants a car.", "Ma sœur veut une voiture parce qu'il fait froid.", [True, False]),
+        (
+            "My sister sings.",
+            "Je chante parce qu'il fait froid, mais ma sœur veut une voiture.",
+            [True, True],
+        ),
+    ],
+)
+def test_a_clause_is_kept_by_its_own_words_and_not_by_the_sentences(shipped, start, french, wanted):
+    assert kept(gloss(shipped, lengthen(start, 2), french), 2) == wanted
+
+
+def test_before_training_gates_carry_the_first_word_far_further(trio):
+    source = lengthen("The children are playing in the garden.", 4)
+    plain, gated = (reach(trio[key].untrained, source).norms[0] for key in ("ungated", "cho"))
+    assert gated > 100 * plain
 
 
 def test_the_figures_hold_the_models_numbers(trio):

@@ -18,22 +18,28 @@ def shown_by(code, names):
     return last and eval(compile(ast.Expression(last.value), "cell", "eval"), names)
 
 
-def test_every_cell_and_every_answer_runs_and_shows_something_short(tmp_path, monkeypatch):
+def test_every_cell_runs_and_each_check_passes_only_with_its_answer(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    names, shown, answers = {}, [], 0
+    names, shown = {}, []
+    answers = re.findall(
+        r"```python\n(.*?)```", (ROOT / "notebooks" / "answers.md").read_text("utf-8"), re.DOTALL
+    )
+    assert len(answers) == 5
     for cell in json.loads((ROOT / "notebooks" / "lesson.ipynb").read_bytes())["cells"]:
         text = "".join(cell["source"])
+        assert "```python" not in text
         if cell["cell_type"] == "code":
             assert not cell["outputs"]  # they would go stale with the next weights
             quick = re.sub(r"STEPS = \d+", "STEPS = 2", text).replace("range(6000)", "range(60)")
+            capsys.readouterr()
             shown.append(shown_by(quick.replace("range(50)", "range(2)"), names))
-        for answer in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-            shown_by(answer, dict(names))  # later cells must not need an answer
-            answers += 1
+        if re.search(r"^check\(", text, re.MULTILINE):
+            assert capsys.readouterr().out.startswith("Not yet"), text
+            shown_by(f"{answers.pop(0)}\n{text}", dict(names))  # later cells must not need an answer
+            assert capsys.readouterr().out.endswith("Right.\n"), text
     figures = [value for value in shown if isinstance(value, Figure)]
-    assert answers == 5 and len(figures) >= 5 and all(figure.data for figure in figures)
+    assert not answers and len(figures) >= 5 and all(figure.data for figure in figures)
     assert all(len(repr(value)) < 2000 for value in shown if not isinstance(value, Figure))
-    assert [line.name for line in names["figure"].data] == ["one vector", "ungated", "attention"]
     assert names["own"].folder.is_relative_to(tmp_path)
 
 

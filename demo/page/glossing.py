@@ -31,7 +31,11 @@ def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Mark
         places = range(end, end := min(end + len(split_words(text)), len(found.words)))
         under = " ".join(word for word, _ in groupby(found.glosses[j] for j in places) if word)
         added = [found.words[j] for j in places if j in found.added_at]
-        css = "glossed" + " added" * bool(added) + " repeated" * any(found.words.count(word) > 1 for word in added)
+        css = (
+            "glossed"
+            + " added" * bool(added)
+            + " repeated" * any(found.words.count(word) > 1 for word in added)
+        )
         yield span(css, markup, data_gloss=under)
 
 

@@ -127,7 +127,7 @@ def search_tree(tree: SearchTree, chosen: int = 0, greedy: Ids = (), stage: int 
             "textangle": 0,
             "textfont": {"color": ink, "size": 12.5},
             "marker": {"color": fill, "cornerradius": 6, "line": line},
-            "hovertext": [_hover(node) for node in nodes],
+            "hovertext": ["" if undecided(node) else _hover(node) for node in nodes],
             "hoverinfo": "text",
         }
 
@@ -182,6 +182,7 @@ def search_tree(tree: SearchTree, chosen: int = 0, greedy: Ids = (), stage: int 
             {"prefix": node.token_ids} if node.rank is None else {"candidate": node.rank},
         )
         for node in everything
+        if not undecided(node)
     ]
     title = (
         "Every path that survived a step, and the nearest misses" if stage is None else "The search so far"

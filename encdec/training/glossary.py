@@ -34,10 +34,10 @@ def learn_word_list(pairs: Sequence[Pair]) -> bytes:
 
 
 def _function_words(words: list[str], uses: np.ndarray, unanswered: np.ndarray) -> Mask:
-    """Frequent, short and sometimes unanswered. A contraction can be much rarer."""
-    least = [FUNCTION_SHARE / (30 if "'" in word else 1) for word in words]
-    short = [len(word.replace("'", "")) <= FUNCTION_LETTERS for word in words]
-    return (uses / uses.sum() > least) & short & (unanswered >= 2)
+    """Short words that are frequent and sometimes unanswered, and short contractions that are not rare."""
+    share, short = uses / uses.sum(), [len(word.replace("'", "")) <= FUNCTION_LETTERS for word in words]
+    contraction = (share > FUNCTION_SHARE / 30) & ["'" in word for word in words]
+    return (contraction | (share > FUNCTION_SHARE) & (unanswered >= 2)) & short
 
 
 class _Glossary:

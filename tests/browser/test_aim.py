@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from demo.page import guide
 from scripts.browser import PHONE
 
 from .conftest import both_hosts
@@ -201,7 +200,7 @@ def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_
     dock = visitor.page.get_by_role("region", name="Guide").bounding_box()["y"]
     for at in visitor.panel.locator("[data-at]").all()[-4:]:
         assert 100 < middle(at)[1] < dock
-    visitor.open(guide=len(guide.STEPS)).press("Finish")
+    visitor.open(guide=12).press("Finish")
     assert visitor.page.evaluate("document.activeElement.id") == "ed-view"
 
 

@@ -1,4 +1,4 @@
-"""The Network view, the guide and the lesson file, as a visitor uses them."""
+"""The Network view and the lesson file, as a visitor uses them."""
 
 from xml.etree import ElementTree
 
@@ -7,14 +7,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from demo.page import guide
 from encdec.plot import river
 from scripts.browser import DESKTOP, PHONE
 
-from .conftest import both_hosts
-
-SOURCE = guide.PHRASES["usual"]
-THIRTY = guide.PHRASES["long"].replace("birthday.", "birthday, and he was angry.")
+SOURCE = "I want to buy a small house."
+THIRTY = (
+    "When my brother came home from work last night, he found that the children had eaten the cake that our "
+    "neighbour had made for his birthday, and he was angry."
+)
 PATIENT = {"timeout": 60_000}
 
 # The pairs of level texts that run into each other, and the texts that leave the picture.
@@ -146,22 +146,6 @@ def test_one_eight_and_thirty_words_fit_and_open_by_touch(visit, size, dark):
     assert serious(visitor.page, "#ed-page") == []
     if size == PHONE:
         expect(visitor.page.get_by_role("button", name="Play")).to_be_in_viewport()
-
-
-@pytest.mark.parametrize("size", [DESKTOP, PHONE])
-@both_hosts
-def test_each_step_of_the_guide_shows_what_it_points_at(visit, size):
-    visitor = visit(size=size, tab="candidates", beam=2)
-    visitor.page.emulate_media(reduced_motion="reduce")
-    visitor.press("New here? Take the guide")
-    for step in guide.STEPS:
-        dock = visitor.page.get_by_role("region", name="Guide")
-        assert step.title in dock.inner_text() and visitor.box.input_value() == guide.PHRASES[step.phrase]
-        target = visitor.page.locator(step.points_at).bounding_box()
-        assert 0 < target["y"] + target["height"] / 2 < dock.bounding_box()["y"], step.title
-        with visitor.redrawn():
-            visitor.page.keyboard.press("Enter")
-    assert dock.count() == 0
 
 
 def test_an_exported_lesson_works_with_the_network_off(browser, command, shipped, tmp_path):

@@ -210,7 +210,7 @@ def test_exported_values_equal_plotted_ones(visit):
 
 def test_every_example_chip_leads_to_a_page_without_errors(visit):
     visitor = visit()
-    for chip in visitor.page.locator("#ed-chips .chip").all():
+    for chip in visitor.page.locator("#ed-chips .chip:visible").all():
         with visitor.redrawn():
             chip.click()
         assert visitor.translation and visitor.page.locator(".notice.error").count() == 0

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import encdec
-from demo.page import guide
+from demo.page.shared import Shared
 from demo.page.tabs import VIEWS, compare_tab
 from demo.site.build import build_site
 from encdec.concepts import find_concept
@@ -21,6 +21,7 @@ from scripts.static_host import static_host
 from ..model.test_architectures import PHRASES, network
 from .conftest import on_site
 from .test_calm import FIRST, SECOND, enter
+from .test_network import THIRTY
 
 pytestmark = on_site
 LISTEN = """
@@ -56,9 +57,14 @@ def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it
         for chip in ("Tu or vous?", "Reordering"):
             visitor.press(chip)
         visitor.press("New here? Take the guide")
-        for step in guide.STEPS[1:]:
+        for step in Shared(shipped).guide[1:]:
             visitor.press("Next")
-            assert visitor.translation == shipped.translate(guide.PHRASES[step.phrase]).text
+            assert step.title in visitor.panel.inner_text()
+            assert (
+                "task" in step.settings
+                or visitor.translation == shipped.translate(step.settings["text"]).text
+            )
+        visitor.press("Back")
         visitor.press("Back")
         enter(visitor, FIRST)
         expect(visitor.page.locator("#ed-answer")).to_have_css("opacity", "0.35")
@@ -155,7 +161,7 @@ def test_a_newer_request_ends_a_long_job(visit, shipped):
     visitor = visit()
     visitor.page.add_init_script(LISTEN)
     visitor.open(tab="candidates", text=FIRST)
-    long = {"tab": "occlusion", "beam": 12, "text": guide.PHRASES["long"]}
+    long = {"tab": "occlusion", "beam": 12, "text": THIRTY}
     visitor.page.evaluate("(set) => void encdec.send({ set })", long)
     visitor.page.wait_for_timeout(200)
     visitor.set(tab="candidates", beam=5, text=SECOND)

@@ -1,5 +1,6 @@
 """What the Compare tab says, with no browser."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,8 +8,9 @@ import pytest
 import encdec
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.tabs.compare_tab import _verdict
-from encdec.comparison import CLAUSES, TEST_SET, lengthen
+from demo.page.tabs.compare_tab import _verdict, contest
+from encdec.comparison import TEST_SET, kept, lengthen
+from encdec.gloss import gloss
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores
 
@@ -39,8 +41,19 @@ def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, cl
     assert source in shown and "Larger and trained longer" in shown
     for translator in (*shared.trio.values(), shared.translator):
         best = translator.translate(source).hypotheses[0]
-        kept = sum(clause.accepts(best.text) for clause in CLAUSES[:clauses])
-        assert percent(best.log_prob) + (f"clauses kept: {kept} of 3" if clauses else "probability") in shown
+        count = sum(kept(gloss(shared.translator, source, best.text), clauses))
+        assert percent(best.log_prob) + (f"clauses kept: {count} of 3" if clauses else "probability") in shown
+
+
+@pytest.mark.parametrize("link", [{}, {"task": "digits"}])
+def test_it_opens_where_the_three_differ_and_shows_reach_before_training_too(shared, link):
+    session = Session(shared, {"tab": "architectures"} | link)
+    clauses, source, best = contest(session.scene())
+    assert clauses and len({one.text for one in best.values()}) == 3 and source in said(session)
+    first = rows(session, "reach.csv")[0]
+    ratio = float(first["Gates, untrained"]) / float(first["No gates, untrained"])
+    written = re.search(r"Before training.*?([\d,.]+) times more strongly", said(session))[1]
+    assert float(written.replace(",", "")) == pytest.approx(ratio, rel=0.05)
 
 
 def test_the_chart_by_length_has_every_models_recorded_scores_and_intervals(shared):

@@ -20,13 +20,13 @@ KINDS = {
 
 
 def drawn(folder, **link):
-    return Session(Shared(encdec.load(folder)), {"tab": "model", **link}).draw()
+    return Session(Shared(encdec.load(folder)), {"tab": "training", **link}).draw()
 
 
 def test_a_model_without_records_of_learning_or_kinds_shows_its_curves_alone(tiny_folder):
-    page = drawn(tiny_folder)
-    assert {"loss", "bleu", "length"} == set(page["widgets"])
-    assert "Watch it learn" not in page["html"] and "kind of input" not in page["html"]
+    page, model = drawn(tiny_folder), drawn(tiny_folder, tab="model")
+    assert ({"loss", "bleu"}, {"length"}) == (set(page["widgets"]), set(model["widgets"]))
+    assert "Watch it learn" not in page["html"] and "kind of input" not in model["html"]
 
 
 @pytest.mark.parametrize(("link", "at"), [({}, 1), ({"frame": 0}, 0), ({"frame": 99}, 1)])
@@ -50,12 +50,14 @@ def test_the_bundled_model_also_offers_a_small_ones_learning_from_random_weights
     small, own = drawn(shipped.folder, frame=0), drawn(shipped.folder, frame=0, learner="own")
     assert "from random weights" in small["html"] and "Loss of the half-size model" in small["html"]
     assert "earlier ones were not recorded" in own["html"] and "small-loss" not in own["widgets"]
-    assert "BLEU by source length (Wide test)" in own["html"]
+    for chart in (small["widgets"][name] for name in ("small-loss", "loss", "bleu")):
+        assert "model" in chart["layout"]["meta"]["title"] and ".tsv" not in str(chart)
+    assert "BLEU by source length (Wide test)" in drawn(shipped.folder, tab="model")["html"]
 
 
 def test_each_kind_of_input_has_its_count_and_a_miss(tiny, tiny_folder):
     records.add_scores(tiny_folder, tiny.fingerprint, records.KINDS, KINDS)
-    page = drawn(tiny_folder)["html"]
+    page = drawn(tiny_folder, tab="model")["html"]
     assert all(part in page for part in ("Word order", "31 of 50", "→ B, A", "model-labelled"))
 
 
@@ -64,9 +66,9 @@ def test_scores_on_different_dev_sets_are_not_joined_and_chrf_stands_in_for_bleu
         {"round": 1 + (step > 2), "step": step, "dev": name, "dev_chrf": step}
         for step, name in enumerate(["", "", "Wide dev"], 1)
     ]
-    chart = model_charts.score_curve(history)
+    chart = model_charts.score_curve(history, "it")
     assert chart.title.startswith("chrF")
     assert [(line["name"], line["x"]) for line in chart.figure["data"]] == [
-        ("earlier dev set", [1, 2]),
-        ("Wide dev", [3]),
+        ("earlier held-out pairs", [1, 2]),
+        ("held-out pairs", [3]),
     ]

@@ -1,4 +1,4 @@
-"""The Network view's data, the guide and the lesson file, without a browser."""
+"""The Network view's data and the lesson file, without a browser."""
 
 import csv
 import html
@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from demo.page import guide, lesson
+from demo.page import lesson
 from demo.page.session import Session
 from demo.page.shared import Shared
 from demo.page.tabs import network_tab
@@ -66,24 +66,6 @@ def test_the_rivers_download_tells_repeated_words_apart(shared, tiny):
     assert len(rows) == len(memory) * (len(memory) + 3) // 2
     for row in rows:
         assert float(row["share"]) == pytest.approx(memory[int(row["step"]) - 1, int(row["written_at_step"])])
-
-
-@pytest.mark.parametrize("number", range(1, len(guide.STEPS) + 1))
-def test_the_guide_works_for_a_model_of_another_corpus(shared, tiny, number):
-    opening = guide.opening(shared, number)
-    drawn = Session(shared, {"beam": 2, "prefix": "5"}).change(opening).draw()
-    assert opening.items() <= drawn["settings"].items() and not drawn["faults"]
-    assert guide.STEPS[number - 1].title in drawn["html"] and "notice error" not in drawn["html"]
-    assert not tiny.source_tokenizer.unknown_characters(drawn["settings"]["text"])
-
-
-def test_holding_z_at_one_gives_every_sentence_the_same_translation_as_the_guide_says(shared):
-    number = next(i for i, step in enumerate(guide.STEPS, 1) if step.shows.get("tab") == "intervene")
-    pages = (
-        Session(shared).change(guide.opening(shared, number)).change({"text": text}).draw()["html"]
-        for text, _ in toy.pairs()[::150]
-    )
-    assert len({re.findall(r'outcome"[^>]*>(.*?)</p>', page)[1] for page in pages}) == 1
 
 
 def test_the_pages_lesson_holds_the_phrase_and_the_listed_ones(shared, tiny):

@@ -1,0 +1,142 @@
+"""The built-in guide and a lecturer's own, with no browser."""
+
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+from demo.page.own_guide import read_guide
+from demo.page.session import Session
+from demo.page.shared import Shared
+from demo.page.task import Task
+from encdec import InputError
+
+from .. import toy
+from ..conftest import FORMAT_1, ROOT
+from .test_views import said
+
+STEPS = range(1, 13)
+LINK = "?text=Tom+sees+Mary.&tab=tree"
+
+
+@pytest.fixture(scope="module")
+def shared(tiny):
+    return Shared(tiny)
+
+
+@pytest.fixture
+def read(tiny, tmp_path):
+    def steps(text, encoding="utf-8"):
+        (tmp_path / "lesson.md").write_bytes(text.encode(encoding))
+        return read_guide(tmp_path / "lesson.md", tiny)
+
+    return steps
+
+
+def test_the_built_in_guide_is_a_file_like_any_other(shipped):
+    assert read_guide(ROOT / "assets" / "guide.md", shipped) == Shared(shipped).guide
+    assert len(Shared(shipped).guide) == len(STEPS)
+
+
+@pytest.mark.parametrize("number", STEPS)
+def test_a_steps_number_sets_its_whole_state_for_a_model_of_any_corpus(shared, number):
+    linked = Session(shared, {"guide": number})
+    reached = Session(shared, {"beam": 2, "prefix": "5", "tab": "gates", "units": "3"}).change(
+        {"guide": number}
+    )
+    drawn = reached.draw()
+    assert reached.settings == linked.settings and drawn["link"] == f"guide={number}" and not drawn["faults"]
+    assert shared.guide[number - 1].title in drawn["html"] and "notice error" not in drawn["html"]
+    assert not reached.shared.translator.source_tokenizer.unknown_characters(drawn["settings"]["text"])
+
+
+@pytest.mark.parametrize("number", [3, 8, 11])
+@pytest.mark.parametrize(
+    "change", [{"text": "4 2"}, {"tab": "model"}, {"task": "digits"}, {"task": "words"}, {"guide": 0}]
+)
+def test_a_link_from_within_a_step_gives_back_the_same_state(shared, number, change):
+    session = Session(shared, {"guide": number}).change({"gloss": "off"}).change(change)
+    assert Session(shared, dict(parse_qsl(session.draw()["link"]))).settings == session.settings
+
+
+def test_a_step_that_is_not_there_is_named(shared):
+    assert "no step 13" in Session(shared, {"guide": 13}).draw()["faults"][0]
+
+
+def test_holding_z_at_one_gives_every_sentence_the_same_translation_as_the_guide_says(shared):
+    pages = (Session(shared, {"guide": 4, "text": text}).draw()["html"] for text, _ in toy.pairs()[::150])
+    assert len({re.findall(r'outcome"[^>]*>(.*?)</p>', page)[1] for page in pages}) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## [One]({link})\n\nFirst words.\n\n## [Two](?tab=gates)\nSecond\nwords.",
+        "# Week 3\r\n\r\n## One\r\nhttp://127.0.0.1:7860/{link}&embed=1\r\n\r\nFirst words.\r\n## Two\r\n"
+        "Second words.\r\n\r\n<https://me.hf.space/index.html?tab=gates&__sign=x&guide=2>\r\n",
+        "1. [One]({link}): First *words*.\n2. [Two](?tab=gates) – Second words.\n",
+        "\ufeff[One][a]\nFirst words.\n\n# Part two\n## Two\n\n[open it](/?tab=gates)\n\nSecond words.\n\n[a]: {link}",
+    ],
+)
+def test_a_guide_is_read_however_it_is_laid_out(read, text):
+    assert [step[:3] for step in read(text.format(link=LINK))] == [
+        ("One", ("First words.",), {"text": "Tom sees Mary.", "tab": "tree"}),
+        ("Two", ("Second words.",), {"tab": "gates"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("[a](?tab=nowhere)", "tab must be one of"),
+        ("[a](?baem=3)", "Did you mean beam"),
+        ("[a](?beam=99)", "from 1 to 12"),
+        ("[a](?own_list=x)", "no parameter"),
+        ("[a](?task=digits&text=hello)", "only the digits"),
+        ("[a](?text=)", "empty"),
+        ("[a](?text=Tom sees)", "link is broken"),
+        ("[a](?text=%FF)", "cannot be read"),
+        ("[a](?tab=tree#nothing)", "#nothing"),
+        ("[a](javascript:alert(1))", "no link to the page"),
+        ("See [the paper](https://example.org/paper.pdf)", "no link to the page"),
+        ("[a](?beam=2) and [b](?beam=3)", "two links"),
+        ("## No link here\nOnly words.", "has no link"),
+        (f"[a](?tab=walk&text={'Tom+' * 60})", "up to 40 tokens"),
+    ],
+)
+def test_a_bad_link_is_refused_with_its_line(read, line, cause):
+    with pytest.raises(InputError, match=f"lesson.md, line 4: .*{cause}"):
+        read(f"[One]({LINK})\nWords.\n\n{line}\n")
+
+
+def test_a_file_that_is_no_guide_is_refused(read):
+    for text, encoding, cause in [("Words.", "utf-8", "no link"), (f"[É]({LINK})", "cp1252", "not UTF-8")]:
+        with pytest.raises(InputError, match=cause):
+            read(text, encoding)
+    with pytest.raises(InputError, match="101 steps"):
+        read(f"[a]({LINK})\n" * 101)
+
+
+def test_a_lecturers_words_stay_text(read, tiny):
+    words = "<script>alert(1)</script> {units} <b>&"
+    session = Session(Shared(tiny, task=Task(guide=read(f"## <i>One\n[x]({LINK})\n\n{words}"))), {"guide": 1})
+    assert words in said(session) and "1 of 1 <i>One" in said(session) and session.settings["tab"] == "tree"
+    assert "<script" not in session.draw()["html"]
+
+
+@pytest.mark.parametrize("name", ["demo", "site", "space"])
+def test_each_command_refuses_a_bad_guide_before_it_does_anything(command, tmp_path, name):
+    (tmp_path / "g.md").write_text("\n[a](?tab=nowhere)")
+    out = ["--out", tmp_path / "out"] * (name != "demo")
+    ran = command(name, *out, "--model", FORMAT_1, "--guide", tmp_path / "g.md")
+    assert ran.status == 1 and "g.md, line 2" in ran.err and not (tmp_path / "out").exists()
+
+
+def test_a_staged_space_serves_its_guide_until_it_is_staged_without_one(command, tmp_path, monkeypatch):
+    from demo import app
+
+    monkeypatch.setattr(app, "launch", lambda translator, task: [step.title for step in task.guide])
+    (tmp_path / "g.md").write_text(f"[Mine]({LINK})")
+    for flags, titles in ((["--guide", tmp_path / "g.md"], ["Mine"]), (["--overwrite"], [])):
+        assert command("space", "--out", tmp_path / "out", "--model", FORMAT_1, *flags).status == 0
+        assert app.launch_space(tmp_path / "out") == titles

@@ -1,0 +1,134 @@
+"""The gloss, the digits, the beam's moves and gradient steps, as the page says them."""
+
+import re
+from html import unescape
+
+import pytest
+
+from demo.page.session import LONG_JOB, Session
+from demo.page.shared import Shared
+from demo.page.tabs import VIEWS
+from encdec.candidates import count_samples
+from encdec.plot.pieces import number
+from encdec.practice import practise
+
+from .test_views import TEXT, rows, said
+
+
+@pytest.fixture(scope="module")
+def shared(shipped):
+    return Shared(shipped)
+
+
+@pytest.fixture(scope="module")
+def small(tiny):
+    return Shared(tiny)
+
+
+def glosses(html):
+    return [unescape(found) for found in re.findall(r'data-gloss="([^"]*)"', html)]
+
+
+@pytest.mark.parametrize(
+    "tab",
+    [
+        "candidates",
+        "why-not",
+        "samples",
+        "intervene",
+        "compare",
+        "concepts",
+        "walk",
+        "analogy",
+        "architectures",
+    ],
+)
+def test_the_gloss_is_wherever_a_translation_is_and_one_setting_hides_it(shared, tab):
+    session = Session(shared, {"tab": tab})
+    drawn = session.draw()
+    assert "children" in glosses(drawn["html"]) and "garden" in glosses(drawn["answer"])
+    assert "word list: can be wrong" in said(session, "answer")
+    hidden = session.change({"gloss": "off"}).draw()
+    assert not glosses(hidden["html"] + hidden["answer"]) and "Show gloss" in hidden["answer"]
+
+
+def test_each_gloss_stands_under_its_own_word_and_marks_are_shown(shared):
+    mine = "Qu'a-t-elle ? J'ai un ☃ chien."
+    page = Session(shared, {"tab": "why-not", "text": "I have a red car.", "mine": mine}).draw()["html"]
+    assert re.search(r'glossed added" data-gloss="dog"><span class="word"><span[^>]*>chien<', page)
+    assert "I have" in glosses(page) and "lost: <b>red, car</b>" in page
+
+
+def test_a_model_without_a_word_list_offers_no_gloss(small):
+    drawn = Session(small, {"tab": "candidates"}).draw()
+    assert "gloss" not in (drawn["answer"] + drawn["html"]).lower()
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_view_works_on_digits(shared, view):
+    drawn = Session(shared, {"tab": view}).change({"task": "digits"}).draw()
+    assert drawn["settings"]["tab"] == view and "notice error" not in drawn["html"] + drawn["answer"]
+    assert "enfants" not in drawn["html"] and drawn["link"].endswith("task=digits")
+
+
+def test_wrong_digits_are_marked_and_letters_get_a_message(shared):
+    typed = "3 7 6 3 1 9 4 2 8 0 5 7 2 6 1 4 9 3"
+    copy = shared.digits.translator.translate(typed).text
+    answer = Session(shared, {"task": "digits", "text": typed}).draw()["answer"]
+    assert glosses(answer) == [a for a, b in zip(typed.split(), copy.split(), strict=False) if a != b] != []
+    assert "only the digits" in said(Session(shared, {"task": "digits", "text": "Hello"}), "answer")
+
+
+def test_a_visitors_list_is_set_aside_while_the_other_model_is_shown(small):
+    session = Session(small, {"own_list": "mine", "prefix": "40", "beam": 3}).change({"task": "digits"})
+    assert [session.settings[key] for key in ("own_list", "prefix", "beam")] == ["", (), 3]
+    # Back gives the earlier link, with the private settings as they now are.
+    assert Session(small, session.draw()["private"]).settings["own_list"] == "mine"
+    assert session.change({"task": "words"}).settings["own_list"] == "mine"
+
+
+def test_the_moves_show_the_search_and_nothing_that_comes_later(small, tiny):
+    tree, session = tiny.search_tree(TEXT, 2), Session(small, {"tab": "tree", "text": TEXT, "beam": 2})
+    nodes = [node for node in tree.nodes if node.step == 2]
+    expand, score, prune = (session.change({"stage": stage}).draw() for stage in (3, 4, 5))
+    for node in nodes[:2]:
+        assert number(node.token_log_prob) in expand["html"] and number(node.log_prob) in prune["html"]
+        assert f"{number(node.token_log_prob)} → </span>{number(node.log_prob)}" in score["html"]
+    assert [page["html"].count("option kept") for page in (expand, score, prune)] == [0, 0, 2]
+    assert {row["step"] for row in rows(session, "tree.csv")} == {"1", "2"}
+    assert "pruned" not in re.findall(r'aria-label="Step 2, (\w+)', score["html"])
+    assert prune["html"].count('data-key="beam"') == 1
+
+
+def test_greedy_loses_in_its_example_and_its_path_is_marked(shared, shipped):
+    link = next(e["settings"] for e in shared.examples["examples"] if e.get("label") == "Greedy loses")
+    greedy, best = (shipped.translate(link["text"], width).hypotheses[0] for width in (1, link["beam"]))
+    session = Session(shared, link)
+    assert greedy.log_prob < best.log_prob and f"{greedy.text}lost: across" in said(session)
+    boxes = [trace for trace in session.draw()["widgets"]["tree"]["data"] if trace["type"] == "bar"]
+    marked = [
+        text for t in boxes for text, w in zip(t["text"], t["marker"]["line"]["width"], strict=True) if w > 1
+    ]
+    assert len(marked) == len(greedy.tokens) and any(
+        text.endswith(number(greedy.log_prob)) for text in marked
+    )
+
+
+def test_samples_take_a_temperature_and_a_top_k(small, tiny):
+    session = Session(small, {"tab": "samples", "text": TEXT, "temperature": 2, "top_k": 3})
+    wanted = count_samples(tiny, TEXT, temperature=2, top_k=3)
+    assert [row["text"] for row in rows(session, "samples.csv")] == [sample.text for sample, _ in wanted]
+    assert "1 or more" in said(session.change({"top_k": 0}))
+
+
+def test_gradient_steps_are_one_visitors_own(tiny):
+    shared, link = Shared(tiny), {"tab": "practice", "text": TEXT, "right": "Tom aide Mary.", "rate": 0.2}
+    before, session = Session(shared, link).draw(), Session(shared, link | {"taken": 6})
+    assert session.effort == LONG_JOB and Session(shared, link).effort < LONG_JOB
+    wanted = practise(tiny, TEXT, link["right"], 6, 0.2)
+    losses = [float(row["loss"]) for row in rows(session, "losses.csv")]
+    assert losses == pytest.approx(wanted.token_losses.ravel(), abs=1e-3) and session.effort < LONG_JOB
+    assert f"It now writes{TEXT}{wanted.translations[-1]}" in said(session)
+    assert Session(shared, link).draw() == before and session.draw()["answer"] == before["answer"]
+    for term in ("teacher forcing", "cross-entropy", "perplexity", "backpropagation", "gru", "objective"):
+        assert term in said(session).lower()
