@@ -44,4 +44,4 @@ def mark(source: str | None, copy: str) -> Gloss:
     ours = theirs if source is None else tuple(filter(str.isdigit, source))
     wanted = ["" if a == b else a for a, b in zip_longest(ours[: len(theirs)], theirs, fillvalue="–")]
     wrong = tuple(j for j, digit in enumerate(wanted) if digit)
-    return Gloss(ours, theirs, tuple(wanted), tuple(range(len(theirs), len(ours))), wrong, CAVEAT)
+    return Gloss(ours, theirs, tuple(wanted), tuple(range(len(theirs), len(ours))), wrong, caveat=CAVEAT)

@@ -17,7 +17,7 @@ SAME, PLAIN = 9, 5  # strengths: of a word with itself, and from which a link gi
 # A word with no answer is marked if the list has it unanswered at most so often in 100. Set on dev sentences.
 ADDED, LOST, LOST_OUTRIGHT, LOST_MINOR = 5, 10, 50, 2
 UNLISTED, NUMBER = 50, 5  # how often those go unanswered
-CAVEAT = "Glosses and marks come from a word list, and can be wrong."
+CAVEAT = "Glosses and marks come from a word list, and can be wrong or miss an error."
 
 Links = dict[tuple[int, int], int]  # the strength of a source place with a target place
 
@@ -29,6 +29,7 @@ class Gloss(Shown):
     glosses: tuple[str, ...]  # for each, its word in the source's language, or ""
     lost_at: tuple[int, ...] = ()  # places in `source_words`
     added_at: tuple[int, ...] = ()  # places in `words`
+    repeated_at: tuple[int, ...] = ()  # those added ones whose source has its answer already
     caveat: str = CAVEAT
 
     @property
@@ -70,7 +71,8 @@ def gloss(translator: Translator, source: str | None, translation: str) -> Gloss
     for i, j in sorted(links, key=lambda link: (links[link], fits[link])):
         if links[i, j] >= PLAIN:
             glosses[j] = read[i].key if j and not i and read[i].key in wrote[j].entry.partners else ours[i]
-    return Gloss(ours, theirs, tuple(glosses), *(((), ()) if source is None else _marks(read, wrote, fits)))
+    lost, added = ((), ()) if source is None else _marks(read, wrote, fits)
+    return Gloss(ours, theirs, tuple(glosses), lost, added, tuple(sorted({j for _, j in links}.intersection(added))))
 
 
 @lru_cache(maxsize=4096)

@@ -40,6 +40,13 @@ def test_marks(shipped, source, french, lost, added):
     assert (found.lost, found.added) == (lost, added)
 
 
+def test_a_word_is_repeated_only_if_it_has_a_source(shipped):
+    twice = "Le chien voit le chien."
+    assert len(gloss(shipped, "The dog sees.", twice).repeated_at) == 1
+    unsourced = gloss(shipped, "The cat sees.", twice)
+    assert (unsourced.added, unsourced.repeated_at) == (("chien", "chien"), ())
+
+
 def test_a_wrong_word_is_glossed_as_itself_and_not_as_the_source(shipped):
     assert gloss(shipped, "My brother reads.", "Ma sœur lit.").glosses[1] == "sister"
     unsourced = gloss(shipped, None, "une voiture rouge")

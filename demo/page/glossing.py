@@ -30,12 +30,7 @@ def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Mark
     for text, markup in zip(texts, drawn, strict=True):
         places = range(end, end := min(end + len(split_words(text)), len(found.words)))
         under = " ".join(word for word, _ in groupby(found.glosses[j] for j in places) if word)
-        added = [found.words[j] for j in places if j in found.added_at]
-        css = (
-            "glossed"
-            + " added" * bool(added)
-            + " repeated" * any(found.words.count(word) > 1 for word in added)
-        )
+        css = "glossed" + " added" * bool({*places} & {*found.added_at}) + " repeated" * bool({*places} & {*found.repeated_at})
         yield span(css, markup, data_gloss=under)
 
 
@@ -80,10 +75,10 @@ def shaded(scene: Scene, source: str, hypothesis: Hypothesis, **options: Any) ->
 def switch(scene: Scene) -> Markup:
     """What the words under a translation are, and the way to hide them."""
     if scene.translator.config.copies_digits:
-        return span("note gloss-key", "Under a wrong digit: the right one")
+        return span("note gloss-key", span("", "Under a wrong digit: the right one"))
     if not scene.translator.word_list:
         return Markup()
     on = scene["gloss"] == "on"
     toggle = button("Hide" if on else "Show gloss", sets(gloss="off" if on else "on"), data_focus="gloss")
-    said = [span("", span("named", "Gloss and marks by "), "word list: can be wrong")] * on
+    said = [span("", span("named", f"{scene.shared.languages[0]} by "), "word list: can be wrong", span("named", " or miss errors"))] * on
     return span("note gloss-key", *said, toggle)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from demo.page.guide_file import TARGETS
 from demo.page.shared import Shared
+from demo.page.tabs import VIEWS
 from scripts.browser import DESKTOP, PHONE
 
 from .conftest import both_hosts, on_site
@@ -41,6 +42,7 @@ def test_each_step_of_the_guide_shows_what_it_points_at(visit, shipped, size):
 def test_the_guide_never_covers_the_focus(visit, size, step):
     visitor = visit(size=size, guide=step)
     visitor.page.emulate_media(reduced_motion="reduce")
+    visitor.reload()
     visitor.box.focus()
     for _ in range(22):
         visitor.page.keyboard.press("Tab")
@@ -48,14 +50,13 @@ def test_the_guide_never_covers_the_focus(visit, size, step):
         assert not focused.count() or focused.evaluate(CLEAR), focused.evaluate("(e) => e.outerHTML")[:200]
 
 
-def test_on_a_phone_every_tabs_view_starts_within_300_pixels(visit):
+def test_on_a_phone_every_view_starts_within_300_pixels(visit):
     visitor = visit(size=PHONE, touch=True)
-    for tab in visitor.page.get_by_role("tab").all():
-        with visitor.redrawn():
-            tab.tap()
+    for view in VIEWS:
+        visitor.set(tab=view)
         top = visitor.panel.locator("> :is(.inputs, .body):visible").first.bounding_box()["y"]
-        assert top + visitor.page.evaluate("scrollY") < 300, tab.inner_text()
-        expect(tab).to_be_in_viewport(ratio=0.95)
+        assert top + visitor.page.evaluate("scrollY") < 300, view
+        expect(visitor.page.get_by_role("tab", selected=True)).to_be_in_viewport(ratio=0.95)
     visitor.page.get_by_role("button", name="Examples").tap()
     visitor.press("Rare word")
     expect(visitor.page.locator("#ed-chips")).to_be_hidden()
@@ -64,8 +65,8 @@ def test_on_a_phone_every_tabs_view_starts_within_300_pixels(visit):
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_no_label_in_the_network_is_under_12_pixels_and_slight_rivals_wait_to_be_asked_for(visit, size):
     visitor = visit(size=size, cell=12)
-    sizes = visitor.panel.locator("text, tspan").evaluate_all(
-        "(all) => all.map((t) => getComputedStyle(t).fontSize)"
+    sizes = visitor.page.evaluate(
+        "[...document.querySelectorAll('.network :is(text, tspan)')].map((t) => getComputedStyle(t).fontSize)"
     )
     assert len(sizes) > 100 and min(float(size.removesuffix("px")) for size in sizes) >= 12
     assert visitor.panel.locator(".rival").count() and not visitor.panel.locator(".rival.slight").count()

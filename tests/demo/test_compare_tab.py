@@ -42,7 +42,7 @@ def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, cl
     for translator in (*shared.trio.values(), shared.translator):
         best = translator.translate(source).hypotheses[0]
         count = sum(kept(gloss(shared.translator, source, best.text), clauses))
-        assert percent(best.log_prob) + (f"clauses kept: {count} of 3" if clauses else "probability") in shown
+        assert percent(best.log_prob) + (f"added clauses kept: {count} of 3" if clauses else "probability") in shown
 
 
 @pytest.mark.parametrize("link", [{}, {"task": "digits"}])
@@ -52,7 +52,7 @@ def test_it_opens_where_the_three_differ_and_shows_reach_before_training_too(sha
     assert clauses and len({one.text for one in best.values()}) == 3 and source in said(session)
     first = rows(session, "reach.csv")[0]
     ratio = float(first["Gates, untrained"]) / float(first["No gates, untrained"])
-    written = re.search(r"Before training.*?([\d,.]+) times more strongly", said(session))[1]
+    written = re.search(r"Before training.*?([\d,.]+) times larger", said(session))[1]
     assert float(written.replace(",", "")) == pytest.approx(ratio, rel=0.05)
 
 

@@ -1,5 +1,6 @@
 """The gloss, the digits, the beam's moves and gradient steps, as the page says them."""
 
+import json
 import re
 from html import unescape
 
@@ -69,6 +70,13 @@ def test_every_view_works_on_digits(shared, view):
     drawn = Session(shared, {"tab": view}).change({"task": "digits"}).draw()
     assert drawn["settings"]["tab"] == view and "notice error" not in drawn["html"] + drawn["answer"]
     assert "enfants" not in drawn["html"] and drawn["link"].endswith("task=digits")
+
+
+def test_each_model_has_its_own_map(shared):
+    for task in ("words", "digits"):
+        session = Session(shared, {"tab": "map", "task": task})
+        cloud = json.loads(shared.files.read(session.draw()["widgets"]["map"]["cloud"]))
+        assert cloud["names"] == list(session.shared.phrase_map.phrases)
 
 
 def test_wrong_digits_are_marked_and_letters_get_a_message(shared):

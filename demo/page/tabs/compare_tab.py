@@ -75,33 +75,30 @@ def _row(
         div(
             "number",
             tag("b", percent(best.log_prob)),
-            span("note", f"clauses kept: {sum(found)} of {clauses}" if found else "probability"),
+            span("note", f"added clauses kept: {sum(found)} of {clauses}" if found else "probability"),
         ),
     )
 
 
 def _fading(found: Mapping[str, tuple[Reach, Reach]]) -> Markup:
     """What training changed, from the first word's reach."""
-    (plain, plain_trained), (gated, gated_trained) = (
-        [float(one.norms[0]) for one in found[key]] for key in found
+    plain, plain_trained, gated, gated_trained = (
+        max(float(one.norms[0]), 1e-30) for key in ("ungated", "cho") for one in found[key]
     )
 
-    def times(one: float, other: float) -> str:
-        ratio = max(one, other, 1e-30) / max(min(one, other), 1e-30)
-        factor = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}"
-        return (
-            "about as strongly"
-            if ratio < 1.2
-            else f"{factor} times {'more' if one > other else 'less'} strongly"
-        )
+    def times(ratio: float) -> str:
+        factor = float(f"{max(ratio, 1 / ratio):.2g}")
+        return "about the same" if factor < 1.2 else f"{factor:,.15g} times {'larger' if ratio > 1 else 'smaller'}"
 
     return note(
         tag("b", "Before training"),
-        f" (dashed), the first word reaches the end {times(gated, plain)} with gates, against none: learning needs "
-        "that gradient to get started. ",
-        tag("b", "After training"),
-        f", it reaches {times(plain_trained, plain)} than before without gates, and {times(gated_trained, gated)} with "
-        "them. The norm is how far a small change in a word moves the last state: an effect, which may be of no use.",
+        f" (dashed), gates make the first word's reach {times(gated / plain)}. ",
+        "That is what they are for: a network learns only from a gradient that arrives. " * (gated > 2 * plain),
+        tag("b", "Training"),
+        f" made it {times(plain_trained / plain)} without gates, and {times(gated_trained / gated)} with them. ",
+        "So the trained network without gates now reacts more to that word, which is not to remember it better. "
+        * (plain_trained > gated_trained),
+        "Reach is how far a small change in a word moves the last state.",
     )
 
 

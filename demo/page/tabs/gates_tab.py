@@ -188,8 +188,7 @@ TAB = Tab(
         View(
             "gates",
             "Over time",
-            "Each column is a token and each thin row a hidden unit, with stronger colour for a gate nearer 1: "
-            "click a cell to see its arithmetic.",
+            "Each column is a token and each thin row a unit, with strong colour for a gate near 1: click a cell to open it.",
             over_time,
             ahead=[traces],
             options=[

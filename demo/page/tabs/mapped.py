@@ -38,7 +38,8 @@ def fixed_cloud(shared: Shared, projection: str = "umap") -> maps.Cloud:
 
 def publish(shared: Shared, key: str, cloud: maps.Cloud) -> str:
     """The address of a cloud, which the browser fetches once and keeps."""
-    return shared.files.publish("points.json", lambda: json.dumps(cloud.packed()).encode(), key)
+    whose = shared.translator.fingerprint  # the digits' files share the folder
+    return shared.files.publish("points.json", lambda: json.dumps(cloud.packed()).encode(), whose + key)
 
 
 def over_fixed(

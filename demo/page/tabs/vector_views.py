@@ -75,9 +75,13 @@ def analogies(scene: Scene) -> Markup:
     parts = [
         tag("p", "c(", span("yours", a), ") − c(", tag("b", b), ") + c(", tag("b", d), ") decodes as"),
         glossing.outcome(scene, None, best),
-        note(
-            f"probability {percent(best.log_prob)}",
-            *(f" · {h.text} {percent(h.log_prob)}" for h in result.hypotheses[1:3]),
+        note(f"probability {percent(best.log_prob)}"),
+        div(
+            "row runners",
+            *(
+                div("row", span("note", f"or, at {percent(h.log_prob)}:"), glossing.sentence(scene, None, h.text, ""))
+                for h in result.hypotheses[1:3]
+            ),
         ),
     ]
     try:
