@@ -1,59 +1,52 @@
-"""How faithful the map is, and how near its neighbours a new phrase is placed."""
+"""How many true neighbours the map keeps near, and how far a new phrase's place can be trusted."""
 
-import warnings
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy.spatial import KDTree
-from sklearn.manifold import trustworthiness
 
 import encdec
 from encdec.base.results import Array
-from encdec.mapping.projection import Pca, UmapSettings
-from encdec.store.phrase_map import PhraseMap
+from encdec.mapping import collection
+from encdec.mapping.projection import Pca, exact_neighbours, project
+from encdec.store.phrase_map import PhraseMap, unit_length
 
 from .inputs import sources
 from .report import Rows
 
 
-def _kept(fixed: PhraseMap, vectors: Array, points: Array) -> list[str]:
-    true = np.array([[n.index for n in fixed.nearest(vector)] for vector in vectors])
-    shown = KDTree(fixed.points).query(points, 50)[1]
-    apart = np.linalg.norm(fixed.points[true] - points[:, None], axis=-1) / np.linalg.norm(
-        np.ptp(fixed.points, axis=0)
-    )
-    return [f"{(true[..., None] == shown[:, None]).any(axis=-1).mean():.0%}", f"{np.median(apart):.1%}"]
+def kept(points: Array, true: np.ndarray, places: Array) -> float:
+    """The share of the `true` neighbours that are among the 50 dots nearest to each place."""
+    scale = np.ptp(points, axis=0) / [2, 1]  # as on a screen
+    shown = KDTree(points / scale).query(places / scale, 50)[1]
+    return float((true[..., None] == shown[:, None]).any(axis=-1).mean())
+
+
+def _row(name: str, fixed: PhraseMap, held_out: Array, places: Array | None = None) -> list[str]:
+    placed = [fixed.placement(vector) for vector in held_out]
+    true = np.array([[n.index for n in one.neighbours] for one in placed])
+    return [
+        name,
+        f"{len(fixed):,}",
+        f"{kept(fixed.points, exact_neighbours(fixed.vectors, 11)[0][:, 1:], fixed.points):.0%}",
+        f"{np.median([one.neighbours[0].similarity for one in placed]):.3f}",
+        f"{kept(fixed.points, true, np.array([one.point for one in placed]) if places is None else places):.0%}",
+        f"{np.mean([one.loose for one in placed]):.0%}" if places is None else "",
+    ]
 
 
 def measure(data: Path) -> Rows:
-    import umap
-
-    translator, settings = encdec.load(), UmapSettings()
+    translator = encdec.load()
     fixed, held_out = translator.phrase_map, translator.embed(sources(data, 1000))
-    vectors = fixed.vectors.astype(np.float32)
-    pca = Pca.fit(vectors)
-    # No reducer is stored, so `transform` needs a fit of its own. Both placements are then judged on that map.
-    with warnings.catch_warnings(action="ignore"):
-        reducer = umap.UMAP(
-            n_neighbors=settings.neighbours, min_dist=settings.min_distance, metric="cosine", random_state=0
-        ).fit(vectors)
-    refitted = replace(fixed, points=reducer.embedding_)
-    cases = [
-        ("The bundled UMAP", "its neighbours", fixed, fixed.locate_all(held_out)),
-        ("A second UMAP fit", "its neighbours", refitted, refitted.locate_all(held_out)),
-        ("The same second fit", "UMAP's `transform`", refitted, reducer.transform(held_out)),
-        ("PCA", "projection", replace(fixed, points=pca(vectors)), pca(held_out)),
-    ]
+    plain, pca = replace(fixed, points=project(fixed.vectors)[0], leading=None), Pca.fit(fixed.vectors)
+    few = len(collection(["free", "families"]).phrases)
+    vectors = unit_length(fixed.vectors[:few]).astype(np.float16)
+    smaller = replace(plain, phrases=fixed.phrases[:few], vectors=vectors, points=project(vectors)[0])
     return [
-        ["Map", "Trustworthiness", "New phrase placed by", "Neighbours kept", "Distance to them"],
-        *(
-            [
-                name,
-                f"{trustworthiness(vectors, m.points, n_neighbors=10, metric='cosine'):.3f}",
-                by,
-                *_kept(m, held_out, points),
-            ]
-            for name, by, m, points in cases
-        ),
+        ["Map", "Phrases", "Neighbours kept", "New phrase: nearest cosine", "Its neighbours kept", "Loose"],
+        _row("The bundled one", fixed, held_out),
+        _row("By the default fit", plain, held_out),
+        _row("That, without `topics.tsv`", smaller, held_out),
+        _row("PCA", replace(plain, points=pca(fixed.vectors)), held_out, pca(held_out)),
     ]

@@ -2,11 +2,14 @@
 
 import csv
 import io
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from encdec.base.errors import InputError
 
 Table = Mapping[str, Sequence[Any] | np.ndarray]  # columns of equal length, by name
 
@@ -22,10 +25,34 @@ def to_csv(table: Table) -> bytes:
 
 
 def to_npz(table: Table) -> bytes:
+    """As `np.savez_compressed`, which takes no array named "file"."""
     file = io.BytesIO()
-    arrays: dict[str, Any] = {name: np.asarray(column) for name, column in table.items()}
-    np.savez_compressed(file, **arrays)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, column in table.items():
+            # NumPy pads every text to the longest.
+            if (
+                len(column)
+                and isinstance(column[0], str)
+                and len(column) * max(len(str(x)) for x in column) > 10**8 // 4
+            ):
+                raise InputError(
+                    f"The column {name!r:.40} has a text too long for an NPZ file. Download the CSV."
+                )
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, np.asarray(column))
     return file.getvalue()
+
+
+def joined(theirs: Table, ours: Table) -> Table:
+    """A user's columns under their own names, and then ours. One of ours gives way if its name is taken."""
+    taken = {name.casefold(): column for name, column in theirs.items()}
+    new = {
+        name: column for name, column in ours.items() if list(taken.get(name.casefold(), ())) != list(column)
+    }
+    return {
+        **theirs,
+        **{f"encdec {name}" if name.casefold() in taken else name: x for name, x in new.items()},
+    }
 
 
 def projector_files(vectors: ArrayLike, metadata: Table) -> dict[str, bytes]:

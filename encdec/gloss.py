@@ -72,7 +72,9 @@ def gloss(translator: Translator, source: str | None, translation: str) -> Gloss
         if links[i, j] >= PLAIN:
             glosses[j] = read[i].key if j and not i and read[i].key in wrote[j].entry.partners else ours[i]
     lost, added = ((), ()) if source is None else _marks(read, wrote, fits)
-    return Gloss(ours, theirs, tuple(glosses), lost, added, tuple(sorted({j for _, j in links}.intersection(added))))
+    return Gloss(
+        ours, theirs, tuple(glosses), lost, added, tuple(sorted({j for _, j in links}.intersection(added)))
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -70,7 +70,7 @@ class LastStates:
     def __init__(self, translator: "Translator") -> None:
         V, self._bias = map(translator.network.weight, ("V", "b_V"))
         V = V.astype(np.float64)
-        self._inverse = np.linalg.solve(V.T @ V + 1e-5 * np.eye(len(V)), V.T).astype(np.float32)
+        self._inverse = np.linalg.solve(V.T @ V + 1e-3 * np.eye(len(V)), V.T).astype(np.float32)
 
     def __call__(self, vectors: ArrayLike, unit: int) -> Array:
         """One encoder unit's value at the end of each phrase, (N,), from their vectors c."""

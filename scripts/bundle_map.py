@@ -7,17 +7,18 @@ from contextlib import suppress
 
 import numpy as np
 from babel import Locale
-from sklearn.manifold import trustworthiness
 
 import encdec
 from encdec import InputError, PhraseMap, Translator
 from encdec.concepts import Concept, Judge, find_concept, rate_dial, save_concepts, tune_dial
 from encdec.mapping import build_map, collection, word_embeddings
 from encdec.mapping.presets import Preset, measure_preset, save_presets
-from encdec.mapping.projection import filled
+from encdec.mapping.projection import UmapSettings
 
 from .concept_lists import FUNCTION_WORDS, RECIPES, pairs
 from .tables import markdown, write_block
+
+LAYOUT = UmapSettings(neighbours=20, min_distance=0.05, crowded=True)
 
 
 def judge(name: str) -> Judge:
@@ -48,7 +49,7 @@ def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
             phrase for phrase, other in zip(fixed.phrases, fixed.categories, strict=True) if other == category
         }
 
-    questions = {phrase for phrase in collection(["free"]).phrases if phrase.endswith("?")}
+    questions = {phrase for phrase in fixed.phrases if phrase.endswith("?")}
     return [
         measure_preset("places", "Fig. 4: place words", "words", places, *words),
         measure_preset("durations", "Fig. 5: durations", "phrases", family("durations"), *phrases),
@@ -57,7 +58,7 @@ def measure_presets(translator: Translator, fixed: PhraseMap) -> list[Preset]:
     ]
 
 
-def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset]) -> None:
+def write_tables(concepts: list[Concept], presets: list[Preset]) -> None:
     header = [
         "Concept",
         "Probe",
@@ -82,11 +83,6 @@ def write_tables(fixed: PhraseMap, concepts: list[Concept], presets: list[Preset
         for p in presets
     ]
     write_block("presets", markdown([["Preset", "Members", "Purity", "Untrained", "Chance"], *rows]))
-    share = filled(fixed.points)
-    trust = trustworthiness(fixed.vectors.astype(np.float32), fixed.points, n_neighbors=10, metric="cosine")
-    write_block(
-        "layout", f"The bundled map fills {share:.0%} of the grid, with a trustworthiness of {trust:.3f}."
-    )
 
 
 def remake(translator: Translator) -> None:
@@ -96,12 +92,14 @@ def remake(translator: Translator) -> None:
     with suppress(InputError):
         fixed = PhraseMap.load(translator.folder, translator.fingerprint)
     if fixed is None or fixed.phrases != collection().phrases:
-        fixed = build_map(translator, collection(), translator.folder, report=print)
+        fixed = build_map(translator, collection(), translator.folder, LAYOUT, print)
+        fixed.save(translator.folder, compact=True)
+        fixed = PhraseMap.load(translator.folder)
     print("Finding, tuning and rating the concepts")
     concepts, presets = measure_concepts(translator), measure_presets(translator, fixed)
     save_concepts(translator.folder, concepts)
     save_presets(translator.folder, fixed, presets)
-    write_tables(fixed, concepts, presets)
+    write_tables(concepts, presets)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 FREE = ROOT / "assets" / "collection" / "free.tsv"
 FAMILIES = ROOT / "assets" / "collection" / "families.tsv"
+TOPICS = ROOT / "assets" / "collection" / "topics.tsv"
 EVERYDAY = ROOT / "assets" / "everyday.tsv"
 
 
@@ -25,9 +26,10 @@ def key(phrase: str) -> str:
     return re.sub(r"\W+", "", phrase.casefold())
 
 
-def test_collection_has_5000_phrases_and_no_repeats() -> None:
-    counts = Counter(key(row["phrase"]) for row in read(FREE, FAMILIES))
-    assert len(counts) >= 5000
+def test_collection_has_15000_phrases_4000_words_and_no_repeats() -> None:
+    phrases = [row["phrase"] for row in read(FREE, FAMILIES, TOPICS)]
+    counts = Counter(map(key, phrases))
+    assert len(counts) >= 15000 and len({*re.findall("[a-z]+", " ".join(phrases).lower())}) >= 4000
     assert [phrase for phrase, count in counts.items() if count > 1] == []
 
 

@@ -1,5 +1,6 @@
 """The scripts and styles in static/, ready to be put in a page."""
 
+import base64
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -34,6 +35,12 @@ def _joined(suffix: str, names: Iterable[str] | None) -> str:
 def scripts(names: Iterable[str] | None = None) -> str:
     """panel.js, which the others build on, and then those named: by default all."""
     return _joined("js", names)
+
+
+def own_scripts(names: Iterable[str]) -> str:
+    """As `scripts`, for a page that is one file, with the module that load.js would bring."""
+    source = base64.b64encode((MODULES / "labelling.js").read_bytes()).decode()
+    return f'{scripts(names)}\nencdec.labelling = import("data:text/javascript;base64,{source}");'
 
 
 def styles(names: Iterable[str] | None = None) -> str:

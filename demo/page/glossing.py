@@ -30,7 +30,11 @@ def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Mark
     for text, markup in zip(texts, drawn, strict=True):
         places = range(end, end := min(end + len(split_words(text)), len(found.words)))
         under = " ".join(word for word, _ in groupby(found.glosses[j] for j in places) if word)
-        css = "glossed" + " added" * bool({*places} & {*found.added_at}) + " repeated" * bool({*places} & {*found.repeated_at})
+        css = (
+            "glossed"
+            + " added" * bool({*places} & {*found.added_at})
+            + " repeated" * bool({*places} & {*found.repeated_at})
+        )
         yield span(css, markup, data_gloss=under)
 
 
@@ -80,5 +84,12 @@ def switch(scene: Scene) -> Markup:
         return Markup()
     on = scene["gloss"] == "on"
     toggle = button("Hide" if on else "Show gloss", sets(gloss="off" if on else "on"), data_focus="gloss")
-    said = [span("", span("named", f"{scene.shared.languages[0]} by "), "word list: can be wrong", span("named", " or miss errors"))] * on
+    said = [
+        span(
+            "",
+            span("named", f"{scene.shared.languages[0]} by "),
+            "word list: can be wrong",
+            span("named", " or miss errors"),
+        )
+    ] * on
     return span("note gloss-key", *said, toggle)

@@ -10,7 +10,7 @@ from encdec import InputError
 from encdec.base.text import check_phrase
 
 from . import frame
-from .assets import STATIC, scripts, styles
+from .assets import STATIC, own_scripts, styles
 from .markup import button, div, join, notice, sets, span, tag
 from .scene import Scene
 from .tabs import VIEWS, network_tab
@@ -106,7 +106,7 @@ def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str], with_map
         title=tag("title", f"encdec: {phrases[0]}"),
         css=styles(),
         shell=_shell(scene_of(), phrases, views),
-        code=scripts(sorted(path.name for path in STATIC.glob("*.js") if path.name not in served)),
+        code=own_scripts(sorted(path.name for path in STATIC.glob("*.js") if path.name not in served)),
         # With no "<" left, no phrase can close the script.
         data=json.dumps({"phrases": pages, "clouds": clouds}, separators=(",", ":")).replace("<", "\\u003c"),
     )

@@ -56,6 +56,12 @@ class Held(Generic[T]):
         with self._lock:
             return self._items.get(key)
 
+    def resize(self, key: str) -> None:
+        """Its item has grown."""
+        with self._lock:
+            if key in self._items:
+                self._items[key] = self._items[key]
+
     def drop(self, key: str) -> None:
         """Its owner has replaced it."""
         with self._lock:
@@ -77,16 +83,31 @@ class Upload(NamedTuple):
     content: bytes
 
 
-@dataclass(eq=False)
-class OwnList:
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """What a list holds: the rows of its file or its pasted text, and then any that were typed after a file."""
+
     listed: Labelled
     summary: str
     vectors: NDArray[np.float16]
     by_pca: Array
     placed: Array | None  # on the fixed map, if the model has one
+    from_file: int  # how many
+    key: str = field(default_factory=secrets.token_hex)
+    clouds: dict[str, Any] = field(default_factory=dict)  # as drawn, by layout
+
+    @property
+    def size(self) -> int:
+        """In phrases, or what takes as much room."""
+        return len(self.vectors) * (1 + len(self.listed.columns) // 20)
+
+
+@dataclass(eq=False)
+class OwnList:
+    rows: Rows  # which a new label column or one more phrase replaces, while the fit stays
     fit: Fitting | None = None  # the latest, however it ended
     earlier: Fitting | None = None  # the last one to finish before that
-    clouds: dict[str, Any] = field(default_factory=dict)  # as drawn, by layout
+    translations: dict[str, str] = field(default_factory=dict)  # those made so far
 
     @property
     def finished(self) -> Fitting | None:
@@ -103,7 +124,7 @@ class OwnList:
 
 class Lists(Held[OwnList]):
     def __init__(self, keeper: str, fit: Fitter) -> None:
-        super().__init__(keeper, lambda own: len(own.vectors), MOST_HELD, OwnList.cancel)
+        super().__init__(keeper, lambda own: own.rows.size, MOST_HELD, OwnList.cancel)
         self._fit, self._fitted = fit, WeakSet[OwnList]()
 
     def start_fit(self, own: OwnList, settings: UmapSettings) -> None:
@@ -114,4 +135,4 @@ class Lists(Held[OwnList]):
                 )
             self._fitted.add(own)
             own.cancel()
-            own.earlier, own.fit = own.finished, self._fit(own.vectors, settings)
+            own.earlier, own.fit = own.finished, self._fit(own.rows.vectors, settings)

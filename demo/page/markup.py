@@ -12,7 +12,7 @@ from markupsafe import Markup
 from encdec import Hypothesis
 from encdec.model.tokenizer import END_PIECE, UNKNOWN_PIECE, WORD_START
 from encdec.plot.chart import Chart, Spot
-from encdec.plot.map_charts import MOST_GROUPS, Cloud
+from encdec.plot.map_charts import MOST_GROUPS, Grouping
 from encdec.plot.pieces import continues, percent, piece
 
 Content = Markup | str
@@ -172,11 +172,11 @@ def shading_key() -> Markup:
     return span("key", "Token probability 0", span("ramp"), "1")
 
 
-def map_legend(cloud: Cloud, picked: str = "") -> Markup:
+def map_legend(grouping: Grouping, picked: str = "") -> Markup:
     """A map's categories. A click on an entry dims all other points."""
     entries = []
-    for place, style in enumerate(cloud.styles):
-        name, swatch = style["name"], span(f"swatch {style['shape']}", style=f"background:{style['colour']}")
+    for place, style in enumerate(grouping.styles):
+        name, swatch = style["name"], span("swatch", style=f"background:{style['colour']}")
         if place == MOST_GROUPS:
             entries.append(span("", swatch, f"{name} categories, not told apart"))
         elif name:

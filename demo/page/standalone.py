@@ -6,10 +6,10 @@ from encdec import PhraseMap
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart
 
-from .assets import scripts, styles
+from .assets import own_scripts, styles
 from .markup import chart_frame, div, map_legend
 
-MAP_SCRIPTS = ["map.js", "map_labels.js", "map_paint.js"]
+MAP_SCRIPTS = ["map.js", "map_paint.js"]
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -29,12 +29,14 @@ def map_page(phrase_map: PhraseMap) -> str:
 
 
 def cloud_page(cloud: maps.Cloud, method: str) -> str:
-    chart = Chart("map", f"{len(cloud.names):,} phrases, by {method}", maps.map_figure(cloud, height=560), {})
-    body = div("map-card", chart_frame(chart, tools=True), map_legend(cloud))
+    chart = Chart(
+        "map", f"{len(cloud.names):,} phrases, by {method}", maps.map_figure(cloud, height=maps.FILLING), {}
+    )
+    body = div("map-card", chart_frame(chart, tools=True), map_legend(cloud.grouping()))
     return _PAGE.format(
         css=styles(["map.css"]),
-        lead="Each dot is a phrase's vector c. Neighbours are usually alike, but map distance is not distance in c.",
-        code=scripts([*MAP_SCRIPTS, "standalone.js"]),
+        lead="Each dot is a phrase's vector c, and more are written as you zoom in. Map distance is not distance in c.",
+        code=own_scripts([*MAP_SCRIPTS, "standalone.js"]),
         # Escaped so that no phrase can close the script.
         value=json.dumps({"html": str(body), "figure": chart.figure}).replace("<", "\\u003c"),
     )

@@ -14,12 +14,22 @@ from encdec import InputError, PhraseMap, Translator
 from encdec.comparison import Reach
 from encdec.components import Components
 from encdec.engines.browser.loading import load
+from encdec.engines.browser.nearness import CompactMap
 from encdec.engines.browser.operations import Product
-from encdec.mapping.projection import FEWEST_FOR_UMAP, Fitting, UmapSettings, distinct_rows, project, spread
+from encdec.mapping.projection import (
+    FEWEST_FOR_UMAP,
+    Fitting,
+    Pca,
+    UmapSettings,
+    distinct_rows,
+    project,
+    spread,
+)
 from encdec.model.seam import Network, before_step
 from encdec.practice import Practice
 from encdec.store.disk import bundled
 from encdec.store.model_files import WEIGHTS
+from encdec.store.phrase_map import FILE as MAP_FILE
 from encdec.store.phrase_map import unit_length
 from encdec.units import LastStates
 
@@ -126,7 +136,17 @@ class SiteShared(Shared):
     @property
     def phrase_map(self) -> PhraseMap:
         self.need("map")
-        return super().phrase_map
+        return self._compact_map
+
+    @cached_property
+    def _compact_map(self) -> PhraseMap:
+        stored = super().phrase_map
+        (self._root / "model" / MAP_FILE).unlink()
+        return CompactMap.of(stored, self._product)
+
+    @cached_property
+    def pca(self) -> Pca:
+        return self._stored("pca")
 
     @cached_property
     def last_states(self) -> LastStates:

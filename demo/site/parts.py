@@ -60,6 +60,7 @@ def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str,
     packed = {"model": model | _stored("model", shared.languages), "untrained": _untrained(translator)}
     if (path := f"model/{phrase_map.FILE}") in model:
         packed["map"] = {path: packed["model"].pop(path)}
+        packed["model"] |= _stored("pca", shared.pca)
         if not translator.config.looks_back:
             packed["last-states"] = _stored("last-states", shared.last_states)
             with suppress(InputError):  # which the view then says

@@ -101,7 +101,7 @@ def map_phrases(
     """Map any list of phrases: for the demo, as a standalone page, and for the Embedding Projector."""
     from encdec import survey
     from encdec.engines.pytorch import checkpoint
-    from encdec.export import projector_files
+    from encdec.export import joined, projector_files
     from encdec.mapping import Labelled, build_map
     from encdec.mapping.projection import UmapSettings
     from encdec.store import model_files
@@ -115,10 +115,10 @@ def map_phrases(
     if phrases is not None:
         listed = read_phrases(phrases, reading)
         say(listed.summary())
-        labelled = Labelled.of(listed.phrases, listed.labels)
+        labelled = Labelled.of(listed.phrases, listed.labels, listed.columns)
     elif (out / FILE).exists():
         old = encdec.PhraseMap.load(out, model=model)
-        labelled = Labelled.of(old.phrases, old.categories)
+        labelled = Labelled.of(old.phrases, old.categories, old.columns)
     else:
         raise InputError("Give a file of phrases to map.")
     say(labelled.summary())
@@ -132,7 +132,10 @@ def map_phrases(
         metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}
         write_files(
             fresh,
-            {"map.html": _web("page.standalone").map_page(built), **projector_files(built.vectors, metadata)},
+            {
+                "map.html": _web("page.standalone").map_page(built),
+                **projector_files(built.vectors, joined(built.columns, metadata)),
+            },
         )
     say(f"Open {out / 'map.html'}, or run: encdec demo --model {pasteable(model)} --map {pasteable(out)}")
 

@@ -11,10 +11,10 @@ from encdec.corpus.table import MAX_COLUMNS
 # In order of precedence: "source text" is a source, and "source id" is not.
 _WORDS = {
     "other": "id no nr index idx row # item credit crédit attribution license licence author note comment url",
-    "label": "label category class group condition topic tag type kind catégorie categorie étiquette groupe",
+    "label": "label category class group condition cond topic tag type kind catégorie categorie étiquette groupe",
     "target": "target tgt trg output translation translated reference cible traduction back answer completion",
     "source": "source src input original front question prompt",
-    "text": "text sentence phrase word expression term utterance stimulus stimuli texte mot énoncé",
+    "text": "text sentence phrase word expression term utterance stimulus stimuli stim sent texte mot énoncé",
 }
 _ROLES = {word + s: role for role, words in _WORDS.items() for word in words.split() for s in ("", "s")}
 # Each locale takes time to load, so names of languages are known in these only.

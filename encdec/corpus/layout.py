@@ -17,6 +17,7 @@ _SAMPLE = 500  # cells of a column
 _SENTENCE = re.compile(r"[.!?…。！？؟।][\s\"'»”’)」]{0,3}$")
 _IDENTIFIER = re.compile(r"(?=[!-~]*$).*?([\d_/@#]|\w[.:]\w\w)|nan$")  # 1.04e-01, s_12, a path or an address
 _LONE_HEADING = re.compile(r"(?i)(phrase|text|sentence|utterance)s?|stimul(us|i)")
+_ABOUT = re.compile(r"(?i)note|read ?me|about|info|instruction|legend|comment|credit")  # in a sheet's name
 # Language codes that may as well open a word list: "it, es" is Italian and Spanish, or English and German.
 _WORD_CODE = re.compile("am|an|as|be|he|hi|is|it|my|no|or|so|to|arm|cat|dan|fin|her|ice|may|per|run|sin|sun")
 
@@ -44,10 +45,24 @@ def _is_words(cell: str) -> bool:
     return any(map(str.isalpha, cell)) and not _IDENTIFIER.match(cell)
 
 
+def _is_name(cell: str, column: Column) -> bool:
+    """Whether a cell over ids is no id: words, or a name such as item_id over ids that all have digits."""
+    numbered = all(re.search(r"\d", value) for value in column.values)
+    return _is_words(cell) or (numbered and bool(re.fullmatch(r"[^\W\d_]+([_.][^\W\d_]+)+", cell)))
+
+
 def columns_of(rows: Sequence[Row], header: Row | None = None) -> list[Column]:
     """The columns that hold anything."""
     shapes = {tuple(map(bool, row.cells[:MAX_COLUMNS])) for row in rows}
     return [Column(rows, i, header) for i in sorted({i for s in shapes for i, full in enumerate(s) if full})]
+
+
+def _could_be_list(table: Table) -> bool:
+    """Whether a sheet with no known heading may hold the phrases all the same."""
+    about = _ABOUT.search(table.sheet or "")
+    return (
+        not about and len(table.rows) > 2 and any(c.phrases and c.sentences for c in columns_of(table.rows))
+    )
 
 
 def choose_sheet(tables: list[Table], wanted: str | None, *, is_list: bool) -> Table:
@@ -67,7 +82,7 @@ def choose_sheet(tables: list[Table], wanted: str | None, *, is_list: bool) -> T
         raise InputError(f"{name} is empty. It needs one {'phrase' if is_list else 'pair'} per row.")
     if len(tables) > 1:
         tables.sort(key=fit, reverse=True)
-        if fit(tables[0]) == fit(tables[1]):
+        if fit(tables[0]) == fit(tables[1]) or (is_list and any(map(_could_be_list, tables[1:]))):
             raise AmbiguousFile(f"{name} has data in several sheets.", "sheet", flags)
         tables[0].notes.append(f"read only the sheet {excerpt(str(tables[0].sheet))}")
     return tables[0]
@@ -154,7 +169,7 @@ def _unlike(row: Row, below: list[Row], is_list: bool) -> bool:
         return False
     over_sentences = any(0 < len(cell.split()) <= 4 and column.sentences for cell, column in heads)
     if ids := [(cell, column) for cell, column in heads if not any(map(_is_words, column.values))]:
-        named = all(_is_words(cell) if cell else column.index == 0 for cell, column in ids)
+        named = all(_is_name(cell, column) if cell else column.index == 0 for cell, column in ids)
         return named and (over_sentences or len(heads) > 2)
     languages = [
         heading.language for cell in cells if (heading := read_heading(cell)).language and not heading.code

@@ -1,16 +1,28 @@
 """Lists of phrases, each with an optional label, and a preview from which a person can say how to read one."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from encdec.base.errors import InputError
 from encdec.corpus import layout
 from encdec.corpus.flaws import flaws
 from encdec.corpus.formats import parse_text, read_tables
-from encdec.corpus.table import DEFAULTS, AmbiguousFile, ReadOptions, Row, Table, counted, excerpt, sum_up
+from encdec.corpus.table import (
+    DEFAULTS,
+    MAX_COLUMNS,
+    AmbiguousFile,
+    ReadOptions,
+    Row,
+    Table,
+    counted,
+    excerpt,
+    sum_up,
+)
 from encdec.corpus.unpack import tidy
 
 _PASTED = "Pasted text"
+_SOURCE, _TARGET = re.compile("(?i)source|src|input|original|front"), re.compile("(?i)target|tgt|cible")
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,9 @@ class PhraseList:
     labels: list[str] | None
     skipped: dict[str, int]
     notes: tuple[str, ...] = ()
+    columns: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # all the file's, if it has a header or others
 
     def summary(self) -> str:
         """One line on what was read, skipped and guessed."""
@@ -74,9 +89,18 @@ def _phrase_list(tables: list[Table], options: ReadOptions) -> PhraseList:
     rows = [row for row in table.rows if row.cell(phrase)]
     table.skip("with no phrase", len(table.rows) - len(rows))
     phrases, labels = [row.cell(phrase) for row in rows], [row.cell(i) for i in label for row in rows]
-    return PhraseList(
-        table.name, phrases, labels if any(labels) else None, table.skipped, (*table.notes, *flaws(phrases))
-    )
+    notes, columns = (*table.notes, *flaws(phrases)), _whole(table.header, rows)
+    own = columns if table.header or len(columns) > 1 + len(label) else {}
+    return PhraseList(table.name, phrases, labels if any(labels) else None, table.skipped, notes, own)
+
+
+def _whole(header: Row | None, rows: list[Row]) -> dict[str, list[str]]:
+    """Each column that has a heading or a value, under a name of its own."""
+    columns, header = dict[str, list[str]](), header or Row(0, ())
+    for i in sorted({i for row in (header, *rows) for i, cell in enumerate(row.cells[:MAX_COLUMNS]) if cell}):
+        name = header.cell(i) or f"column {i + 1}"
+        columns[f"{name} ({i + 1})" if name in columns else name] = [row.cell(i) for row in rows]
+    return columns
 
 
 def _preview(tables: list[Table], options: ReadOptions) -> Preview:
@@ -103,6 +127,18 @@ def _lay_out(table: Table, options: ReadOptions) -> list[int]:
     return columns
 
 
+def _rivals(
+    header: Row | None, chosen: list[layout.Column], found: list[layout.Column]
+) -> list[layout.Column]:
+    """In an experiment, "target" heads the phrases as often as not. It is a translation only beside its source."""
+    if not header or any(_SOURCE.search(header.cell(c.index)) or c.language for c in chosen):
+        return []
+    others = [c for c in found if c not in chosen and c.role != "other"]
+    if any(c.role == "text" for c in chosen):  # beside the sentence, a target of one word is one of its words
+        return [c for c in others if _TARGET.search(header.cell(c.index)) and c.length > 2]
+    return [c for c in others if _TARGET.search(header.cell(c.index)) or c.sentences]
+
+
 def _choose_columns(table: Table) -> list[int]:
     layout.refuse_split_cells(table)
     if not table.header and table.separator == "\t" and all(len(row.filled()) == 1 for row in table.rows):
@@ -110,7 +146,8 @@ def _choose_columns(table: Table) -> list[int]:
     top, columns = table.header or table.rows[0], layout.columns_of(table.rows, table.header)
     found = [c for c in columns if c.phrases and c.role != "label"]
     named = [c for c in columns if c.role in ("text", "source") and (c.words or not found)]
-    found = named or [c for c in found if c.role not in ("other", "target")] or found
+    chosen = named or [c for c in found if c.role not in ("other", "target")] or found
+    found = chosen + _rivals(table.header, chosen, found)
     if not found and len(columns) <= 2:  # numbers, or a phrase that repeats
         free = [c for c in columns if c.role not in ("other", "label") or len(columns) == 1]
         found = sorted(free, key=lambda c: not (c.words and c.length > 2))[:1]

@@ -6,9 +6,10 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from typing import Any
 
-from encdec.corpus.table import MAX_COLUMNS, ReadOptions, Table, check_rows, rows_of
+from encdec.corpus.table import MAX_COLUMNS, ReadOptions, Row, Table, check_rows, rows_of
 from encdec.corpus.unpack import unpacking
 
 # Excel's Strict workbooks differ in their namespaces, and openpyxl finds nothing under those.
@@ -17,12 +18,13 @@ _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocume
 _UNREAD_CELL = re.compile(
     rb'<c r="[^<>]*/>|<c r="[A-Z]{3}\d[^<>]*>(?:[^<]++|<(?!/c>))*+</c>|<c r="[^<>]*></c>'
 )
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 _LITERAL = r'"[^"]*"|[\\_*].'
 
 
 def sheets(files: dict[str, bytes], name: str, options: ReadOptions) -> list[Table]:
     """Every visible sheet, and the one that is asked for."""
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     stored, tables = io.BytesIO(), []  # without compression, so that openpyxl cannot unpack past the limit
     with unpacking(name), warnings.catch_warnings(action="ignore"):  # about styles and extensions
@@ -33,13 +35,32 @@ def sheets(files: dict[str, bytes], name: str, options: ReadOptions) -> list[Tab
                 )
                 check_rows(data.count(b"</c></row>"), name, options)
                 archive.writestr(member, data)
-        for sheet in openpyxl.load_workbook(stored, read_only=True, data_only=True).worksheets:
+        reader = ExcelReader(stored, read_only=True, data_only=True)
+        reader.read()
+        members = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
+        for sheet in reader.wb.worksheets:
             if sheet.sheet_state == "visible" or sheet.title.casefold() == (options.sheet or "").casefold():
                 sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
                 filled = ((line, row) for line, row in enumerate(sheet.iter_rows(), 1) if row)
-                shown = ((line, map(_shown, row[:MAX_COLUMNS])) for line, row in filled)
-                tables.append(Table(name, rows_of(shown), sheet=sheet.title))
+                rows = rows_of((line, map(_shown, row[:MAX_COLUMNS])) for line, row in filled)
+                tables.append(Table(name, _unmerged(rows, files[members[sheet.title]]), sheet=sheet.title))
     return tables or [Table(name, [])]
+
+
+def _unmerged(rows: list[Row], xml: bytes) -> list[Row]:
+    """A cell that is merged downwards stands in each of its rows. Only the first holds its value in the file."""
+    from openpyxl.utils import column_index_from_string
+
+    starts, held = defaultdict[int, dict[int, int]](dict), dict[int, tuple[int, str]]()
+    for letters, top, bottom in _MERGED.findall(xml):
+        starts[int(top)][column_index_from_string(letters.decode()) - 1] = int(bottom)
+    for i, row in enumerate(rows if starts else ()):
+        held = {column: merge for column, merge in held.items() if merge[0] >= row.line}
+        if held:
+            width = max(len(row.cells), max(held) + 1)
+            rows[i] = Row(row.line, tuple(held[k][1] if k in held else row.cell(k) for k in range(width)))
+        held |= {k: (bottom, row.cell(k)) for k, bottom in starts.get(row.line, {}).items() if row.cell(k)}
+    return rows
 
 
 def _shown(cell: Any) -> str:

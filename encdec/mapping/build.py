@@ -1,9 +1,9 @@
 """Building a phrase map from a list of phrases."""
 
 import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
@@ -14,7 +14,7 @@ from encdec.base.config import MAX_CHARACTERS, check_integer
 from encdec.base.errors import InputError
 from encdec.base.results import Array, Translation
 from encdec.base.text import kinds, normalise, word_spans
-from encdec.mapping.projection import UmapSettings, leading, project
+from encdec.mapping.projection import UmapSettings, leading, leading_axes, project, stressed
 from encdec.model.tokenizer import WORD_START
 from encdec.store.disk import all_or_none, bundled
 from encdec.store.phrase_map import Neighbour, PhraseMap, unit_length
@@ -29,37 +29,50 @@ Report = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Labelled:
-    """Distinct, usable phrases with their labels, and a count of those left out."""
+    """Usable rows, no two alike: a phrase, its label and any other columns. With a count of those left out."""
 
     phrases: list[str]
     labels: list[str]
     skipped: dict[str, int]
+    columns: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, phrases: Sequence[str], labels: Sequence[str] | None = None) -> "Labelled":
-        if isinstance(phrases, str) or (labels is not None and len(labels) != len(phrases)):
+    def of(
+        cls,
+        phrases: Sequence[str],
+        labels: Sequence[str] | None = None,
+        columns: Mapping[str, Sequence[str]] | None = None,
+    ) -> "Labelled":
+        columns = columns or {}
+        if isinstance(phrases, str) or any(
+            len(x) != len(phrases) for x in (labels, *columns.values()) if x is not None
+        ):
             raise InputError("Give a list of phrases and, if they have labels, one label for each.")
-        kept: dict[str, str] = {}
+        kept: dict[tuple[str, ...], None] = {}
         skipped = dict.fromkeys(["blank", f"over {MAX_CHARACTERS:,} characters", "repeated"], 0)
-        for phrase, label in zip(map(normalise, phrases), labels or [""] * len(phrases), strict=True):
-            faults = (not phrase, len(phrase) > MAX_CHARACTERS, phrase in kept)
+        named = (normalise(label)[:MAX_LABEL] or UNLABELLED for label in labels or [""] * len(phrases))
+        for row in zip(map(normalise, phrases), named, *columns.values(), strict=True):
+            faults = (not row[0], len(row[0]) > MAX_CHARACTERS, row in kept)
             if any(faults):
                 skipped[list(skipped)[faults.index(True)]] += 1
             else:
-                kept[phrase] = normalise(label)[:MAX_LABEL] or UNLABELLED
+                kept[row] = None
         if not kept:
             raise InputError(
                 f"There are no phrases to map. Give at least one, of up to {MAX_CHARACTERS:,} characters."
             )
-        return cls(list(kept), list(kept.values()), {reason: n for reason, n in skipped.items() if n})
+        texts, names, *rest = map(list, zip(*kept, strict=True))
+        return cls(
+            texts, names, {why: n for why, n in skipped.items() if n}, dict(zip(columns, rest, strict=True))
+        )
 
     def summary(self) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items())
-        found = f"{len(self.phrases):,} distinct phrase{'s' if self.phrases[1:] else ''}"
+        found = f"{len(self.phrases):,} phrase{'s' if self.phrases[1:] else ''}"
         return f"{found}; left out {reasons}" if reasons else found
 
 
-def collection(parts: Sequence[str] = ("free", "families")) -> Labelled:
+def collection(parts: Sequence[str] = ("free", "families", "topics")) -> Labelled:
     """The project's own English phrases, with model-labelled categories."""
     rows: list[dict[str, str]] = []
     for part in parts:
@@ -95,7 +108,8 @@ def _built(
             best.append((result.text, np.exp(np.mean(result.hypotheses[0].token_log_probs))))
             if i in surveyed:
                 sample.append(result)
-    points, method = project(vectors, settings, report)
+    axes = leading_axes(vectors) if settings and settings.crowded else None
+    points, method = project(vectors if axes is None else stressed(vectors, axes), settings, report)
     report("Mapping the words")
     words, embeddings = word_embeddings(translator, _whole_words(translator, phrases.phrases))
     phrase_map = PhraseMap(
@@ -106,11 +120,13 @@ def _built(
         vectors=vectors,
         points=points,
         words=words,
-        word_points=project(leading(embeddings, WORD_DIRECTIONS), settings)[0]
+        word_points=project(leading(embeddings, WORD_DIRECTIONS), None if axes is not None else settings)[0]
         if words
         else np.zeros((0, 2), dtype=np.float32),
         method=method,
         fingerprint=translator.fingerprint,
+        columns=phrases.columns,
+        leading=axes,
     )
     if out is not None:
         if translator.config.gated:

@@ -71,7 +71,7 @@ def measure_preset(
 
 def densest(points: Array) -> Array:
     """Most of the points: those nearest to where they lie thickest."""
-    apart = np.linalg.norm(points[:, None] - points, axis=-1)
+    apart = np.linalg.norm(points[:: len(points) // 200 + 1, None] - points, axis=-1)
     count = max(1, round(IN_SIGHT * len(points)))
     return points[apart[np.sort(apart)[:, count - 1].argmin()].argsort()[:count]]
 

@@ -14,13 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from encdec.base.config import check_integer, check_number
 from encdec.base.results import Array
-from encdec.store.phrase_map import unit_length
+from encdec.store.phrase_map import EMPHASIS, along, unit_length
 
 FEWEST_FOR_UMAP = 10
 MOST_FOR_EXACT_NEIGHBOURS = 60_000  # beyond this, UMAP's approximate search is worth its compile time
 STAGES = ("Finding neighbours", "Loading UMAP", "Laying out the points")
 LANCZOS_STEPS = 48
 GRID = 40
+LEADING = 40
 EVENNESS = 0.75  # 0 would leave a layout as it is, and 1 give every strip of it equally many points
 
 
@@ -29,6 +30,8 @@ class UmapSettings:
     neighbours: int = 15
     min_distance: float = 0.25
     seed: int = 0
+    # For thousands of unrelated phrases, whose plain fit is one blur: stress what they differ in most, and push harder.
+    crowded: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(
@@ -100,6 +103,18 @@ def leading(vectors: ArrayLike, count: int) -> Array:
     return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -count:]
 
 
+def leading_axes(vectors: ArrayLike) -> Array:
+    """The mean direction, and then the first `LEADING` principal axes."""
+    directions = unit_length(vectors)
+    centred = directions - (mean := directions.mean(axis=0))
+    return np.vstack([mean, np.linalg.eigh(centred.T @ centred)[1].T[-LEADING:]])
+
+
+def stressed(vectors: ArrayLike, axes: Array) -> Array:
+    """Each direction, with its leading components once more beside it."""
+    return np.hstack([unit_length(vectors), EMPHASIS * along(unit_length(vectors), axes)])
+
+
 def exact_neighbours(vectors: ArrayLike, k: int) -> tuple[NDArray[np.intp], Array]:
     """For each vector, the `k` nearest by cosine, itself first, and their distances."""
     directions = unit_length(vectors)
@@ -127,12 +142,6 @@ def spread(points: Array) -> Array:
         widths = np.cumsum([0, *(counts + 1) ** EVENNESS])
         axes.append(np.interp(values, edges, widths / widths[-1] * np.ptp(values)))
     return np.stack(axes, axis=1).astype(np.float32)
-
-
-def filled(points: ArrayLike) -> float:
-    """The share of a 40×40 grid over the points' bounding box that holds any."""
-    x, y = np.asarray(points).T
-    return float((np.histogram2d(x, y, GRID)[0] > 0).mean())
 
 
 def compiled_cache() -> Path:
@@ -175,5 +184,10 @@ def project(
             random_state=settings.seed,
             precomputed_knn=(*known, None),
             force_approximation_algorithm=True,  # or a small set would have its neighbours found again
+            **(
+                {"repulsion_strength": 4, "negative_sample_rate": 10, "n_epochs": 400}
+                if settings.crowded
+                else {}
+            ),
         )
         return spread(reducer.fit_transform(distinct))[place], "UMAP"

@@ -1,110 +1,96 @@
-"""Names for the parts of a map, taken from the phrases that lie there."""
+"""Names for the parts of a map: the category or the shape that most phrases there share. A mixed part gets none."""
 
-import math
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from encdec.base.results import Array
-from encdec.base.text import word_spans
+from encdec.mapping.shapes import FRAGMENT, NOUN, Shape, shapes
 
-# For each level: the zoom from which it shows, its most regions, and the fewest phrases that one should hold.
-LEVELS = ((1.0, 28, 25), (1.7, 80, 12), (3.2, 220, 8))
-MOST_READ = 6000
-LONGEST = 3  # words in a name
-REACH = 0.08  # of a category's region, as a share of the map's height
-CATEGORY_SHARE = 0.8
-WORDS_SHARE = 0.25
-COMMON, COMMON_SHARE = 0.03, 0.6  # a word in this share of all phrases must be in that share of a region's
+# For each level: the zoom from which it shows, and the fewest phrases of a region, as a share of them all.
+LEVELS = ((1.0, 0.006), (2.2, 0.002), (5.0, 0.0008))
+FEWEST = 8
+CELLS = 20  # down the screen at any level, and twice as many across
+SHARE = 0.7  # of the phrases in and around a cell
+_AROUND = list(product((-1, 0, 1), repeat=2))
 
 
 class Region(NamedTuple):
     name: str
-    is_category: bool  # otherwise it is words that its phrases share
+    is_category: bool  # otherwise it is a shape
     centre: tuple[float, float]
     zoom: float
     members: list[int]
 
 
 def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str] = ()) -> list[Region]:
-    """Categories, then the parts that k-means finds at three scales. A part with nothing in common gets no name."""
-    read = np.random.default_rng(0).permutation(len(phrases))[:MOST_READ]
-    scaled = (points[read] / np.maximum(np.ptp(points, axis=0), 1e-9) * [2, 1]).astype(
-        float
-    )  # as on a screen
-    runs = {i: _runs(phrases[i]) for i in read.tolist()}
-    everywhere = Counter(run for found in runs.values() for run in found)
-    regions = _category_regions(categories, points, read, scaled) if len(set(categories)) > 1 else []
-    for zoom, most, fewest in LEVELS:
-        if (count := min(most, len(read) // fewest)) < 2:
-            continue
-        centres, cluster = _k_means(scaled, count)
-        for k in np.argsort(-np.bincount(cluster), kind="stable"):
-            members = read[cluster == k].tolist()
-            if name := _shared_words([runs[i] for i in members], everywhere, len(read)):
-                x, y = points[
-                    members[np.linalg.norm(scaled[cluster == k] - centres[k], axis=1).argmin()]
-                ].tolist()
-                regions.append(Region(name, False, (x, y), zoom, members))
+    """Level by level, the largest first. Further in, a name adds whatever else the phrases share."""
+    shaped = shapes(phrases) or [Shape("", "", "")] * len(phrases)
+    kinds = ["" if one.kind in (NOUN, FRAGMENT) else one.kind for one in shaped]  # "other" names nothing
+    openings, traits = [one.opening for one in shaped], [one.trait for one in shaped]
+    facets = [
+        np.unique(x, return_inverse=True)
+        for x in (categories or [""] * len(phrases), openings, kinds, traits)
+    ]
+    scaled, regions = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9), []
+    for zoom, least in LEVELS:
+        rows = round(min(CELLS * zoom, len(phrases) ** 0.5 * zoom / 3) + 1)
+        cells = (scaled * [2 * rows - 1, rows - 1]).round().astype(int)
+        shared = [_shared(cells, *facet) for facet in facets]
+        names = [_name(parts, zoom > 1) for parts in zip(*shared, strict=True)]
+        # A wide region is named again in each screenful.
+        tiles = (scaled * zoom * 0.999).astype(int).tolist()
+        found = [
+            part for part in _connected(cells, names, tiles) if len(part) >= max(FEWEST, least * len(phrases))
+        ]
+        for members in sorted(found, key=len, reverse=True):
+            middle = members[
+                np.linalg.norm(scaled[members] - np.median(scaled[members], axis=0), axis=1).argmin()
+            ]
+            x, y = points[middle].tolist()
+            regions.append(Region(names[middle], bool(shared[0][middle]), (x, y), zoom, members))
     return regions
 
 
-def _k_means(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The centres, and each point's cluster. A browser has no SciPy."""
-    centres, (x, y) = points[:count].copy(), points.T[..., None]
-    for _ in range(15):
-        cluster = ((x - centres[:, 0]) ** 2 + (y - centres[:, 1]) ** 2).argmin(axis=1)
-        for k in np.unique(cluster):
-            centres[k] = points[cluster == k].mean(axis=0)
-    return centres, cluster
+def _shared(cells: np.ndarray, labels: np.ndarray, which: np.ndarray) -> list[str]:
+    """For each phrase, its own label if most around it have that too, and not by chance; or else ""."""
+    place = (cells[:, 0] + 1) * (height := cells[:, 1].max() + 3) + cells[:, 1] + 1
+    steps = [across * height + down for across, down in _AROUND]
+
+    def around(keys: np.ndarray) -> np.ndarray:
+        ordered = np.sort(keys)
+        return np.sum(
+            [ordered.searchsorted(keys + n, "right") - ordered.searchsorted(keys + n) for n in steps], axis=0
+        )
+
+    alike = around(place + which.astype(np.int64) * (place.max() + height + 2))
+    by_chance = (np.bincount(which) / len(which))[which] ** alike > 1e-3
+    return np.where((alike >= SHARE * around(place)) & ~by_chance, labels[which], "").tolist()
 
 
-def _category_regions(
-    categories: Sequence[str], points: Array, read: np.ndarray, scaled: np.ndarray
-) -> list[Region]:
-    """Each category where most of it lies with little else around. One that is scattered has no such place."""
-    labels, found = np.array(categories)[read], dict[str, tuple[int, np.ndarray]]()
-    (x, y), sizes = scaled.T, Counter(labels)
-    for i in range(min(len(read), 1500)):
-        near = np.flatnonzero((x - x[i]) ** 2 + (y - y[i]) ** 2 <= REACH**2)
-        alike = near[labels[near] == labels[i]]
-        by_chance = (sizes[labels[i]] / len(labels)) ** len(alike) > 1e-6
-        if not by_chance and len(alike) >= max(
-            CATEGORY_SHARE * len(near), len(found.get(labels[i], (0, ()))[1]) + 1
-        ):
-            found[str(labels[i])] = i, alike
-    regions = [
-        Region(name, True, tuple(points[read[i]].tolist()), 1.0, read[alike].tolist())
-        for name, (i, alike) in found.items()
-    ]
-    return sorted(regions, key=lambda region: -len(region.members))
+def _name(parts: Sequence[str], whole: bool) -> str:
+    category, opening, kind, trait = parts
+    shape = opening or kind
+    if not whole:
+        return category or shape
+    return ", ".join(
+        filter(None, [category, opening if category else shape, trait * bool(shape and not category)])
+    )
 
 
-def _runs(phrase: str) -> dict[str, str]:
-    """Every run of a few words, by its lower case."""
-    spans = word_spans(phrase)[:30]
-    found = (phrase[start:end] for i, (start, _) in enumerate(spans) for _, end in spans[i : i + LONGEST])
-    return {run.lower(): run for run in found}
-
-
-def _shared_words(phrases: list[dict[str, str]], everywhere: Counter[str], total: int) -> str:
-    """The run of words that is both common here and rare elsewhere, and a second if it leaves many out."""
-    names, left = list[str](), phrases
-    while len(names) < 2 and len(left) > 0.5 * len(phrases):
-        here = Counter(run for found in left for run in found)
-        shares = {
-            run: n / len(phrases)
-            for run, n in here.items()
-            if n >= max(3, len(phrases) * (COMMON_SHARE if everywhere[run] > COMMON * total else WORDS_SHARE))
-        }
-        worth = {
-            run: share * math.log(share * total / everywhere[run] / 2.5) for run, share in shares.items()
-        }
-        best = max(worth, key=lambda run: (round(worth[run], 6), len(run)), default="")
-        if worth.get(best, 0) <= 0:
-            break
-        names.append(Counter(found[best] for found in left if best in found).most_common(1)[0][0])
-        left = [found for found in left if best not in found]
-    return " · ".join(names)
+def _connected(cells: np.ndarray, names: list[str], tiles: list[list[int]]) -> Iterator[list[int]]:
+    """The phrases of each stretch of touching cells that has one name."""
+    left = defaultdict(list)
+    for i, (name, tile, (x, y)) in enumerate(zip(names, tiles, cells.tolist(), strict=True)):
+        if name:
+            left[(name, *tile), x, y].append(i)
+    while left:
+        members, waiting = [], [next(iter(left))]
+        for key, x, y in waiting:
+            if (key, x, y) in left:
+                members += left.pop((key, x, y))
+                waiting += [(key, x + across, y + down) for across, down in _AROUND]
+        yield members

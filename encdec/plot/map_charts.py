@@ -5,8 +5,8 @@ The page draws `map_figure` on a canvas (static/map.js), and a notebook gets the
 
 import base64
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from encdec.base.results import Array
 from encdec.base.text import word_spans
 from encdec.mapping.lookup import Lookup
 from encdec.mapping.regions import Region, find_regions
+from encdec.mapping.shapes import SHAPES, shapes
 from encdec.plot.chart import INK, PAPER, YOURS, Chart, Json, colour_bar, figure, shorten, text, typed
 from encdec.store.concept_file import Concept
 from encdec.store.phrase_map import PhraseMap
@@ -25,17 +26,16 @@ from encdec.store.phrase_map import PhraseMap
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-# Paul Tol's and Okabe and Ito's hues, less the magenta that marks the visitor's phrase. Shapes multiply them.
+# Paul Tol's and Okabe and Ito's hues, less the magenta that marks the visitor's phrase. The last is grey.
 HUES = [
     "#4477aa", "#e69f00", "#009e73", "#cc6677", "#56b4e9",
     "#999933", "#8c6bd1", "#d55e00", "#96704f", "#7f8c99",
 ]  # fmt: skip
-SHAPES = ["circle", "triangle-up", "square", "cross", "diamond", "triangle-down"]
-MOST_GROUPS = len(HUES) * len(SHAPES)
+MOST_GROUPS = 60  # that a legend names
 FAINT = "var(--ed-faint)"
 SEQUENTIAL = ("#6a51a3", "#3b7fb8", "#1fa187", "#73c056", "#e0b000")  # viridis, within what both themes show
 LEVELS = 24  # of a shade
-HEIGHT = 400
+FILLING = 0  # in place of a height: as much as the window has
 
 LabelKind = Literal["strong", "yours", "chosen"]
 
@@ -56,57 +56,100 @@ class Shade(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
-    names: Sequence[str]
-    points: Array
-    groups: Sequence[str]
-    details: Sequence[str]  # a second line of hover text
-    vectors: np.ndarray | None = None  # c, if the points are phrases
-    confidence: Array | None = None
-    hues: Sequence[str] = tuple(HUES)
+class Grouping:
+    labels: Sequence[str]  # each point's
+    hues: Sequence[str]
+    order: Sequence[str] = ()  # by default the largest group is first
 
     @lazy
     def sizes(self) -> dict[str, int]:
-        """Of the groups, largest first."""
-        return dict(Counter(self.groups).most_common())
+        counts = Counter(self.labels)
+        return {name: counts[name] for name in self.order if name in counts} or dict(counts.most_common())
 
     @lazy
     def styles(self) -> list[Json]:
-        """A look of its own for each group. If they run out, the smallest groups are one grey "other"."""
-        styles = [
-            {"name": group, "colour": self.hues[i % len(HUES)], "shape": SHAPES[i // len(HUES)]}
-            for i, group in enumerate(list(self.sizes)[:MOST_GROUPS])
+        """Once the hues run out, the smaller groups share the last. Those past MOST_GROUPS share a name too."""
+        rest = [f"{len(self.sizes) - MOST_GROUPS:,} smaller"] * (len(self.sizes) > MOST_GROUPS)
+        names = [*list(self.sizes)[:MOST_GROUPS], *rest]
+        return [
+            {"name": name, "colour": self.hues[min(i, len(self.hues) - 1)]} for i, name in enumerate(names)
         ]
-        rest = {"name": f"{len(self.sizes) - MOST_GROUPS:,} smaller", "colour": FAINT, "shape": "circle"}
-        return styles + [rest] * (len(self.sizes) > MOST_GROUPS)
 
     @lazy
-    def group(self) -> list[int]:
-        """Each point's, as a place in `sizes`."""
+    def index(self) -> list[int]:
+        """Each point's group, as a place in `sizes`."""
         places = {group: i for i, group in enumerate(self.sizes)}
-        return [places[group] for group in self.groups]
+        return [places[label] for label in self.labels]
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    names: Sequence[str]
+    points: Array
+    groups: Sequence[str]  # the categories
+    details: Sequence[str]  # a second line of hover text
+    vectors: np.ndarray | None = None  # c, if the points are phrases
+    confidence: Array | None = None
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # those of a user's file
+    hues: Sequence[str] = tuple(HUES)
+
+    @lazy
+    def groupings(self) -> dict[str, Grouping]:
+        """The first is the default: the categories, unless they are too many to colour and are no user's own."""
+        found = {"category": Grouping(self.groups, self.hues)}
+        if self.vectors is None or not (kinds := [one.kind for one in shapes(self.names)]):
+            return found
+        shape = {"shape": Grouping(kinds, HUES, SHAPES)}
+        return (
+            shape | found
+            if len(found["category"].sizes) > len(HUES) and self.confidence is not None
+            else found | shape
+        )
+
+    def grouping(self, by: str = "") -> Grouping:
+        return self.groupings.get(by) or next(iter(self.groupings.values()))
+
+    def members(self, group: str) -> list[int]:
+        """Of a category or a shape."""
+        groupings = [self.groupings["category"], *self.groupings.values()]
+        labels = next((one.labels for one in groupings if group and group in one.sizes), ())
+        return [i for i, label in enumerate(labels) if label == group]
 
     @lazy
     def regions(self) -> list[Region]:
         return [] if self.vectors is None else find_regions(self.names, self.points, self.groups)
 
     @lazy
-    def find(self) -> Lookup:
+    def _lookup(self) -> Lookup:
         return Lookup(self.names, self.details)
+
+    def find(self, query: str) -> list[int]:
+        return self._lookup(query) if query else []
 
     @lazy
     def frame(self) -> list[float]:
-        return box(self.points, 0.025 if len(self.names) > 200 else 0.12)
+        return box(self.points, 0.03 if len(self.names) > 200 else 0.12)
 
     def packed(self) -> Json:
         """All that never changes, which a browser fetches once."""
-        regions = [
-            label(_region_name(r), r.centre)
-            | {"kind": "category" if r.is_category else "words", "zoom": r.zoom}
-            for r in self.regions
-        ]
-        texts = {"names": list(self.names), "details": list(self.details), "groups": list(self.sizes)}
-        return texts | places(self.points) | {"group": self.group, "styles": self.styles, "regions": regions}
+        regions = [label(r.name, r.centre) | {"kind": "region", "zoom": r.zoom} for r in self.regions]
+        groupings = {by: {"styles": one.styles, "index": one.index} for by, one in self.groupings.items()}
+        categories = self.groupings["category"]
+        texts = {"names": list(self.names), "details": list(self.details), "groups": list(categories.sizes)}
+        doubts = {} if self.confidence is None else {"doubts": (9 - 9 * self.confidence).astype(int).tolist()}
+        if rest := {
+            name: cells for name, cells in self.columns.items() if cells not in (self.names, self.groups)
+        }:
+            rows = (zip(rest, row, strict=True) for row in zip(*rest.values(), strict=True))
+            texts["rows"] = [
+                " · ".join(f"{shorten(name, 40)}: {cell}" for name, cell in row if cell) for row in rows
+            ]
+        return (
+            texts
+            | doubts
+            | places(self.points)
+            | {"group": categories.index, "groupings": groupings, "regions": regions}
+        )
 
 
 def places(points: Array) -> Json:
@@ -128,11 +171,15 @@ def cloud(
 
 def phrase_cloud(fixed: PhraseMap, points: Array | None = None) -> Cloud:
     points = fixed.points if points is None else points
-    return cloud(fixed.phrases, points, fixed.categories, fixed.translations, fixed.vectors, fixed.confidence)
-
-
-def _region_name(region: Region) -> str:
-    return shorten(region.name, 28) if region.is_category else f"“{shorten(region.name, 28)}”"
+    return Cloud(
+        fixed.phrases,
+        points,
+        fixed.categories,
+        fixed.translations,
+        fixed.vectors,
+        fixed.confidence,
+        fixed.columns,
+    )
 
 
 def by_length(phrases: Sequence[str]) -> Shade:
@@ -164,7 +211,7 @@ def box(points: Array, margin: float) -> list[float]:
 
 def label(words: str, point: ArrayLike, kind: LabelKind = "chosen") -> Json:
     x, y = np.asarray(point).tolist()
-    return {"text": shorten(words, 40), "x": x, "y": y, "kind": kind}
+    return {"text": shorten(words, 56), "x": x, "y": y, "kind": kind}
 
 
 def _mark(kind: str, name: str, points: ArrayLike, colour: str, size: float) -> Json:
@@ -190,12 +237,16 @@ def chosen(point: Array, neighbours: Array, name: str) -> list[Json]:
     return [*spokes(point, neighbours, INK), rings(point, "chosen", size=8) | {"cue": shorten(name, 24)}]
 
 
-def trail(points: Array, names: Sequence[str], name: str = "path", joined: bool = True) -> Json:
-    return _mark("trail" if joined else "dots", name, points, YOURS, 3.5) | {"names": list(names)}
+def trail(points: Array, names: Sequence[str]) -> Json:
+    return _mark("trail", "path", points, YOURS, 3.5) | {"names": list(names)}
 
 
-def star(point: Array, cue: str = "Your phrase") -> Json:
-    return _mark("star", "yours", point, YOURS, 10) | {"cue": f"★ {cue}", "glides": True}
+def star(point: Array, loose: bool = False) -> Json:
+    return _mark("star", "yours", point, YOURS, 10) | {
+        "cue": "★ Your phrase",
+        "glides": True,
+        "hollow": loose,
+    }
 
 
 def map_figure(
@@ -209,7 +260,8 @@ def map_figure(
     lit: Sequence[int] | None = None,
     focus: Array | None = None,
     select: str = "",
-    height: int = HEIGHT,
+    height: int = FILLING,
+    by: str = "",
     **options: object,
 ) -> Json:
     """Zoom is kept while `revision` stays the same, and goes to the points in `focus` when they change.
@@ -217,12 +269,12 @@ def map_figure(
     `address` is where `drawn.packed()` is served; without one the figure holds it. All points but the `lit` are
     dimmed. A lasso sets the setting `select`. Of the options, `click` is the setting that a point's index goes
     to, `under` the address of a cloud to draw in grey beneath, `moved` that of other `places` for the points, `frame`
-    the box to show, `faded` dims every point, and `naming` labels points at any zoom: "in order", or
-    "where free" of other points.
+    the box to show, and `ordered` says that the first points are the first to be written.
     """
     spec: Json = {
         "layout": {"height": height, "meta": {"map": True} | ({"select": select} if select else {})},
         "cloud": address or drawn.packed(),
+        "by": by if by in drawn.groupings else next(iter(drawn.groupings)),
         "frame": drawn.frame,
         "revision": revision,
         "marks": list(marks),
@@ -250,9 +302,9 @@ def _encoded(values: np.ndarray) -> str:
 
 
 def phrase_map(
-    fixed: PhraseMap, colour: str | Concept | ArrayLike = "category", star: ArrayLike | None = None
+    fixed: PhraseMap, colour: str | Concept | ArrayLike = "", star: ArrayLike | None = None
 ) -> "Figure":
-    """Coloured by "category", "length", "confidence", a concept, or a number for each phrase.
+    """Coloured by "shape", "category", "length", "confidence", a concept, or a number for each phrase.
 
     `star` is a vector c, or several, to mark where it belongs.
     """
@@ -260,45 +312,48 @@ def phrase_map(
         raise InputError(f"Expected a phrase map, such as `t.phrase_map`, not {type(fixed).__name__}.")
     starred = None if star is None else fixed.locate_all(np.atleast_2d(star))
     title = f"{len(fixed):,} phrases, by {fixed.method}"
-    return _plotly_chart(phrase_cloud(fixed), title, _shade(fixed, colour), starred).to_plotly()
+    drawn = phrase_cloud(fixed)
+    grouped = isinstance(colour, str) and colour in ("", *drawn.groupings)
+    look = drawn.grouping(str(colour)) if grouped else _shade(fixed, colour)
+    return _plotly_chart(drawn, title, look, starred).to_plotly()
 
 
-def _shade(fixed: PhraseMap, colour: str | Concept | ArrayLike) -> Shade | None:
+def _shade(fixed: PhraseMap, colour: str | Concept | ArrayLike) -> Shade:
     if isinstance(colour, Concept):
         return by_concept(colour, fixed.vectors)
-    if isinstance(colour, str) and colour in ("category", "length", "confidence"):
-        return {"length": by_length(fixed.phrases), "confidence": by_confidence(fixed.confidence)}.get(colour)
+    if isinstance(colour, str) and colour in ("length", "confidence"):
+        return by_length(fixed.phrases) if colour == "length" else by_confidence(fixed.confidence)
     values = np.asarray(colour)
     if values.dtype.kind not in "biuf" or values.shape != (len(fixed),):
         raise InputError(
-            'Colour by "category", "length", "confidence", a concept, or one number for each phrase.'
+            'Colour by "shape" (of English), "category", "length", "confidence", a concept, '
+            "or one number for each phrase."
         )
     values = values.astype(np.float32)
     return Shade("", values, np.nanmin(values), np.nanmax(values))
 
 
-def _plotly_chart(drawn: Cloud, title: str, shade: Shade | None, starred: Array | None) -> Chart:
+def _plotly_chart(drawn: Cloud, title: str, look: Shade | Grouping, starred: Array | None) -> Chart:
     """The cloud in Plotly's schema, with a legend or a colour bar, and names on its largest regions."""
 
     def trace(rows: Sequence[int], marker: Json, name: str = "") -> Json:
         hover = [_hover(drawn.names[i], drawn.details[i], drawn.groups[i]) for i in rows]
         x, y = map(typed, drawn.points[rows].T)
-        size = {"size": 5 if len(drawn.names) > 1000 else 9, "opacity": 0.85}
+        size = {"size": 4 if len(drawn.names) > 1000 else 9, "opacity": 0.85}
         style = {"type": "scattergl", "mode": "markers", "hoverinfo": "text", "showlegend": bool(name)}
         return style | {"x": x, "y": y, "marker": size | marker, "hovertext": hover, "name": text(name)}
 
-    if shade:
+    if isinstance(look, Shade):
+        shade = look
         scale = [[i / (len(shade.ramp) - 1), colour] for i, colour in enumerate(shade.ramp)]
         bar = colour_bar(title={"text": text(shade.title), "side": "right"})
         colours = {"color": typed(shade.values), "cmin": float(shade.low), "cmax": float(shade.high)}
         traces = [trace(list(range(len(drawn.names))), colours | {"colorscale": scale, "colorbar": bar})]
     else:
-        looks = np.minimum(drawn.group, MOST_GROUPS)
+        looks = np.minimum(look.index, MOST_GROUPS)
         traces = [
-            trace(
-                np.flatnonzero(looks == i).tolist(), {"color": s["colour"], "symbol": s["shape"]}, s["name"]
-            )
-            for i, s in enumerate(drawn.styles)
+            trace(np.flatnonzero(looks == i).tolist(), {"color": s["colour"]}, s["name"])
+            for i, s in enumerate(look.styles)
         ]
     if starred is not None:
         marker = {"size": 18, "symbol": "star", "color": YOURS, "line": {"color": PAPER, "width": 1}}
@@ -310,12 +365,12 @@ def _plotly_chart(drawn: Cloud, title: str, shade: Shade | None, starred: Array 
         {
             "text": text(r.name),
             "x": r.centre[0],
-            "y": float(drawn.points[r.members, 1].max()),
+            "y": r.centre[1],
             "showarrow": False,
         }
-        | {"yanchor": "bottom", "bgcolor": "var(--ed-veil)"}
+        | {"bgcolor": "var(--ed-veil)"}
         for r in drawn.regions
-        if r.is_category
+        if r.zoom == 1
     ]
     hidden = {"visible": False}
     layout = {
@@ -323,7 +378,7 @@ def _plotly_chart(drawn: Cloud, title: str, shade: Shade | None, starred: Array 
         "yaxis": hidden,
         "annotations": names,
         "dragmode": "pan",
-        "showlegend": not shade,
+        "showlegend": isinstance(look, Grouping),
     }
     return Chart("map", title, figure(traces, 560, legend={"itemsizing": "constant"}, **layout), {})
 

@@ -11,11 +11,11 @@ from encdec.base.errors import InputError, pasteable
 from encdec.store.disk import write_files
 from encdec.store.tensors import DAMAGE, read_tensors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds fields to a map. A file without them is still written as 1
 T = TypeVar("T")
 
 
-def save(path: Path, fields: dict[str, Any]) -> None:
+def save(path: Path, fields: dict[str, Any], version: int = 1) -> None:
     """Fields that are not arrays go into one JSON document, stored as the bytes of `texts`."""
     import safetensors.numpy
 
@@ -23,9 +23,7 @@ def save(path: Path, fields: dict[str, Any]) -> None:
     others = {name: x for name, x in fields.items() if name not in arrays}
     texts = json.dumps(others, separators=(",", ":"), ensure_ascii=False)
     arrays["texts"] = np.frombuffer(texts.encode(errors="surrogatepass"), dtype=np.uint8)
-    write_files(
-        path.parent, {path.name: safetensors.numpy.save(arrays, {"format_version": str(FORMAT_VERSION)})}
-    )
+    write_files(path.parent, {path.name: safetensors.numpy.save(arrays, {"format_version": str(version)})})
 
 
 def load(build: Callable[..., T], path: Path, what: str, fingerprint: str | None, model: Path | str) -> T:
@@ -44,7 +42,7 @@ def load(build: Callable[..., T], path: Path, what: str, fingerprint: str | None
 def read(build: Callable[..., T], path: Path, remedy: str = "Restore it or delete it.") -> T:
     try:
         fields, metadata = read_tensors(path)
-        if (version := int(metadata["format_version"])) == FORMAT_VERSION:
+        if (version := int(metadata["format_version"])) <= FORMAT_VERSION:
             texts = json.loads(fields.pop("texts").tobytes())
             return build(**fields, **texts)
     except InputError:

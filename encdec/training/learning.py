@@ -36,7 +36,7 @@ class Watched:
     def of(cls, mix: Mix, language: str) -> "Watched":
         """The project's own phrases where they fit, so that a shared model quotes none of its corpus."""
         if language == "en":
-            own, phrases = collection(), _ENGLISH
+            own, phrases = collection(["free", "families"]), _ENGLISH  # those that saved runs have watched
             rows = list(zip(own.phrases, own.labels, strict=True))
         else:
             sources = sorted(dict.fromkeys(s for s, _ in mix.dev), key=lambda s: len(word_spans(s)))

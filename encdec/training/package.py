@@ -67,7 +67,9 @@ def package(
     if stored and stored.fingerprint == translator.fingerprint:
         return
     if stored and with_map:
-        build_map(translator, Labelled.of(stored.phrases, stored.categories), folder, report=report)
+        build_map(
+            translator, Labelled.of(stored.phrases, stored.categories, stored.columns), folder, report=report
+        )
     elif stored:
         places = f"--model {pasteable(folder)} --out {pasteable(folder)}"
         report(f"The map is of the earlier weights. Remake it with: encdec map {places} --overwrite")

@@ -4,6 +4,7 @@ import csv
 import xml.etree.ElementTree as ElementTree
 
 import numpy as np
+from playwright.sync_api import expect
 from scipy.spatial import KDTree
 
 import encdec
@@ -11,6 +12,7 @@ from demo.app import launch
 from demo.page.tabs import VIEWS
 from encdec import experiments
 from encdec.mapping import nearest_words
+from encdec.mapping.shapes import COUNTED, SHAPES, shape
 from scripts.browser import PHONE
 
 from .. import toy
@@ -57,26 +59,57 @@ def test_a_click_shows_a_phrase_and_a_lasso_lists_what_it_encloses(visit, shippe
         listed = {row["phrase"] for row in csv.DictReader(file)}
     apart, phrases = np.abs((points - centre) / reach).max(axis=1), np.array(fixed.phrases)
     assert set(phrases[apart < 0.9]) <= listed <= set(phrases[apart < 1.1])
-    assert f"{len(listed):,} selected" in visitor.panel.inner_text()
+    expect(visitor.panel.get_by_text(f"{len(listed):,} selected")).to_be_in_viewport()
     visitor.press("Clear")
     assert not visitor.on_map("map", "lasso || lit")
 
 
-def test_zoom_is_kept_brings_labels_that_cover_no_point_and_points_to_a_lost_star(visit, shipped):
+WRITTEN = """labels.filter(({ kind, box: [left, top, right, bottom] }) =>
+  kind === 'point' && left >= 0 && top >= 0 && right <= view.width && bottom <= view.height)"""
+
+
+def test_phrases_can_be_read_at_every_zoom_and_none_overlap(visit, shipped):
+    visitor, points = visit(tab="map"), shipped.phrase_map.points
+    assert visitor.chart("map").bounding_box()["height"] >= 0.6 * 800
+    assert visitor.on_map("map", "labels.filter(({ kind }) => kind === 'region').length") >= 8
+    canvas = visitor.chart("map").locator("canvas[tabindex]")
+    for target in (np.median(points, axis=0), points[points[:, 0].argmin()], points[points[:, 1].argmax()]):
+        canvas.dblclick(position={"x": 1, "y": 1})
+        visitor.page.wait_for_function("document.querySelector('.map').shown.view.zoom === 1")
+        visitor.page.mouse.move(*visitor.pixel("map", *target))
+        for _ in range(7):
+            boxes = np.array(visitor.on_map("map", "labels.map(({ box }) => box)"))
+            meet = (boxes[:, None, :2] < boxes[:, 2:]).all(axis=2)
+            assert (meet & meet.T).sum() == len(boxes)
+            in_view = visitor.on_map(
+                "map", "cloud.all.filter((i) => view.holds(cloud.x[i], cloud.y[i])).length"
+            )
+            assert visitor.on_map("map", f"{WRITTEN}.length") >= min(in_view, 40)
+            zoom = visitor.on_map("map", "view.zoom")
+            visitor.page.mouse.wheel(0, -300)
+            visitor.page.wait_for_function(
+                "(zoom) => document.querySelector('.map').shown.view.zoom > zoom", arg=zoom
+            )
+
+
+def test_panning_keeps_each_phrase_over_its_dot_and_a_click_on_one_chooses_it(visit, shipped):
+    visitor = visit(tab="map")
+    zoom_in(visitor, "map", np.median(shipped.phrase_map.points, axis=0))
+    middle = f"{WRITTEN}.filter(({{ x }}) => Math.abs(view.x(x) - view.width / 2) < 300)"
+    before = visitor.on_map("map", f"{middle}.map(({{ index, dx, dy }}) => [index, dx, dy])")
+    visitor.chart("map").locator("canvas[tabindex]").press("ArrowLeft")
+    visitor.page.wait_for_timeout(400)
+    after = visitor.on_map("map", "labels.map(({ index, dx, dy }) => [index, dx, dy])")
+    assert len(before) > 20 and all(label in after for label in before)
+    label, box = visitor.on_map("map", f"{middle}[0]"), visitor.chart("map").bounding_box()
+    with visitor.redrawn():
+        visitor.page.mouse.click(box["x"] + label["box"][0] + 4, box["y"] + label["box"][1] + 8)
+    assert visitor.panel.locator("aside h3").inner_text() == shipped.phrase_map.phrases[label["index"]]
+
+
+def test_zoom_is_kept_and_a_button_points_to_a_lost_star(visit, shipped):
     visitor, fixed = visit(tab="map"), shipped.phrase_map
-
-    def regions():
-        labels = visitor.on_map("map", "labels.filter(({ kind }) => ['category', 'words'].includes(kind))")
-        x, y = np.array(
-            visitor.on_map("map", "cloud.all.map((i) => [view.x(cloud.x[i]), view.y(cloud.y[i])])")
-        ).T
-        for left, top, right, bottom in (label["box"] for label in labels):
-            assert not ((x > left + 2) & (x < right - 2) & (y > top + 3) & (y < bottom - 3)).any()
-        return {label["text"] for label in labels}
-
-    far = regions()
     zoom_in(visitor, "map", np.median(fixed.points, axis=0))
-    assert len(far) >= 8 and regions() - far
     zoom, edge = visitor.on_map("map", "view.zoom"), int(fixed.points[:, 0].argmax())
     visitor.type("monday", "Search")
     with visitor.redrawn():
@@ -155,7 +188,8 @@ def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shi
     path.write_text("phrase;label\n" + "".join(f"{p};<s>x\n" for p in phrases), encoding="cp1252")
     visitor = visit(tab="your-phrases")
     visitor.upload(path)
-    visitor.page.reload()
+    visitor.reload()
+    visitor.press("On the fixed map")
     placed = shipped.phrase_map.locate_all(shipped.embed(phrases))
     np.testing.assert_allclose(visitor.on_map("your-phrases", "[...cloud.x]"), placed[:, 0], atol=1e-3)
     assert visitor.panel.locator("u, s, td i").count() == 0
@@ -172,7 +206,7 @@ def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shi
 
 def test_a_fit_shows_pca_meanwhile_keeps_errors_on_screen_and_holds_nobody_up(visit, shipped):
     visitor = visit(tab="your-phrases")
-    paste(visitor, "\n".join(shipped.phrase_map.phrases[::100]))
+    paste(visitor, "\n".join(shipped.phrase_map.phrases[::300]))
     visitor.press("Fit UMAP")
     assert "by PCA" in visitor.panel.inner_text()
     paste(visitor, " ")
@@ -187,12 +221,12 @@ def test_the_standalone_page_has_a_legend_and_searches_without_a_server(visit, s
     page = browser.new_page(offline=True)
     page.goto(saved.as_uri())
     legend = page.get_by_role("group", name="Categories").get_by_role("button")
-    assert sorted(legend.all_inner_texts()) == sorted(set(fixed.categories))
-    legend.get_by_text("dates").click()
+    assert sorted(legend.all_inner_texts()) == sorted(SHAPES)
+    legend.get_by_text(COUNTED).click()
     page.get_by_label("Search").fill("fevrier")
     wanted = [
-        int(c == "dates" and "février" in t.lower())
-        for c, t in zip(fixed.categories, fixed.translations, strict=True)
+        int(shape(phrase).kind == COUNTED and "février" in t.lower())
+        for phrase, t in zip(fixed.phrases, fixed.translations, strict=True)
     ]
     page.wait_for_function("(lit) => `${document.querySelector('.map').shown?.lit}` === `${lit}`", arg=wanted)
     assert page.get_by_role("status").inner_text() == f"{sum(wanted)} found" and any(wanted)

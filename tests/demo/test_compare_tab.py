@@ -42,7 +42,10 @@ def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, cl
     for translator in (*shared.trio.values(), shared.translator):
         best = translator.translate(source).hypotheses[0]
         count = sum(kept(gloss(shared.translator, source, best.text), clauses))
-        assert percent(best.log_prob) + (f"added clauses kept: {count} of 3" if clauses else "probability") in shown
+        assert (
+            percent(best.log_prob) + (f"added clauses kept: {count} of 3" if clauses else "probability")
+            in shown
+        )
 
 
 @pytest.mark.parametrize("link", [{}, {"task": "digits"}])

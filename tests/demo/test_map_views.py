@@ -18,6 +18,7 @@ from encdec.mapping.worker import Fit
 from encdec.plot import map_charts as maps
 
 from ..concepts.test_finding import PLAIN, TODAY
+from .test_views import rows
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,7 @@ def act(session, name, given=None):
 
 def mapped(session):
     own = session.shared.lists.get(session.settings["own_list"])
-    return own and list(zip(own.listed.phrases, own.listed.labels, strict=True))
+    return own and list(zip(own.rows.listed.phrases, own.rows.listed.labels, strict=True))
 
 
 def test_a_search_finds_the_word_offers_the_category_and_keeps_the_neighbours(shared):
@@ -62,10 +63,30 @@ def test_a_search_finds_the_word_offers_the_category_and_keeps_the_neighbours(sh
     assert {i for i, text in enumerate(texts) if "été" in text} <= set(found)
 
 
-@pytest.mark.parametrize("count", [26, 60, 75])
-def test_no_two_categories_share_a_look(count):
-    styles = maps.cloud(["x"] * count, np.zeros((count, 2)), [f"g{i}" for i in range(count)]).styles
-    assert len({(style["colour"], style["shape"]) for style in styles}) == len(styles) == min(count, 61)
+@pytest.mark.parametrize("count", [10, 26, 75])
+def test_there_are_ten_colours_at_most_and_each_group_can_be_picked(count):
+    cloud = maps.cloud(["x"] * count, np.zeros((count, 2)), [f"g{i}" for i in range(count)])
+    assert len({style["colour"] for style in cloud.grouping().styles}) == 10
+    assert len(cloud.grouping().styles) == min(count, 61) and cloud.members(f"g{count - 1}") == [count - 1]
+
+
+def test_the_map_opens_by_shape_with_no_path_and_its_legend_filters(shared):
+    session = Session(shared, {"tab": "map"})
+    figure = session.draw()["widgets"]["map"]
+    assert figure["by"] == "shape" and [
+        len(m["points"]) for m in figure["marks"] if m["kind"] == "trail"
+    ] == [1]
+    picked = lit(session.change({"category": "yes-no questions"}).draw()["widgets"]["map"])
+    assert len(picked) > 500 and all(shared.phrase_map.phrases[i].endswith("?") for i in picked)
+    assert len(rows(session, "matches.csv")) == len(picked)
+
+
+@pytest.mark.parametrize(
+    ("text", "loose"), [("three weeks ago", False), ("Zxq vorp glimmering quantum the.", True)]
+)
+def test_a_loose_placement_is_drawn_and_said(shared, text, loose):
+    drawn = Session(shared, {"tab": "map", "text": text}).draw()
+    assert drawn["widgets"]["map"]["marks"][-1]["hollow"] == ("Loosely placed" in words(drawn)) == loose
 
 
 def test_colouring_by_a_concept_or_its_unit_picks_out_its_phrases(shared, shipped):
@@ -168,20 +189,20 @@ CONDITIONS = ["active", "passive"] * 2
     ids=" ".join,
 )
 def test_an_upload_says_which_columns_it_took_and_they_can_be_changed(tiny, tmp_path, header):
-    rows = (
+    cells = (
         zip(range(4), STIMULI, CONDITIONS, strict=True)
         if header[2:]
         else zip(CONDITIONS, STIMULI, strict=True)
     )
     (path := tmp_path / "study.csv").write_text(
-        "".join(",".join(map(str, row)) + "\n" for row in (header, *rows))
+        "".join(",".join(map(str, row)) + "\n" for row in (header, *cells))
     )
     session = act(Session(Shared(tiny), {"tab": "your-phrases"}), "add", path)
     assert mapped(session) == list(zip(STIMULI, CONDITIONS, strict=True))
     assert f"phrases from “2: {header[1]}”" in words(session.draw())
     session.change({"phrase_column": "3" if header[2:] else "1", "label_column": "none"})
     assert "Map it this way" in words(session.draw())
-    assert [phrase for phrase, _ in mapped(act(session, "reread"))] == CONDITIONS[:2]
+    assert [phrase for phrase, _ in mapped(act(session, "reread"))] == CONDITIONS
 
 
 def test_an_unclear_workbook_is_asked_about_in_the_page_and_the_list_before_it_stays(tiny, tmp_path):
@@ -223,9 +244,8 @@ def test_a_refit_that_does_not_finish_leaves_the_one_before_it(tiny, ending):
         fits.append(made)
         return made
 
-    session = act(
-        Session(Shared(tiny, fit=fit), {"tab": "your-phrases", "layout": "own"}), "add", "\n".join(PLAIN[:20])
-    )
+    session = act(Session(Shared(tiny, fit=fit), {"tab": "your-phrases"}), "add", "\n".join(PLAIN[:20]))
+    session.change({"layout": "own"})
     waiting = words(act(session, "fit").draw())
     assert "by PCA" in waiting and "Loading UMAP" in waiting and "compiles" in waiting
     fits[0].status = "done"
@@ -236,7 +256,8 @@ def test_a_refit_that_does_not_finish_leaves_the_one_before_it(tiny, ending):
 
 def test_the_notebooks_map_has_every_phrase_and_a_legend(shipped):
     fixed = shipped.phrase_map
-    figure = encdec.plot.phrase_map(fixed)
+    assert len(encdec.plot.phrase_map(fixed).data) == 10
+    figure = encdec.plot.phrase_map(fixed, "category")
     assert {trace.name: len(trace.x) for trace in figure.data} == {
         category: fixed.categories.count(category) for category in set(fixed.categories)
     }

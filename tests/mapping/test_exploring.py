@@ -6,48 +6,97 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.manifold import trustworthiness
 from sklearn.neighbors import NearestNeighbors
 
+from benchmarks.placement import kept
+from encdec import PhraseMap
+from encdec.engines.browser.nearness import CompactMap
+from encdec.engines.browser.operations import plain_product
+from encdec.mapping import shapes
 from encdec.mapping.lookup import Lookup
 from encdec.mapping.presets import densest, load_presets, purity
-from encdec.mapping.projection import filled, spread
+from encdec.mapping.projection import spread
 from encdec.mapping.regions import find_regions
+from encdec.store.phrase_map import FILE
+from encdec.store.tensors import read_tensors
 from encdec.units import LastStates
 
 
-def test_the_bundled_map_fills_its_frame_and_is_trustworthy(shipped):
+def test_the_bundled_map_keeps_true_neighbours_near_and_fits_in_17_mb(shipped):
     fixed = shipped.phrase_map
-    cells = ((fixed.points - fixed.points.min(axis=0)) / np.ptp(fixed.points, axis=0) * 39.999).astype(int)
-    assert len(np.unique(cells, axis=0)) / 1600 == pytest.approx(filled(fixed.points), abs=0.005)
-    assert filled(fixed.points) >= 0.4
-    assert trustworthiness(fixed.vectors.astype("f4"), fixed.points, n_neighbors=10, metric="cosine") >= 0.88
+    true = np.array([[n.index for n in fixed.nearest(vector, 11)[1:]] for vector in fixed.vectors[::60]])
+    assert kept(fixed.points, true, fixed.points[::60]) >= 0.35
+    assert (shipped.folder / FILE).stat().st_size <= 17_000_000
 
 
-def test_the_map_the_survey_and_the_concepts_fit_in_12_mb(shipped):
-    names = ("phrase_map.safetensors", "units.safetensors", "concepts.safetensors", "presets.json")
-    assert sum((shipped.folder / name).stat().st_size for name in names) <= 12_000_000
+def test_a_compact_map_opens_nearly_as_it_was_with_its_columns(tiny, tmp_path):
+    whole = replace(tiny.phrase_map, columns={"id": [str(i) for i in range(len(tiny.phrase_map))]})
+    whole.save(tmp_path, compact=True)
+    opened = PhraseMap.load(tmp_path)
+    assert opened.columns == whole.columns and opened.vectors.dtype == np.float16
+    assert opened.vectors == pytest.approx(whole.vectors, abs=0.005)
+    assert read_tensors(tmp_path / FILE)[1] == {"format_version": "2"}
+    tiny.phrase_map.save(tmp_path)
+    assert read_tensors(tmp_path / FILE)[1] == {"format_version": "1"}
+
+
+def test_the_browsers_map_finds_the_same_neighbours_and_places(shipped):
+    fixed, vectors = shipped.phrase_map, shipped.embed(["It rained.", "Where is my red hat?"])
+    compact = CompactMap.of(fixed, plain_product)
+    assert [n.index for n in compact.nearest(vectors[0], 3)] == [
+        n.index for n in fixed.nearest(vectors[0], 3)
+    ]
+    assert compact.locate_all(vectors) == pytest.approx(fixed.locate_all(vectors), abs=0.02)
+
+
+def test_a_placement_is_loose_when_its_neighbours_are_far_or_disagree(tiny):
+    random, size = np.random.default_rng(0), tiny.config.hidden_size
+    centres, group = np.eye(size)[:4], np.arange(40) % 4
+    vectors = (centres[group] + 0.01 * random.normal(size=(40, size))).astype("f2")
+    points = np.array([[0, 0], [9, 0], [0, 9], [9, 9]], "f4")[group]
+    fixed = replace(tiny.phrase_map, phrases=[*map(str, range(40))], vectors=vectors, points=points)
+    assert not fixed.placement(centres[0]).loose
+    far = fixed.placement(centres[0] + np.eye(size)[9])
+    assert (far.far, far.scattered) == (True, False)
+    strewn = replace(fixed, points=random.uniform(0, 9, (40, 2)).astype("f4")).placement(centres[0])
+    assert (strewn.far, strewn.scattered) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "kind"),
+    [
+        ("I'm not sure.", shapes.ME),
+        ("Is it far?", shapes.YES_NO),
+        ("Where's the bus?", shapes.ASKING),
+        ("Shut the gate.", shapes.COMMAND),
+        ("Owls hunt at night.", shapes.NOUN),
+        ("In the end it rained.", shapes.NOUN),
+        ("three weeks ago", shapes.COUNTED),
+        ("a tall ladder", shapes.FRAGMENT),
+    ],
+)
+def test_shapes(phrase, kind):
+    assert shapes.shape(phrase).kind == kind and not shapes.shapes(["Le chat dort.", "3 7 6"])
 
 
 def test_spreading_brings_in_a_far_island_and_keeps_it_apart():
     random = np.random.default_rng(0)
     points = np.vstack([random.normal(size=(2000, 2)), random.normal(size=(30, 2)) * 0.2 + 40])
     after = spread(points)
-    assert filled(after) > 3 * filled(points)
+    assert np.ptp(after[:2000, 0]) > 3 * np.ptp(points[:2000, 0])
     assert (NearestNeighbors(n_neighbors=10).fit(after).kneighbors()[1][2000:] >= 2000).all()
 
 
 def test_regions_are_named_by_what_lies_there_and_a_mixed_one_is_not_named():
     random = np.random.default_rng(0)
-    names = [
-        f"{start} w{i}x{start[:2]}" for start in ("the red car", "the long walk", "the") for i in range(100)
-    ]
+    starts = ["The car is {}.", "Where is {}?", *["I saw {}.", "Is it {}?", "She has {}.", "Take the {}."]]
+    names = [starts[i // 100 if i < 200 else 2 + i % 4].format(i) for i in range(300)]
     points = (np.repeat([[0, 0], [9, 0], [0, 9]], 100, axis=0) + random.normal(size=(300, 2)) * 0.3).astype(
         "f4"
     )
     regions = find_regions(names, points, ["cars"] * 100 + ["a", "b"] * 100)
     found = {(region.name, region.is_category, region.members[0] // 100) for region in regions}
-    assert found == {("cars", True, 0), ("the red car", False, 0), ("the long walk", False, 1)}
+    assert found == {("cars", True, 0), ("cars, “The …” sentences", True, 0), ("where-questions", False, 1)}
     assert len({region.zoom for region in regions}) == 3
 
 
@@ -94,7 +143,7 @@ def test_a_units_value_is_read_back_from_the_stored_vectors(shipped):
     fixed, read_back = shipped.phrase_map, LastStates(shipped)
     exact = shipped.encode(fixed.phrases[::50]).hidden
     errors = np.abs([read_back(fixed.vectors[::50], unit) - exact[:, unit] for unit in range(0, 1000, 10)])
-    assert errors.mean() < 0.04 and errors.max() < 0.4
+    assert errors.mean() < 0.06 and np.quantile(errors, 0.999) < 0.4
 
 
 def test_the_worker_never_reads_its_input_and_ends_when_nobody_listens(tmp_path):

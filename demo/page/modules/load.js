@@ -57,5 +57,8 @@ export function ask(name, message) {
  * @param {string} [slow] What to say when an answer is long in coming.
  */
 export function start(root, slow) {
-  Reflect.get(globalThis, "encdec").start(root, ask, slow); // static/page.js
+  const encdec = Reflect.get(globalThis, "encdec");
+  // Under this module's own version, so that a browser never runs a copy from an earlier release.
+  encdec.labelling = import(`./labelling.js${new URL(import.meta.url).search}`);
+  encdec.start(root, ask, slow); // static/page.js
 }

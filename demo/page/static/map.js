@@ -2,7 +2,7 @@
 // Not Plotly, which has no pinch zoom and takes several frames to move 10,000 points where WebGL runs in software.
 {
   const MOST_ZOOM = 200;
-  const MOST_MOVING = 12_000; // points drawn in each frame of a gesture
+  const MOST_MOVING = 8000; // points drawn in each frame of a gesture
   const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
   const bytes = (text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
   const element = (name, properties) => Object.assign(document.createElement(name), properties);
@@ -39,7 +39,7 @@
       y: (y) => (((top - y) / (top - bottom) - v) * zoom + 0.5) * height,
       holds: (x, y, margin = 0) => Math.abs(view.x(x) - width / 2) <= width / 2 + margin && Math.abs(view.y(y) - height / 2) <= height / 2 + margin,
       share: (x, y) => ({ u: (x - left) / (right - left), v: (top - y) / (top - bottom) }),
-      radius: (count) => Math.round(10 * clamp(0.24 * Math.sqrt((width * height) / count) * zoom ** 0.4, 1.2, 5.5)) / 10,
+      radius: (count) => Math.round(10 * clamp(0.19 * Math.sqrt((width * height) / count) * zoom ** 0.4, 1.2, 5.5)) / 10,
     };
     return view;
   };
@@ -57,7 +57,7 @@
     // The points have a canvas of their own beneath, so that a new phrase repaints only its marks.
     const ground = element("canvas", { ariaHidden: "true" });
     let painted = []; // all that the ground was painted from
-    let [figure, picture, colour, view, lasso, gliding, frame, resting] = [];
+    let [figure, picture, colour, view, lasso, gliding, frame, resting, label] = [];
     let [camera, mode, turn] = [WHOLE, "pan", 0];
     root.classList.add("map");
 
@@ -73,7 +73,7 @@
         return encdec.mapPaint.canvasBrush(context, colour);
       };
       view = viewOf(figure.frame, camera, width, height);
-      if (!moving) picture.labels = encdec.mapLabels(view, picture, colour);
+      picture.labels = label(view, viewOf(figure.frame, WHOLE, width, height), picture, [picture.cloud.x, figure.lit, `${figure.frame}`], Boolean(moving));
       const stride = moving ? Math.ceil((picture.cloud.x.length + (picture.under?.x.length || 0)) / MOST_MOVING) : 1;
       const from = [picture.cloud, picture.under, picture.style, `${figure.frame}`, camera.u, camera.v, camera.zoom, width, height, scale, stride];
       if (from.some((value, i) => value !== painted[i])) encdec.mapPaint.paintPoints(cleared(ground), view, picture, stride);
@@ -154,7 +154,9 @@
       return found;
     };
     const pointAt = (x, y, reach) => {
-      const { cloud, lit } = picture;
+      const { cloud, lit, labels } = picture;
+      const written = labels.find(({ box, index }) => index >= 0 && x >= box[0] && x <= box[2] && y >= box[1] && y <= box[3]);
+      if (written) return written.index;
       const bright = lit ? nearest(cloud.x, cloud.y, cloud.all.filter((i) => lit[i]), x, y, reach) : -1;
       return bright < 0 ? nearest(cloud.x, cloud.y, cloud.all, x, y, reach) : bright;
     };
@@ -163,8 +165,8 @@
       const stops = marks.flatMap(({ points, names = [] }) => names.map((name, i) => [...points[i], name]));
       const stop = nearest(stops.map((s) => s[0]), stops.map((s) => s[1]), stops.keys(), x, y, 6);
       const i = stop < 0 ? pointAt(x, y, reach) : -1;
-      const lines = stop >= 0 ? [stops[stop][2]] : i < 0 ? [] : [cloud.names[i], cloud.details[i], cloud.groups[cloud.group[i]]];
-      tip.replaceChildren(...lines.map((textContent, k) => element(["b", "span", "i"][k], { textContent: textContent?.slice(0, 140) ?? "" })));
+      const lines = stop >= 0 ? [stops[stop][2]] : i < 0 ? [] : [cloud.names[i], cloud.details[i], cloud.groups[cloud.group[i]], cloud.rows?.[i]];
+      tip.replaceChildren(...lines.map((textContent, k) => element(["b", "span", "i", "i"][k], { textContent: textContent?.slice(0, 140) ?? "" })));
       tip.hidden = !lines.length;
       canvas.style.cursor = mode === "lasso" ? "crosshair" : i >= 0 && figure.click ? "pointer" : "grab";
       const [left, top] = [clamp(x + 12, 0, view.width - tip.offsetWidth), y + tip.offsetHeight + 16 < view.height ? y + 14 : y - tip.offsetHeight - 10];
@@ -233,33 +235,36 @@
     const resized = new ResizeObserver(() => view?.width !== root.clientWidth || view.height !== root.clientHeight ? render() : null);
     resized.observe(root);
 
-    const batchesOf = (cloud, { ramp, levels, count, styles }) => {
-      const looks = ramp ? encdec.mapPaint.blend(ramp, count, colour).map((shade) => ({ colour: shade, shape: "circle" })) : styles;
-      const [batches, index] = [looks.map((style) => ({ ...style, members: [] })), ramp ? bytes(levels) : cloud.group];
-      cloud.all.forEach((i) => batches[Math.min(index[i], batches.length - 1)].members.push(i));
-      return batches;
+    const batchesOf = (cloud, { ramp, levels, count, styles, index }) => {
+      const looks = ramp ? encdec.mapPaint.blend(ramp, count, colour).map((shade) => ({ colour: shade })) : styles;
+      const [batches, places] = [looks.map((style) => ({ ...style, members: [] })), ramp ? bytes(levels) : index];
+      const batchOf = (i) => batches[Math.min(places[i], batches.length - 1)];
+      cloud.all.forEach((i) => batchOf(i).members.push(i));
+      return { batches, batchOf };
     };
 
     const widget = {
       mode: () => mode,
       async draw(next) {
         const mine = ++turn;
+        root.classList.toggle("filling", !next.layout.height);
         root.style.setProperty("--height", `${next.layout.height}px`);
-        const [whole, under, places] = await Promise.all([next.cloud, next.under, next.moved].map(cloudOf)).catch(() => []);
+        const [labelling, whole, under, places] = await Promise.all([encdec.labelling, ...[next.cloud, next.under, next.moved].map(cloudOf)]).catch(() => []);
         if (mine !== turn) return;
         const cloud = places ? { ...whole, ...places, regions: [] } : whole;
-        if (!cloud) return root.replaceChildren(element("p", { className: "notice error", textContent: "The map's points did not arrive. Enter your phrase to try again." }));
+        if (!cloud) return root.replaceChildren(element("p", { className: "notice error", textContent: "The map's points did not arrive. Enter your phrase or reload to try again." }));
         if (!canvas.isConnected) root.replaceChildren(ground, canvas, cue, tip);
         gliding?.(1);
         gliding = null;
         const [before, was] = [figure, picture?.marks.find(({ glides }) => glides)?.points[0]];
         [figure, colour] = [next, palette()];
+        label ??= labelling.labeller((text, style) => encdec.mapPaint.widthOf(text, style, colour));
         const bits = next.lit && bytes(next.lit);
-        const look = next.shade || { styles: cloud.styles };
+        const look = next.shade || cloud.groupings[next.by];
         const marks = next.marks.map((mark) => ({ ...mark }));
-        picture = { cloud, under, look, marks, batches: batchesOf(cloud, look), wanted: next.labels, faded: next.faded, naming: next.naming };
+        picture = { cloud, under, look, marks, ...batchesOf(cloud, look), wanted: next.labels, ordered: next.ordered };
         picture.lit = bits && cloud.all.map((i) => (bits[i >> 3] >> (7 - (i & 7))) & 1);
-        picture.style = JSON.stringify([look, next.lit, next.faded, colour("var(--ed-card)")]);
+        picture.style = JSON.stringify([next.shade, next.by, next.lit, colour("var(--ed-card)")]);
         const fresh = before?.revision !== next.revision;
         if (fresh) camera = next.focus ? fitting(next.focus) : WHOLE;
         tip.hidden = true;

@@ -4,19 +4,14 @@
     corners.forEach(([u, v], i) => pen[i ? "lineTo" : "moveTo"](x + u * r, y + v * r));
     pen.closePath();
   };
-  const around = (count, reach, turn = 0) =>
-    Array.from({ length: count }, (_, i) => [Math.sin, (a) => -Math.cos(a)].map((f) => f(turn + (2 * Math.PI * i) / count) * reach(i)));
-  const arm = [[-0.4, -1.3], [0.4, -1.3], [0.4, -0.4]];
+  const around = (count, reach) =>
+    Array.from({ length: count }, (_, i) => [Math.sin, (a) => -Math.cos(a)].map((f) => f((2 * Math.PI * i) / count) * reach(i)));
   const SHAPES = {
     circle(pen, x, y, r) {
       pen.moveTo(x + r, y);
       pen.arc(x, y, r, 0, 2 * Math.PI);
     },
-    "triangle-up": polygon(...around(3, () => 1.45)),
-    "triangle-down": polygon(...around(3, () => 1.45, Math.PI)),
-    square: polygon(...around(4, () => 1.25, Math.PI / 4)),
-    diamond: polygon(...around(4, (i) => (i % 2 ? 1 : 1.5))),
-    cross: polygon(...[arm, arm.map(([u, v]) => [-v, u]), arm.map(([u, v]) => [-u, -v]), arm.map(([u, v]) => [v, -u])].flat()),
+    square: polygon([-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]),
     star: polygon(...around(10, (i) => (i % 2 ? 0.5 : 1.15))),
   };
 
@@ -34,7 +29,7 @@
     },
     text(words, x, y, style) {
       const face = font(style, colour("var(--ed-font)"));
-      Object.assign(context, { globalAlpha: 1, font: face, textAlign: "left", textBaseline: "middle", lineWidth: 3 });
+      Object.assign(context, { globalAlpha: 1, font: face, textAlign: "left", textBaseline: "middle", lineWidth: 4 });
       context.setLineDash([]);
       if (style.halo) Object.assign(context, { strokeStyle: colour(style.halo) }).strokeText(words, x, y);
       Object.assign(context, { fillStyle: colour(style.fill) }).fillText(words, x, y);
@@ -52,7 +47,7 @@
     },
     text(words, x, y, style) {
       const face = escape(font(style, colour("var(--ed-font)")));
-      const halo = style.halo ? ` stroke="${colour(style.halo)}" stroke-width="3"` : "";
+      const halo = style.halo ? ` stroke="${colour(style.halo)}" stroke-width="4"` : "";
       parts.push(`<text x="${x}" y="${y}" dominant-baseline="central" style="font:${face}" fill="${colour(style.fill)}"${halo}>${escape(words)}</text>`);
     },
   });
@@ -72,14 +67,15 @@
   const PAPER = "var(--ed-card)";
   const CHUNK = 100; // points to a path: one long path fills far more slowly than several short ones
 
-  const dots = (brush, view, { x, y }, members, shape, radius, style) => {
+  const dots = (brush, view, { x, y }, members, radius, style) => {
+    const shape = radius < 1.6 ? "square" : "circle"; // too small to tell apart, and far quicker to fill
     const seen = members.filter((i) => view.holds(x[i], y[i], radius + 2));
     for (let start = 0; start < seen.length; start += CHUNK) {
       brush.path((pen) => seen.slice(start, start + CHUNK).forEach((i) => SHAPES[shape](pen, view.x(x[i]), view.y(y[i]), radius)), style);
     }
   };
 
-  const mark = (brush, view, { kind, points, colour, size }) => {
+  const mark = (brush, view, { kind, points, colour, size, hollow }) => {
     const at = points.map(([x, y]) => [view.x(x), view.y(y)]);
     const each = (shape) => (pen) => at.forEach(([x, y]) => SHAPES[shape](pen, x, y, size));
     const through = (pen) => at.forEach(([x, y], i) => pen[i ? "lineTo" : "moveTo"](x, y));
@@ -88,7 +84,7 @@
     if (kind === "spokes") brush.path(outwards, { stroke: colour, alpha: 0.5 });
     if (kind === "trail") brush.path(through, { stroke: colour, width: 1.5, dash: [2, 3] });
     if (kind === "trail" || kind === "dots") brush.path(each("circle"), { fill: colour, stroke: PAPER, width: 2 });
-    if (kind === "star") brush.path(each("star"), { fill: colour, stroke: PAPER, width: 3 });
+    if (kind === "star") brush.path(each("star"), hollow ? { fill: PAPER, stroke: colour, width: 4 } : { fill: colour, stroke: PAPER, width: 3 });
   };
 
   const label = (brush, view, { text, x, y, dx, dy, width, style, lead }) => {
@@ -105,21 +101,28 @@
   };
 
   // `picture` is map.js's: the clouds, how their points look, the marks and the labels that found room.
-  const paintPoints = (brush, view, { cloud, under, batches, lit, faded }, stride = 1) => {
+  const paintPoints = (brush, view, { cloud, under, batches, lit }, stride = 1) => {
     const thin = (members) => (stride > 1 ? members.filter((i) => i % stride === 0) : members);
     const radius = view.radius(cloud.x.length);
-    if (under) dots(brush, view, under, thin(under.all), "square", view.radius(under.x.length) * 0.8, { fill: "var(--ed-faint)", alpha: 0.45 });
+    if (under) dots(brush, view, under, thin(under.all), view.radius(under.x.length) * 0.8, { fill: "var(--ed-faint)", alpha: 0.45 });
     for (const bright of lit ? [0, 1] : [1]) {
-      for (const { members, shape, colour } of batches) {
+      for (const { members, colour } of batches.toReversed()) {
         const chosen = thin(lit ? members.filter((i) => lit[i] === bright) : members);
-        const style = { fill: colour, alpha: !bright ? 0.16 : faded ? 0.45 : 0.9 };
-        dots(brush, view, cloud, chosen, shape, lit && bright ? radius + 1.2 : radius, style);
+        const style = { fill: colour, alpha: !bright ? 0.08 : cloud.x.length > 500 ? 0.5 : 0.9 };
+        dots(brush, view, cloud, chosen, lit && bright ? radius + 0.6 : radius, style);
       }
     }
   };
-  const paintMarks = (brush, view, { marks, labels }) => {
-    marks.forEach((drawn) => mark(brush, view, drawn));
-    labels.forEach((placed) => label(brush, view, placed));
+  const paintMarks = (brush, view, { cloud, marks, labels, batchOf }) => {
+    const radius = Math.max(3, view.radius(cloud.x.length));
+    const [phrases, others] = [true, false].map((wanted) => labels.filter(({ kind }) => (kind === "point") === wanted));
+    for (const [{ colour }, own] of Map.groupBy(phrases, ({ index }) => batchOf(index))) {
+      dots(brush, view, cloud, own.map(({ index }) => index), radius, { fill: colour, stroke: PAPER, width: 2 });
+    }
+    marks.filter(({ kind }) => kind === "spokes").forEach((drawn) => mark(brush, view, drawn));
+    phrases.forEach((placed) => label(brush, view, placed));
+    marks.filter(({ kind }) => kind !== "spokes").forEach((drawn) => mark(brush, view, drawn));
+    others.forEach((placed) => label(brush, view, placed));
   };
 
   // The picture with its title above and its key below, as a file.
@@ -131,7 +134,7 @@
       : batches.filter(({ name }) => name);
     let [left, top] = [12, view.height + 16];
     const key = entries.map((entry) => {
-      const width = entry.name ? widthOf(entry.name, ink, colour) + (entry.shape ? 26 : 10) : 5;
+      const width = entry.name ? widthOf(entry.name, ink, colour) + (entry.colour ? 26 : 10) : 5;
       if (left + width > view.width && left > 12) [left, top] = [12, top + 20];
       return { ...entry, x: (left += width) - width, y: top };
     });
@@ -144,9 +147,9 @@
       cover(-above, 0);
       cover(view.height, height);
       brush.text(title, 12, -15, { ...ink, size: 15, weight: 650 });
-      for (const { name, shape, colour: fill, x, y } of key) {
-        if (shape) brush.path((pen) => SHAPES[look.ramp ? "square" : shape](pen, x + 4, y, 4), { fill });
-        if (name) brush.text(name, x + (shape ? 13 : 5), y, ink);
+      for (const { name, colour: fill, x, y } of key) {
+        if (fill) brush.path((pen) => SHAPES[look.ramp ? "square" : "circle"](pen, x + 4, y, 4), { fill });
+        if (name) brush.text(name, x + (fill ? 13 : 5), y, ink);
       }
     };
     if (format === "svg") {

@@ -1,7 +1,8 @@
 // The map as a file of its own: the same panel, with the search and the legend answered in the browser.
 encdec.standalone = function ({ html, figure }) {
   document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
-  const { names, details, groups, group } = figure.cloud;
+  const { names, details, groupings } = figure.cloud;
+  const { styles, index } = groupings[figure.by];
   const searchable = (text) =>
     text.toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae").replace(/[’‘ʼ]/g, "'").normalize("NFKD").replace(/[\u0300-\u036f]/g, "").trim();
   const texts = names.map((name, i) => searchable(`${name}\n${details[i]}`));
@@ -10,7 +11,7 @@ encdec.standalone = function ({ html, figure }) {
 
   const draw = () => {
     const query = searchable(box.value);
-    const found = texts.flatMap((text, i) => (text.includes(query) && (!category || groups[group[i]] === category) ? [i] : []));
+    const found = texts.flatMap((text, i) => (text.includes(query) && (!category || styles[index[i]]?.name === category) ? [i] : []));
     const bits = new Uint8Array(Math.ceil(texts.length / 8));
     for (const i of found) bits[i >> 3] |= 128 >> (i & 7);
     const lit = query || category ? btoa(Array.from(bits, (byte) => String.fromCharCode(byte)).join("")) : null;

@@ -15,11 +15,10 @@ from ..scene import Scene
 from ..shared import Shared
 
 OWN = "yours"  # stands for the visitor's own concept, whatever they called it
-PLAIN = {"category": "Category", "length": "Length", "confidence": "Confidence", "unit": "One unit"}
+GROUPINGS = {"shape": "Sentence shape", "category": "Category"}
+PLAIN = {"length": "Length", "confidence": "Confidence", "unit": "One unit"}
 SETTINGS = [
-    settings.Setting(
-        "colour", "category", settings.text("colour").check
-    ),  # or "concept:" and a concept's key
+    settings.text("colour"),  # a key of those, or "concept:" and a concept's key
     settings.whole("map_unit", -1, -1, 10**6, "Unit"),
     settings.text("category", outdated_by=("search",)),
     settings.text("own_concept", private=True),
@@ -34,9 +33,11 @@ def concepts_of(scene: Scene) -> dict[str, Concept]:
 
 def _choices(scene: Scene, cloud: maps.Cloud) -> dict[str, str]:
     plain = {key: name for key, name in PLAIN.items() if key != "confidence" or cloud.confidence is not None}
-    return plain | {
-        f"concept:{key}": f"Concept: {shorten(k.name, 24)}" for key, k in concepts_of(scene).items()
-    }
+    return (
+        {key: GROUPINGS[key] for key in cloud.groupings}
+        | plain
+        | {f"concept:{key}": f"Concept: {shorten(k.name, 24)}" for key, k in concepts_of(scene).items()}
+    )
 
 
 def _unit(scene: Scene) -> int:
@@ -47,7 +48,7 @@ def _unit(scene: Scene) -> int:
 
 def controls(scene: Scene, cloud: maps.Cloud) -> Markup:
     choices = _choices(scene, cloud)
-    chosen = scene["colour"] if scene["colour"] in choices else "category"
+    chosen = scene["colour"] if scene["colour"] in choices else next(iter(choices))
     unit = scene.control("map_unit", _unit(scene)) if chosen == "unit" else ""
     return join([select("colour", "Colour by", choices, chosen), unit])
 
@@ -55,8 +56,8 @@ def controls(scene: Scene, cloud: maps.Cloud) -> Markup:
 def shade(scene: Scene, cloud: maps.Cloud) -> tuple[maps.Shade | None, str]:
     """The shade, or None for categories; and why it is not the one asked for, if it is not."""
     colour = scene["colour"]
-    if colour not in _choices(scene, cloud):
-        return None, f"These points cannot be coloured by {colour!r:.40}, so they show their categories."
+    if colour and colour not in _choices(scene, cloud):
+        return None, f"These points cannot be coloured by {colour!r:.40}, so they show their usual colours."
     try:
         by = _unit(scene) if colour == "unit" else concepts_of(scene).get(colour.partition(":")[2], colour)
         return shade_by(scene.shared, cloud, by), ""
@@ -82,4 +83,4 @@ def ramp(shown: maps.Shade) -> Markup:
 
 
 def legend(scene: Scene, cloud: maps.Cloud, shown: maps.Shade | None) -> Markup:
-    return ramp(shown) if shown else map_legend(cloud, scene["category"])
+    return ramp(shown) if shown else map_legend(cloud.grouping(scene["colour"]), scene["category"])

@@ -88,12 +88,17 @@ def _fading(found: Mapping[str, tuple[Reach, Reach]]) -> Markup:
 
     def times(ratio: float) -> str:
         factor = float(f"{max(ratio, 1 / ratio):.2g}")
-        return "about the same" if factor < 1.2 else f"{factor:,.15g} times {'larger' if ratio > 1 else 'smaller'}"
+        return (
+            "about the same"
+            if factor < 1.2
+            else f"{factor:,.15g} times {'larger' if ratio > 1 else 'smaller'}"
+        )
 
     return note(
         tag("b", "Before training"),
         f" (dashed), gates make the first word's reach {times(gated / plain)}. ",
-        "That is what they are for: a network learns only from a gradient that arrives. " * (gated > 2 * plain),
+        "That is what they are for: a network learns only from a gradient that arrives. "
+        * (gated > 2 * plain),
         tag("b", "Training"),
         f" made it {times(plain_trained / plain)} without gates, and {times(gated_trained / gated)} with them. ",
         "So the trained network without gates now reacts more to that word, which is not to remember it better. "

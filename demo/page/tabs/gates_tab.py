@@ -188,7 +188,7 @@ TAB = Tab(
         View(
             "gates",
             "Over time",
-            "Each column is a token and each thin row a unit, with strong colour for a gate near 1: click a cell to open it.",
+            "Each column is a token and each thin row a unit, with strong colour for a gate near 1: click to open one.",
             over_time,
             ahead=[traces],
             options=[

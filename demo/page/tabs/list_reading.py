@@ -171,4 +171,5 @@ def draw(scene: Scene) -> Markup:
             if seen.question
             else div("row", button("Map it this way", json.dumps({"action": "reread"}), css="primary")),
         ),
+        data_reveal=scene["upload"],
     )

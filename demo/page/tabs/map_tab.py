@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from encdec import Neighbour
 from encdec.base.results import Array
 from encdec.base.text import normalise
 from encdec.experiments import reading_path
 from encdec.mapping import nearest_words, word_embeddings
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import YOURS, Chart, Json, shorten
-from encdec.store.phrase_map import unit_length
+from encdec.store.phrase_map import Placement, unit_length
 
-from .. import settings
+from .. import glossing, settings
 from ..markup import button, div, join, note, sets, span, tag
 from ..scene import Scene, Tab, View
 from ..shared import Shared
@@ -25,19 +24,24 @@ from . import colouring, concept_view, mapped, own_phrases, vector_views
 @lru_cache(maxsize=64)
 def _placed(
     shared: Shared, text: str, projection: str, whole_path: bool
-) -> tuple[list[str], Array, list[Neighbour]]:
-    """A phrase's word prefixes, or just itself; their points; and its neighbours."""
+) -> tuple[list[str], Array, Placement]:
+    """A phrase's word prefixes, or just itself; their points; and its own placement."""
     translator, fixed = shared.translator, shared.phrase_map
     prefixes, vectors = (
         reading_path(translator, text)
         if whole_path
         else ([translator.read(text).text], translator.embed([text]))
     )
-    return (
-        prefixes,
-        shared.pca(vectors) if projection == "pca" else fixed.locate_all(vectors),
-        fixed.nearest(vectors[-1]),
-    )
+    placement = fixed.placement(vectors[-1])
+    if projection == "pca":  # which is exact
+        return prefixes, shared.pca(vectors), placement._replace(far=False, scattered=False)
+    return prefixes, np.vstack([fixed.locate_all(vectors[:-1]), placement.point]), placement
+
+
+def _looseness(placement: Placement) -> Markup:
+    reasons = ["even its nearest phrase is unlike it"] * placement.far
+    reasons += ["its neighbours lie in different parts of the map"] * placement.scattered
+    return note(tag("b", "Loosely placed: "), " and ".join(reasons), ".") if reasons else Markup()
 
 
 def phrases(scene: Scene) -> Markup:
@@ -49,17 +53,18 @@ def phrases(scene: Scene) -> Markup:
     labels: list[Json] = []
     side = note("Type a phrase to see it on the map, or click a dot.")
     if not scene.fault:
-        prefixes, path, near = _placed(
+        prefixes, path, placement = _placed(
             shared, scene["text"], projection, scene["path"] == "shown" and not zoomed
         )
+        near, loose = placement.neighbours, placement.loose
         if point < 0 and not zoomed:
             marks += maps.spokes(path[-1], cloud.points[[n.index for n in near]], YOURS)
-        marks += [maps.trail(path, prefixes), maps.star(path[-1])]
-        labels.append(maps.label(prefixes[-1], path[-1], "strong"))
+        marks += [maps.trail(path, prefixes), maps.star(path[-1], loose)]
+        labels.append(maps.label(shorten(prefixes[-1], 42) + " (loose)" * loose, path[-1], "strong"))
         steps = zip(prefixes[:-1], path, strict=False)
         labels += [maps.label(f"{shorten(prefix.split()[-1], 16)}…", at, "yours") for prefix, at in steps]
         heading = tag("h3", span("yours", "★ Your phrase"), " and its neighbours")
-        side = join([heading, mapped.neighbour_table(cloud, near)])
+        side = join([heading, _looseness(placement), mapped.neighbour_table(cloud, near)])
     if point >= 0:
         near = [n for n in fixed.nearest(fixed.vectors[point], 11) if n.index != point][:10]
         marks += maps.chosen(cloud.points[point], cloud.points[[n.index for n in near]], fixed.phrases[point])
@@ -69,7 +74,7 @@ def phrases(scene: Scene) -> Markup:
             [
                 span("side", fixed.categories[point]),
                 tag("h3", fixed.phrases[point]),
-                tag("p", fixed.translations[point], css="large"),
+                glossing.sentence(scene, fixed.phrases[point], fixed.translations[point], ""),
                 div("row", *buttons),
                 mapped.neighbour_table(cloud, near),
             ]
@@ -83,10 +88,10 @@ def phrases(scene: Scene) -> Markup:
         f"{len(fixed):,} phrases, by {method}",
         method,
         join([measured, side]),
-        mapped.preset_chips(scene),
+        below=mapped.preset_chips(scene),
         marks=marks,
         labels=labels,
-        revision=projection,
+        revision=shared.translator.fingerprint + projection,
         address=mapped.publish(shared, projection, cloud),
         click="point",
         select="selection",
@@ -94,7 +99,9 @@ def phrases(scene: Scene) -> Markup:
     )
     placed = "" if by_pca else " Your phrase is placed by its neighbours; the map is not refitted."
     trailed = " The dotted path joins the c of each word prefix." * (scene["path"] == "shown")
-    return join([body, note(f"{mapped.CAVEAT}{placed}{trailed} Labels in quotes are words shared there.")])
+    return join(
+        [body, note(f"{mapped.CAVEAT}{placed}{trailed} A grey label names what most phrases there share.")]
+    )
 
 
 @lru_cache(maxsize=2)
@@ -138,19 +145,20 @@ def words(scene: Scene) -> Markup:
                 note(f"Among this many random vectors, cosines up to about {chance:.2f} come by chance."),
             ]
         )
-    look: dict[str, Any] = {"naming": "in order", "faded": not options, **options}
+    look: dict[str, Any] = {"ordered": True, **options}
     look |= {"lit": found} if found[1:] else {}
     address = mapped.publish(scene.shared, "words", cloud)
-    drawn = maps.map_figure(cloud, marks, "words", labels, address=address, click="word", **look)
+    drawn = maps.map_figure(
+        cloud, marks, f"words {scene.translator.fingerprint}", labels, address=address, click="word", **look
+    )
     title = f"{len(places):,} words that are one piece of the vocabulary"
     listed = mapped.matches(cloud, query, found, "word", "word_search") if query and len(found) != 1 else ""
     return mapped.lay_out(
-        [scene.control("word_search"), mapped.preset_chips(scene)],
         scene.show(Chart("words", title, drawn, mapped.cloud_table(cloud)), tools=True),
-        note(
-            "The map uses the embeddings' 50 strongest directions, and neighbours use all. Zoom in for more labels."
-        ),
+        [scene.control("word_search")],
         [listed, measured, side],
+        mapped.preset_chips(scene),
+        note("The map uses the embeddings' 50 strongest directions, and neighbours use all."),
     )
 
 
@@ -160,12 +168,12 @@ TAB = Tab(
         View(
             "map",
             "Phrases",
-            "Each dot is a phrase's vector c, and the star is yours. Similar phrases lie together.",
+            "Each dot is a phrase's vector c, and the star is yours. Zoom in to read more.",
             phrases,
             options=[
                 settings.choice("projection", "Projection", {"umap": "UMAP", "pca": "PCA, as a cross-check"}),
                 settings.choice(
-                    "path", "Your phrase's path, word by word", {"shown": "Shown", "hidden": "Hidden"}
+                    "path", "Your phrase's path, word by word", {"hidden": "Hidden", "shown": "Shown"}
                 ),
             ],
             hidden=[

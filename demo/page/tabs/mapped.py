@@ -5,18 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from encdec import Neighbour
 from encdec.base.results import Array
 from encdec.base.text import searchable
-from encdec.export import Table, projector_files
+from encdec.export import Table, joined, projector_files
 from encdec.mapping.presets import Preset, densest
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import Chart, Json
 
-from ..markup import Content, button, card, div, join, note, notice, sets, span, table, tag
+from ..markup import Content, button, div, join, note, notice, sets, span, table, tag
 from ..scene import Scene
 from ..settings import LONGEST_LINK_VALUE
 from ..shared import Shared
@@ -62,16 +61,16 @@ def cloud_table(
     table |= {"x": cloud.points[:, 0], "y": cloud.points[:, 1]}
     if shade:
         table["confidence" if shade.values is cloud.confidence else shade.title] = shade.values
-    return table if rows is None else {name: [column[i] for i in rows] for name, column in table.items()}
+    whole = joined(cloud.columns, table)
+    return whole if rows is None else {name: [column[i] for i in rows] for name, column in whole.items()}
 
 
 def cloud_files(cloud: maps.Cloud, method: str) -> Mapping[str, Callable[[], bytes]]:
     """What `encdec map` writes."""
     vectors = cloud.vectors
     assert vectors is not None
-    metadata = {"phrase": cloud.names, "category": cloud.groups} | (
-        {"translation": cloud.details} if any(cloud.details) else {}
-    )
+    details = {"translation": cloud.details} if any(cloud.details) else {}
+    metadata = joined(cloud.columns, {"phrase": cloud.names, "category": cloud.groups} | details)
     return {
         "map.html": lambda: cloud_page(cloud, method).encode(),
         "vectors.tsv": lambda: projector_files(vectors, metadata)["vectors.tsv"],
@@ -89,7 +88,7 @@ def neighbour_table(
     cloud: maps.Cloud, neighbours: Sequence[Neighbour], key: str = "point", **also: object
 ) -> Markup:
     rows = ([entry(cloud, n.index, **{key: n.index}, **also), f"{n.similarity:.3f}"] for n in neighbours)
-    return table(["Nearest", "Cosine similarity"], rows, numeric=(1,))
+    return table(["Nearest", "Cosine"], rows, numeric=(1,))
 
 
 def matches(cloud: maps.Cloud, query: str, found: Sequence[int], key: str, search_key: str) -> Markup:
@@ -97,7 +96,7 @@ def matches(cloud: maps.Cloud, query: str, found: Sequence[int], key: str, searc
     rows = ([entry(cloud, i, **{key: i})] for i in found[:MOST_ROWS])
     offers = (
         button(
-            f"The category {group}: {cloud.sizes[group]:,}",
+            f"The category {group}: {cloud.groupings['category'].sizes[group]:,}",
             sets(category=group, **{search_key: ""}),
             css="chip",
         )
@@ -115,26 +114,28 @@ def matches(cloud: maps.Cloud, query: str, found: Sequence[int], key: str, searc
 
 
 def named(cloud: maps.Cloud, query: str) -> list[str]:
-    return [group for group in cloud.sizes if group and searchable(group) == searchable(query)]
+    return [
+        name for name in cloud.groupings["category"].sizes if name and searchable(name) == searchable(query)
+    ]
 
 
-def selection(scene: Scene, cloud: maps.Cloud, key: str, rows: Sequence[int]) -> Markup:
-    """The lassoed points as a table."""
-    if not rows:
-        return Markup()
-    columns = {name: column for name, column in cloud_table(cloud, rows).items() if name not in ("x", "y")}
-    shown = (
-        [button(row[0], sets(text=row[0]), css="link"), *row[1:]]
-        for row in list(zip(*columns.values(), strict=True))[:MOST_ROWS]
-    )
+def _listing(cloud: maps.Cloud, heading: Content, rows: Sequence[int], click: str, *more: Content) -> Markup:
+    entries = ([entry(cloud, i, **{click: i})] for i in rows[:MOST_ROWS])
+    cut = note(f"The first {MOST_ROWS} are listed, and Download has them all.") if rows[MOST_ROWS:] else ""
+    return div("matches", heading, table(["Phrase"], entries), cut, *more)
+
+
+def _selection(scene: Scene, cloud: maps.Cloud, key: str, click: str) -> tuple[list[int], Markup, Markup]:
+    """The lassoed points, their count to lay on the map, and their list."""
+    if not (rows := [i for i in scene[key] if i < len(cloud.names)]):
+        return [], Markup(), Markup()
     scene.offer_table("selection", cloud_table(cloud, rows), "The selection")
-    more = f"The first {MOST_ROWS} are listed, and Download has them all. " if len(rows) > MOST_ROWS else ""
     unlinked = key == "selection" and len(".".join(map(str, rows))) > LONGEST_LINK_VALUE
-    said = (
-        note(more, "This selection is too large for a link, which leaves it out." * unlinked) if more else ""
+    said = note("This selection is too large for a link, which leaves it out.") if unlinked else ""
+    count = div(
+        "map-count", tag("b", f"{len(rows):,} selected"), button("Clear", sets(**{key: []})), role="status"
     )
-    heading = div("sides", tag("h3", f"{len(rows):,} selected"), button("Clear", sets(**{key: []})))
-    return div("selection", card("", heading, said, table([name.capitalize() for name in columns], shown)))
+    return rows, count, _listing(cloud, span("side", "Selected"), rows, click, said)
 
 
 def preset_chips(scene: Scene) -> Markup:
@@ -177,19 +178,18 @@ def preset(scene: Scene, cloud: maps.Cloud) -> tuple[Json, Markup]:
         f"{chosen.untrained_purity:.0%} in an untrained network, and {chosen.chance:.0%} by chance. {chosen.verdict}",
         css="lesson",
     )
-    return {
-        "lit": rows,
-        "focus": focus,
-        "naming": "where free" if chosen.on == "phrases" else "in order",
-    }, said
+    return {"lit": rows, "focus": focus}, said
 
 
-def lay_out(toolbar: Sequence[Content], picture: Markup, below: Markup, side: Sequence[Content]) -> Markup:
+def lay_out(
+    picture: Content, controls: Sequence[Content], side: Sequence[Content], *below: Content
+) -> Markup:
+    """The map takes the window's height, so all else lies beside it or below."""
     return div(
         "explorer",
-        div("map-bar", *toolbar),
-        div("map-card", picture, below),
-        tag("aside", *side, css="card"),
+        div("map-card", picture),
+        tag("aside", div("map-bar", *controls), *side, css="card"),
+        *below,
     )
 
 
@@ -200,32 +200,33 @@ def explorer(
     title: str,
     method: str,
     side: Markup,
-    toolbar: Markup,
+    controls: Content = "",
+    below: Content = "",
     **figure: Any,
 ) -> Markup:
     """A map of phrases to search, colour and lasso. `figure` goes to `map_figure`, with `click` and `select`."""
-    query, select = scene["search"].strip(), figure["select"]
-    found, selected = cloud.find(query), [i for i in scene[select] if i < len(cloud.names)]
-    groups = [scene["category"]] if scene["category"] in cloud.sizes else [] if found else named(cloud, query)
-    picked = [i for i, group in enumerate(cloud.groups) if group in groups] if any(groups) else []
-    if lit := np.union1d(found or picked, selected).tolist():
-        figure["lit"] = lit
+    query, click = scene["search"].strip(), figure["click"]
+    found, listed = cloud.find(query), Markup()
+    group = scene["category"] or ("" if found else "".join(named(cloud, query)[:1]))
+    picked = cloud.members(group)
     shade, fault = colouring.shade(scene, cloud)
-    chart = Chart(name, title, maps.map_figure(cloud, shade=shade, **figure), cloud_table(cloud, shade=shade))
-    if query:
-        listed = matches(cloud, query, found, figure["click"], "search")
-    elif picked:
-        heading = tag("h3", f"{groups[0]}: {len(picked):,}")
-        rows = ([entry(cloud, i, **{figure["click"]: i})] for i in picked[:MOST_ROWS])
-        listed = div(
-            "matches", div("sides", heading, button("Clear", sets(category=""))), table(["Phrase"], rows)
-        )
-    else:
-        listed = Markup()
-    body = lay_out(
-        [scene.control("search"), colouring.controls(scene, cloud), toolbar],
-        scene.show(chart, True, cloud_files(cloud, method)),
-        join([notice(fault) if fault else "", colouring.legend(scene, cloud, shade)]),
-        [listed, side],
+    selected, count, lassoed = _selection(scene, cloud, figure["select"], click)
+    if lit := sorted({*(found or picked), *selected}):
+        figure["lit"] = lit
+    drawn = maps.map_figure(cloud, shade=shade, by=scene["colour"], **figure)
+    picture = scene.show(
+        Chart(name, title, drawn, cloud_table(cloud, shade=shade)), True, cloud_files(cloud, method)
     )
-    return join([body, selection(scene, cloud, select, selected)])
+    if query:
+        listed = matches(cloud, query, found, click, "search")
+    elif picked:
+        heading = div("sides", tag("h3", f"{group}: {len(picked):,}"), button("Clear", sets(category="")))
+        listed = _listing(cloud, heading, picked, click)
+    if found or picked:
+        scene.offer_table("matches", cloud_table(cloud, found or picked), "The matches")
+    return lay_out(
+        join([picture, count]),
+        [controls, scene.control("search"), colouring.controls(scene, cloud)],
+        [notice(fault) if fault else "", colouring.legend(scene, cloud, shade), listed or lassoed, side],
+        below,
+    )

@@ -2,80 +2,29 @@
 
 import json
 import time
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from encdec import InputError, Neighbour
+from encdec import Neighbour
 from encdec.base.results import Array
-from encdec.corpus import PhraseList
-from encdec.mapping.build import UNLABELLED, Labelled
-from encdec.mapping.projection import FEWEST_FOR_UMAP, STAGES, Pca, UmapSettings
+from encdec.mapping.build import UNLABELLED
+from encdec.mapping.projection import FEWEST_FOR_UMAP, STAGES, UmapSettings
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import YOURS, Json
-from encdec.store.phrase_map import unit_length
+from encdec.store.phrase_map import place_among, unit_length
 
-from .. import settings
-from ..lists import MAX_BYTES, MAX_PHRASES, MAX_TOKENS, OwnList, Upload
+from .. import glossing, settings
+from ..lists import MAX_BYTES, MAX_PHRASES, OwnList, Rows
 from ..markup import bar, button, card, div, form, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
-from . import list_reading, mapped
+from . import list_making, list_reading, mapped
 
 LONGEST_TRANSLATED = 120  # tokens
-
-
-def _screen(scene: Scene, given: Upload | None) -> None:
-    upload = list_reading.within_limit(given)
-    if not list_reading.question(upload, list_reading.AFRESH):
-        _listed(scene, list_reading.read(upload, list_reading.AFRESH))
-
-
-def _add(scene: Scene, given: Upload | None) -> dict[str, Any]:
-    """Map pasted text or a file at once, or ask how to read it. A refused one leaves all as it was."""
-    upload = list_reading.within_limit(given)
-    asks = list_reading.question(upload, list_reading.AFRESH)
-    changes = list_reading.AFRESH | ({} if asks else _map(scene, upload, list_reading.AFRESH))
-    scene.shared.uploads.drop(scene["upload"])
-    changes["upload"] = scene.shared.uploads.add(upload)
-    return changes | {"read_as": "" if asks else list_reading.choice(changes)}
-
-
-def _reread(scene: Scene, _: object) -> dict[str, Any]:
-    if (upload := scene.shared.uploads.get(scene["upload"])) is None:
-        raise InputError(
-            f"That file is gone: {scene.shared.uploads.why_gone(scene['upload'])}. Add it again."
-        )
-    return _map(scene, upload, scene.settings) | {"read_as": list_reading.choice(scene)}
-
-
-def _listed(scene: Scene, read: PhraseList) -> Labelled:
-    if len(read.phrases) > MAX_PHRASES:
-        raise InputError(
-            f"That is {len(read.phrases):,} phrases, and the page takes {MAX_PHRASES:,}. Give fewer."
-        )
-    listed = Labelled.of(read.phrases, read.labels)
-    if (tokens := sum(map(len, scene.translator.source_tokenizer.encode_all(listed.phrases)))) > MAX_TOKENS:
-        raise InputError(f"That is {tokens:,} tokens, and the page takes {MAX_TOKENS:,}. Give fewer phrases.")
-    return listed
-
-
-def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    read, tokenizer = list_reading.read(upload, chosen), scene.translator.source_tokenizer
-    listed = _listed(scene, read)
-    vectors = scene.translator.embed(listed.phrases)
-    try:
-        placed = scene.shared.phrase_map.locate_all(vectors)
-    except InputError:
-        placed = None
-    summary = read.summary() + (f". Mapped {listed.summary()}" if listed.skipped else "") + "."
-    if unknown := sum(bool(tokenizer.unknown_characters(p)) for p in listed.phrases):
-        summary += f" The model does not know some characters in {unknown:,} of them."
-    own = OwnList(listed, summary, vectors.astype(np.float16), Pca.fit(vectors)(vectors), placed)
-    scene.shared.lists.drop(scene["own_list"])
-    return {"own_list": scene.shared.lists.add(own), "own_point": -1, "own_selection": (), "category": ""}
+TRANSLATED_AT_ONCE, BATCH = 100, 25  # phrases
+MOMENT = 2  # seconds
 
 
 def _fit(scene: Scene, _: object) -> None:
@@ -94,7 +43,7 @@ def _progress(own: OwnList) -> Markup:
     fit, send = own.fit, json.dumps({"action": "fit", "set": {"layout": "own"}})
     start = button("Fit UMAP again" if fit else "Fit UMAP", send, data_focus="fit")
     meanwhile = "the fit before it" if own.finished else "PCA"
-    if len(own.vectors) < FEWEST_FOR_UMAP:
+    if len(own.rows.vectors) < FEWEST_FOR_UMAP:
         return note(
             f"A UMAP fit needs {FEWEST_FOR_UMAP} different phrases; with fewer, their own layout is PCA."
         )
@@ -109,39 +58,66 @@ def _progress(own: OwnList) -> Markup:
     return join([cancel, span("note progress", status, bar(done / (len(STAGES) + 1)), role="status")])
 
 
-def _layout(scene: Scene, own: OwnList) -> tuple[str, Array, str]:
-    """A key for the layout shown, its points and its description."""
-    if scene["layout"] == "fixed" and own.placed is not None:
-        return "fixed", own.placed, "placed on the fixed map by their neighbours"
+def _layout(scene: Scene, own: OwnList, rows: Rows) -> tuple[str, Array, str]:
+    """A key for the layout shown, its points and its description. A fit lacks the phrases that were typed since."""
+    if scene["layout"] == "fixed" and rows.placed is not None:
+        return "fixed", rows.placed, "placed on the fixed map by their neighbours"
     if fit := own.finished:
         used = fit.settings
         details = f" ({used.neighbours} neighbours, minimum distance {used.min_distance:g}, seed {used.seed})"
         return str(fit.started), fit.points, f"by {fit.method}" + details * (fit.method == "UMAP")
-    return "pca", own.by_pca, "by PCA"
+    return "pca", rows.by_pca, "by PCA"
 
 
-def _cloud(own: OwnList, layout: str, points: Array) -> maps.Cloud:
-    if (cloud := own.clouds.get(layout)) is None:
-        labels = own.listed.labels if set(own.listed.labels) != {UNLABELLED} else ()
-        cloud = maps.cloud(own.listed.phrases, points, labels, vectors=own.vectors)
-        cloud = cloud if labels else replace(cloud, hues=[YOURS])
-        own.clouds = dict(list(own.clouds.items())[-1:]) | {layout: cloud}
+def _untranslated(own: OwnList) -> list[str]:
+    return [phrase for phrase in dict.fromkeys(own.rows.listed.phrases) if phrase not in own.translations]
+
+
+def _translating(scene: Scene) -> bool:
+    """A short list is translated at once, and a long one when it is first searched."""
+    own = scene.shared.lists.get(scene["own_list"])
+    left = len(_untranslated(own)) if own else 0
+    return bool(left and (scene["search"].strip() or left <= TRANSLATED_AT_ONCE))
+
+
+def _translate_some(scene: Scene, own: OwnList) -> None:
+    """For a moment only, so that the page can show how far it is, and others get their turn."""
+    waiting, until = _untranslated(own), time.monotonic() + MOMENT
+    while waiting and time.monotonic() < until:
+        batch, waiting = waiting[:BATCH], waiting[BATCH:]
+        short = [phrase for phrase in batch if scene.shared.length(phrase) <= LONGEST_TRANSLATED]
+        said = (result.text for result in scene.translator.translate_batch(short))
+        own.translations |= dict.fromkeys(batch, "") | dict(zip(short, said, strict=True))
+
+
+def _cloud(own: OwnList, rows: Rows, layout: str, points: Array) -> maps.Cloud:
+    if (cloud := rows.clouds.get(key := f"{layout} {len(own.translations)}")) is None:
+        if len(points) < len(rows.vectors):
+            fitted, later = np.split(unit_length(rows.vectors), [len(points)])
+            points = np.vstack([points, place_among(points, later, lambda block: block @ fitted.T)])
+        listed = rows.listed
+        labels = listed.labels if set(listed.labels) != {UNLABELLED} else ()
+        details = [own.translations.get(phrase, "") for phrase in listed.phrases]
+        cloud = maps.cloud(listed.phrases, points, labels, details, rows.vectors)
+        cloud = replace(cloud, columns=listed.columns, hues=maps.HUES if labels else [YOURS])
+        rows.clouds.clear()
+        rows.clouds[key] = cloud
     return cloud
 
 
-def _details(scene: Scene, own: OwnList, cloud: maps.Cloud, point: int) -> tuple[Markup, list[Json]]:
-    directions = unit_length(own.vectors)
+def _details(scene: Scene, rows: Rows, cloud: maps.Cloud, point: int) -> tuple[Markup, list[Json]]:
+    directions = unit_length(rows.vectors)
     similarity = directions @ directions[point]
     order = [i for i in np.argsort(-similarity)[:11].tolist() if i != point][:10]
     near = [Neighbour(cloud.names[i], float(similarity[i]), i) for i in order]
     phrase = cloud.names[point]
-    short = len(scene.translator.read(phrase).ids) <= LONGEST_TRANSLATED
+    short = scene.shared.length(phrase) <= LONGEST_TRANSLATED
+    said = scene.shared.search(phrase, *scene.search_settings).translation.text if short else ""
     side = join(
         [
+            span("side", cloud.groups[point]) if cloud.groups[point] else "",
             tag("h3", phrase),
-            tag("p", scene.translator.translate(phrase, *scene.search_settings).text, css="large")
-            if short
-            else "",
+            glossing.sentence(scene, phrase, said, "") if short else "",
             div("row", button("Use as input", sets(text=phrase)), button("Back", sets(own_point=-1))),
             mapped.neighbour_table(cloud, near, "own_point") if near else "",
         ]
@@ -150,54 +126,67 @@ def _details(scene: Scene, own: OwnList, cloud: maps.Cloud, point: int) -> tuple
 
 
 def _mapped(scene: Scene, own: OwnList) -> Markup:
-    scene.poll = own.fitting
-    layout, points, method = _layout(scene, own)
-    cloud, key = _cloud(own, layout, points), f"{scene['own_list']} {layout}"
-    rows = ([mapped.entry(cloud, i, own_point=i)] for i in range(min(len(points), mapped.MOST_ROWS)))
-    chosen = 0 <= scene["own_point"] < len(points)
+    if _translating(scene):
+        _translate_some(scene, own)
+    rows, scene.poll = own.rows, own.fitting or _translating(scene)
+    layout, points, method = _layout(scene, own, rows)
+    cloud, count, left = _cloud(own, rows, layout, points), len(rows.vectors), len(_untranslated(own))
+    entries = ([mapped.entry(cloud, i, own_point=i)] for i in range(min(count, mapped.MOST_ROWS)))
+    point = scene["own_point"] if scene["own_point"] < count else -1
     side, marks = (
-        _details(scene, own, cloud, scene["own_point"]) if chosen else (table(["Your phrases"], rows), [])
+        _details(scene, rows, cloud, point) if point >= 0 else (table(["Your phrases"], entries), [])
     )
-    under = {}
+    under: dict[str, Any] = {}
     if layout == "fixed":
         fixed = mapped.fixed_cloud(scene.shared)
         under = {"under": mapped.publish(scene.shared, "umap", fixed), "frame": fixed.frame}
-    choices = {"fixed": "On the fixed map", "own": "Their own layout"} if own.placed is not None else {}
+    choices = {"fixed": "On the fixed map", "own": "Their own layout"} if rows.placed is not None else {}
     switch = (
         button(name, sets(layout=k), css="chip", aria_pressed=str(scene["layout"] == k).lower())
         for k, name in choices.items()
+    )
+    behind = (
+        notice(f"Translating, to search that too: {left:,} phrases to go.") if _translating(scene) else ""
     )
     body = mapped.explorer(
         scene,
         cloud,
         "your-phrases",
-        f"{len(points):,} of yours, {method}",
+        f"{count:,} of yours, {method}",
         method.removeprefix("by "),
-        side,
+        join([behind, side]),
         div("row", *switch, _progress(own)),
         marks=marks,
-        revision=key,
-        address=mapped.publish(scene.shared, key, cloud),
+        labels=[maps.label(cloud.names[point], cloud.points[point])] * (point >= 0),
+        revision=f"{scene['own_list']} {layout}",
+        address=mapped.publish(scene.shared, f"{rows.key} {layout} {not left}", cloud),
         click="own_point",
         select="own_selection",
         **under,
     )
-    return join([body, note(own.summary, " ", mapped.CAVEAT)])
+    typed = f" You have added {count - rows.from_file:,}." * (0 < rows.from_file < count)
+    said = note(rows.summary, typed, " ", mapped.CAVEAT)
+    clear = button("Remove the list", json.dumps({"action": "clear"}))
+    return join([div("", body, data_reveal=rows.key), div("sides", said, clear)])
 
 
 def draw(scene: Scene) -> Markup:
-    label = "Your phrases, one per line, with an optional label after a tab"
-    adding = form("add", label, "Map these phrases", "Upload a file")
-    if own := scene.shared.lists.get(scene["own_list"]):
-        below = _mapped(scene, own)
-    else:
-        lost = notice(f"Your list is gone: {scene.shared.lists.why_gone(scene['own_list'])}. Add it again.")
-        limits = (
-            f"Text, TSV, CSV, JSON Lines or xlsx: up to {MAX_PHRASES:,} phrases in {MAX_BYTES // 10**6} MB."
-        )
-        privacy = "Other visitors cannot see them, and a link does not carry them."
-        below = card("No phrases yet", lost if scene["own_list"] else "", note(f"{limits} {privacy}"))
-    return join([adding, div("stack", list_reading.draw(scene)), below])
+    own = scene.shared.lists.get(scene["own_list"])
+    joins = ". They join your file's" * bool(own and own.rows.from_file)
+    label = f"Your phrases, one per line, with an optional label after a tab{joins}"
+    lost = notice(f"Your list is gone: {scene.shared.lists.why_gone(scene['own_list'])}. Add it again.")
+    limits = f"Text, TSV, CSV, JSON Lines or xlsx: up to {MAX_PHRASES:,} phrases in {MAX_BYTES // 10**6} MB."
+    privacy = "Other visitors cannot see them, and a link does not carry them."
+    return join(
+        [
+            div("stack", _mapped(scene, own) if own else ""),
+            div("stack", list_reading.draw(scene)),
+            form("add", label, "Map these phrases", "Upload a file"),
+            ""
+            if own
+            else card("No phrases yet", lost if scene["own_list"] else "", note(f"{limits} {privacy}")),
+        ]
+    )
 
 
 VIEW = View(
@@ -217,7 +206,14 @@ VIEW = View(
         settings.numbers("own_selection", MAX_PHRASES, private=True),
         *list_reading.SETTINGS,
     ],
-    actions={"add": _add, "reread": _reread, "fit": _fit, "cancel": _cancel},
-    light=("fit", "cancel"),
-    screens={"add": _screen},
+    actions={
+        "add": list_making.add,
+        "reread": list_making.reread,
+        "clear": list_making.clear,
+        "fit": _fit,
+        "cancel": _cancel,
+    },
+    light=("fit", "cancel", "clear"),
+    screens={"add": list_making.screen},
+    unready=_translating,
 )

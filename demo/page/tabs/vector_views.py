@@ -1,37 +1,17 @@
 """Views that decode vectors no phrase produced: a walk between two phrases, and analogies."""
 
-import numpy as np
 from markupsafe import Markup
 
 from encdec import InputError
-from encdec.base.results import Array
 from encdec.base.text import check_phrase
 from encdec.experiments import analogy, walk
 from encdec.export import Table
-from encdec.plot import map_charts as maps
-from encdec.plot.chart import Chart
 from encdec.plot.pieces import percent
 
 from .. import glossing, settings
 from ..markup import button, card, div, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
 from . import mapped
-
-
-def _on_map(scene: Scene, name: str, title: str, vectors: Array, captions: list[str], joined: bool) -> Markup:
-    """The vectors on the fixed map. The last one is starred."""
-    try:
-        points = scene.shared.phrase_map.locate_all(vectors)
-    except InputError as error:
-        return card("", note(str(error)))
-    marks = [maps.trail(points, captions, name, joined), maps.star(points[-1], "The result")]
-    order = [len(points) - 1, *range(len(points) - 1)]
-    distinct = {captions[i]: i for i in reversed(order)}
-    labels = [maps.label(captions[i], points[i], "yours") for i in order if i in distinct.values()]
-    drawn = mapped.over_fixed(scene, marks, name, labels, faded=True)
-    return scene.show(
-        Chart(name, title, drawn, {"label": captions, "x": points[:, 0], "y": points[:, 1]}), tools=True
-    )
 
 
 def _warnings(scene: Scene, *phrases: str) -> Markup:
@@ -57,11 +37,9 @@ def walking(scene: Scene) -> Markup:
     }
     scene.offer_table("walk-stops", numbers, "What each stop decodes as")
     listing = card("", table(["Way", "Decoded", "Probability"], rows, numeric=(0, 2)))
-    picture = _on_map(
-        scene, "walk", "The walk", np.array([s.vector for s in stops]), [h.text for h in best], joined=True
+    return join(
+        [_warnings(scene, second), listing, note("The line is straight in c. A change of words is in bold.")]
     )
-    caveat = note("The line is straight in c. Each stop is placed by its neighbours, so on the map it jumps.")
-    return join([_warnings(scene, second), div("pair", listing, picture), caveat])
 
 
 def analogies(scene: Scene) -> Markup:
@@ -79,34 +57,32 @@ def analogies(scene: Scene) -> Markup:
         div(
             "row runners",
             *(
-                div("row", span("note", f"or, at {percent(h.log_prob)}:"), glossing.sentence(scene, None, h.text, ""))
+                div(
+                    "row",
+                    span("note", f"or, at {percent(h.log_prob)}:"),
+                    glossing.sentence(scene, None, h.text, ""),
+                )
                 for h in result.hypotheses[1:3]
             ),
         ),
     ]
     try:
         cloud, near = mapped.fixed_cloud(scene.shared), scene.shared.phrase_map.nearest(vector, 5)
-        parts.append(div("neighbours", mapped.neighbour_table(cloud, near, tab="map")))
-    except InputError:
-        pass  # the picture's place says why there is no map
+        nearest = card(
+            "The map's phrases nearest to the result",
+            div("neighbours", mapped.neighbour_table(cloud, near, tab="map")),
+        )
+    except InputError as error:
+        nearest = card("", note(str(error)))
     tries = [
         button(example["label"], sets(**example["settings"]), css="chip")
         for example in scene.shared.examples.get("analogies", [])
     ]
-    vectors = np.vstack([scene.translator.embed([a, b, d]), vector])
-    picture = _on_map(
-        scene,
-        "analogy",
-        "The three phrases and the result",
-        vectors,
-        [a, f"− {b}", f"+ {d}", f"= {best.text}"],
-        joined=False,
-    )
     return join(
         [
             _warnings(scene, b, d),
             div("row", span("side", "Try"), *tries) if tries else "",
-            div("pair", card("", *parts), picture),
+            div("pair", card("", *parts), nearest),
             note("Nothing trained the network to make this work, and it often does not."),
         ]
     )
