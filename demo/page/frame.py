@@ -149,7 +149,11 @@ def answer(scene: Scene) -> Markup:
     best = result.hypotheses[0]
     notices = [notice(warning) for warning in (_doubt(scene), *result.warnings) if warning]
     start = scene.translator.target_tokenizer.decode(scene["prefix"])
-    forced = span("forced", span("", "You forced ", tag("b", start or "its end")), release) if release else ""
+    forced = (
+        span("forced", span("", "You forced ", tag("b", start or "its end")), release)
+        if release
+        else span("", hidden=True)
+    )
     chance = span("note chance", span("named", "probability "), percent(best.log_prob))
     css = "translation long" if len(best.text) > 36 else "translation"
     return join(

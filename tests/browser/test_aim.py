@@ -18,6 +18,11 @@ def middle(element):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def with_rivals(visitor):
+    visitor.page.get_by_role("button", name="All rivals").click()
+    return visitor
+
+
 def drag(visitor, element, across, down):
     element.evaluate("(element) => element.scrollIntoView({ block: 'center' })")
     touches, (x, y) = visitor.page.context.new_cdp_session(visitor.page), middle(element)
@@ -28,7 +33,7 @@ def drag(visitor, element, across, down):
 
 
 def test_a_straight_move_from_a_step_reaches_each_of_its_rivals(visit):
-    visitor = visit(text=LONG)
+    visitor = with_rivals(visit(text=LONG))
     visitor.page.clock.install()
     visitor.page.clock.pause_at(visitor.page.evaluate("Date.now()") / 1000 + 60)  # a slow machine is no rest
     mouse, steps = visitor.page.mouse, visitor.panel.locator("[data-at]").all()[-14::4]
@@ -50,7 +55,7 @@ def test_a_straight_move_from_a_step_reaches_each_of_its_rivals(visit):
 
 @pytest.mark.parametrize("text", [None, FIRST])
 def test_forcing_holds_the_picture_still_and_a_double_click_forces_once(visit, text):
-    visitor = visit(**{"text": text} if text else {})
+    visitor = with_rivals(visit(**{"text": text} if text else {}))
     flow, rival = visitor.panel.locator(".flow"), visitor.panel.locator("[data-force]").first
     top, wanted = flow.bounding_box()["y"], rival.get_attribute("data-force")
     visitor.page.mouse.move(*middle(rival))
@@ -67,7 +72,7 @@ def test_forcing_holds_the_picture_still_and_a_double_click_forces_once(visit, t
 
 @both_hosts
 def test_a_faded_picture_takes_no_click(visit, shipped):
-    visitor = visit(text=FIRST)
+    visitor = with_rivals(visit(text=FIRST))
     aim, release = middle(visitor.panel.locator("[data-force]").first), held(visitor)
     enter(visitor, SECOND)
     visitor.page.mouse.click(*aim)

@@ -56,6 +56,7 @@ def assert_rivers(visitor, trace, unit=None):
 
 def test_every_mark_is_a_number_of_the_trace_and_a_rival_rewrites_the_rest(visit, shipped):
     visitor, trace = visit(text=SOURCE), shipped.trace(SOURCE)
+    visitor.page.get_by_role("button", name="All rivals").click()
     assert_rivers(visitor, trace)
     for step, log_probs in enumerate(trace.log_probs):
         marks = f'[data-from="{len(trace.encoder.tokens) + 1 + step}"] .chance'
@@ -83,7 +84,7 @@ def test_every_mark_is_a_number_of_the_trace_and_a_rival_rewrites_the_rest(visit
     expect(visitor.panel.locator('[data-vector="z"]')).to_contain_text("unit 17", **PATIENT)
     assert position(visitor) == "2"
 
-    visitor.open(text=SOURCE)
+    visitor.open(text=SOURCE).page.get_by_role("button", name="All rivals").click()
     rival = visitor.panel.locator('[data-rivals="1"] [data-force]').first
     prefix = [trace.decoder.token_ids[0], int(rival.get_attribute("data-force"))]
     with visitor.redrawn():
@@ -98,6 +99,7 @@ def test_every_mark_is_a_number_of_the_trace_and_a_rival_rewrites_the_rest(visit
 def test_it_plays_steps_and_scrubs_by_mouse_and_keyboard_with_no_request(visit, shipped):
     visitor, steps = visit(text=SOURCE), len(shipped.read(SOURCE).ids)
     page, answers = visitor.page, visitor.serial
+    page.get_by_role("button", name="All rivals").click()
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("document.querySelector('.network').dataset.position >= 1")
     page.get_by_role("button", name="Pause").click()

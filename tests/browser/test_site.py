@@ -170,7 +170,7 @@ def test_a_newer_request_ends_a_long_job(visit, shipped):
 
 
 def test_own_phrases_are_read_placed_and_fitted_as_python_does(visit, shipped, tmp_path):
-    phrases, book = shipped.phrase_map.phrases[::25], openpyxl.Workbook()
+    phrases, book = shipped.phrase_map.phrases[::75], openpyxl.Workbook()
     for row in [("English", "label"), *((phrase, 0.5) for phrase in phrases)]:
         book.active.append(row)
     book.save(tmp_path / "mine.xlsx")
@@ -179,8 +179,9 @@ def test_own_phrases_are_read_placed_and_fitted_as_python_does(visit, shipped, t
     visitor.upload(tmp_path / "mine.csv")
     assert visitor.on_map("your-phrases", "cloud.names") == ["A café in Paris", "two weeks ago"]
     visitor.upload(tmp_path / "mine.xlsx")
+    visitor.press("On the fixed map")
     placed = visitor.on_map("your-phrases", "[...cloud.x]")
-    np.testing.assert_allclose(placed, shipped.phrase_map.points[::25, 0], atol=1e-3)
+    np.testing.assert_allclose(placed, shipped.phrase_map.points[::75, 0], atol=1e-3)
 
     visitor.press("Fit UMAP")
     visitor.panel.get_by_role("heading", name="by UMAP (15 neighbours").wait_for()

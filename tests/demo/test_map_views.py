@@ -166,7 +166,8 @@ def test_a_named_unit_shades_the_visitors_words_and_can_be_silenced(shared, ship
     values = shipped.trace(text).encoder.hidden[:, negation.units[0]]
     np.testing.assert_allclose([float(x.replace("−", "-")) for x in shown], values, atol=0.006)
     silenced = shipped.translate(text, intervention=Intervention(silence=negation.units)).text
-    assert f'outcome">{html.escape(silenced)}<' in session.change({"silence": "best"}).draw()["html"]
+    outcome = re.search(r'outcome"[^>]*>(.*?)</p>', session.change({"silence": "best"}).draw()["html"])[1]
+    assert html.unescape(re.sub(r"<[^>]*>", "", outcome)) == silenced
 
 
 def test_a_model_without_a_map_says_so_without_flags_and_still_takes_a_list(tiny_folder):

@@ -176,4 +176,4 @@ def test_a_silenced_unit_is_dark_and_keeps_the_forced_start(page, tiny, forced):
     session.change({"tab": "gates", "named": unit, "silence": "unit", "prefix": forced})
     assert set(re.findall(r'data-value="−?([\d.]+)"', session.draw()["html"])) == {"0.00"}
     wanted = tiny.translate(TEXT, prefix=forced, intervention=Intervention(silence=[unit])).text
-    assert f'outcome">{wanted}<' in unescape(session.draw()["html"])
+    assert re.search(f'outcome"[^>]*>{re.escape(wanted)}<', unescape(session.draw()["html"]))

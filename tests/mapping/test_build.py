@@ -67,8 +67,8 @@ def test_pca_agrees_with_scikit_learn(request, model):
 
 
 def test_what_is_left_out_of_a_list_is_counted():
-    listed = Labelled.of(["a", " a", "", "b" * 1001, "c"], ["x", "y", "", "", ""])
-    assert (listed.phrases, listed.labels) == (["a", "c"], ["x", "unlabelled"])
+    listed = Labelled.of(["a", " a", "a", "", "b" * 1001, "c"], ["x", "x", "y", "", "", ""])
+    assert (listed.phrases, listed.labels) == (["a", "a", "c"], ["x", "y", "unlabelled"])
     assert sum(listed.skipped.values()) == 3
     with pytest.raises(InputError, match="no phrases"):
         Labelled.of([" "])

@@ -81,9 +81,7 @@ def test_the_free_space_runs_under_zerogpu(command, bare_python, tmp_path, shipp
     assert served_translation([bare_python, "-c", run], space) == shipped.translate("Tom sees Mary.").text
     assert hub.startup_reports == 1
     draw = "import encdec; from encdec_demo.page import session, shared; e = shared.Shared(encdec.load('model')); "
-    draw += (
-        "[print(*session.Session(e, {'tab': tab}).draw()['widgets']) for tab in ('architectures', 'model')]"
-    )
+    draw += "[print(*session.Session(e, {'tab': tab}).draw()['widgets']) for tab in ('architectures', 'training')]"
     drawn = subprocess.check_output([bare_python, "-c", draw], cwd=space, text=True).split()
     assert {"attention", "lengths", "cloud", "small-loss"} <= set(drawn)
     about, requirements = front_matter(space / "README.md"), (space / "requirements.txt").read_text().split()
@@ -103,7 +101,13 @@ def test_a_space_takes_its_versions_from_the_project_and_not_from_this_machine(
     )
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     for need in map(Requirement, project["dependencies"]):
-        if need.name not in ("huggingface-hub", "markupsafe", "rich", "typer"):  # Gradio brings these
+        if need.name not in (
+            "huggingface-hub",
+            "markdown-it-py",
+            "markupsafe",
+            "rich",
+            "typer",
+        ):  # Gradio brings these
             assert pinned[need.name] in need.specifier
 
 

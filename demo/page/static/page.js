@@ -53,7 +53,7 @@
       );
     };
 
-    // On a phone the tabs and the views' pills scroll sideways.
+    // On a phone the views' pills scroll sideways.
     const centre = (item) => item && (item.parentElement.scrollLeft = item.offsetLeft + (item.offsetWidth - item.parentElement.clientWidth) / 2);
 
     const selectTab = (view) => {
@@ -61,7 +61,6 @@
         const chosen = tab.dataset.views.split(" ").includes(view);
         Object.assign(tab, { ariaSelected: chosen, tabIndex: chosen ? 0 : -1 });
         if (chosen) lastView.set(tab, view);
-        if (chosen) centre(tab);
       }
     };
 

@@ -211,7 +211,7 @@ window.encdec = { widgets: {} };
         // One picture that fails does not keep the others, or the page, from being drawn.
         await Promise.all([...widgets.values()].map((held) => (async () => held.widget.draw(held.data))().catch(reportError)));
         // What a click has just opened should be seen, once.
-        const opened = all("[data-reveal]").at(-1);
+        const opened = root.querySelector("[data-reveal]");
         if (reveal && opened && opened.dataset.reveal !== revealed) encdec.reveal(opened);
         revealed = opened?.dataset.reveal;
       },

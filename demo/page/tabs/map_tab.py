@@ -100,7 +100,12 @@ def phrases(scene: Scene) -> Markup:
     placed = "" if by_pca else " Your phrase is placed by its neighbours; the map is not refitted."
     trailed = " The dotted path joins the c of each word prefix." * (scene["path"] == "shown")
     return join(
-        [body, note(f"{mapped.CAVEAT}{placed}{trailed} A grey label names what most phrases there share.")]
+        [
+            body,
+            note(
+                f"{mapped.CAVEAT}{placed}{trailed} Directions mean nothing. A grey label names what most phrases there share."
+            ),
+        ]
     )
 
 

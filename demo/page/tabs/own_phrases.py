@@ -166,8 +166,9 @@ def _mapped(scene: Scene, own: OwnList) -> Markup:
     )
     typed = f" You have added {count - rows.from_file:,}." * (0 < rows.from_file < count)
     said = note(rows.summary, typed, " ", mapped.CAVEAT)
+    settled = scene["read_as"] == list_reading.choice(scene)  # or else it is the question that should be seen
     clear = button("Remove the list", json.dumps({"action": "clear"}))
-    return join([div("", body, data_reveal=rows.key), div("sides", said, clear)])
+    return join([div("", body, data_reveal=rows.key if settled else None), div("sides", said, clear)])
 
 
 def draw(scene: Scene) -> Markup:
