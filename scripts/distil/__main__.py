@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
+import torch
 import typer
 
 from ..tables import ROOT
@@ -20,7 +21,10 @@ def main(
     """Train the next stage of the bundled model."""
     for _ in range(stages):
         if not is_finished(KEPT):
-            run_stage(ROOT / "recipes/en-fr-taught.toml", data, ROOT / "runs/en-fr", KEPT, minutes, device)
+            torch.set_flush_denormal(
+                True
+            )  # as training does, but before torch's threads start and copy the setting
+    run_stage(ROOT / "recipes/en-fr-taught.toml", data, ROOT / "runs/en-fr", KEPT, minutes, device)
     if is_finished(KEPT):
         print(f"The last stage is done. Bundle it with: make ship DATA={data} RUN=stages/en-fr")
 

@@ -31,6 +31,7 @@ const [ABOVE, HALF_HEIGHT] = [11, 7]; // pixels, from a dot to the middle of its
 const [AIR_X, AIR_Y] = [6, 10]; // kept free around the middle of a phrase's ends
 const STEP = 1.15; // of zoom, from one level to the next
 const ENOUGH = 44 / (880 * 480); // phrases to a square pixel. With fewer, more are written beside their dots.
+const FEW = 150; // points, each of which then matters enough to be left uncovered
 const AGAIN = 320; // pixels, before a region's name is written once more
 const LAST_REGIONS = 20; // the zoom at which regions' names end
 
@@ -164,6 +165,7 @@ export function labeller(measure) {
     const taken = marks.flatMap(({ kind, points, size }) =>
       kind === "star" || size > 6 ? points.map(([x, y]) => spot(x, y, size)) : [],
     );
+    if (cloud.all.length <= FEW) taken.push(...cloud.all.map((i) => spot(cloud.x[i], cloud.y[i], 2.5)));
     /** @type {Label[]} */
     const labels = [];
 

@@ -87,12 +87,14 @@
     if (kind === "star") brush.path(each("star"), hollow ? { fill: PAPER, stroke: colour, width: 4 } : { fill: colour, stroke: PAPER, width: 3 });
   };
 
-  const label = (brush, view, { text, x, y, dx, dy, width, style, lead }) => {
+  const leader = (brush, view, { x, y, dx, dy, width, style }) => {
     const [left, top] = [view.x(x) + dx - width / 2, view.y(y) + dy];
-    if (lead) {
-      const end = [Math.max(left, Math.min(left + width, view.x(x))), top + Math.max(-7, Math.min(7, -dy))];
-      brush.path((pen) => (pen.moveTo(view.x(x), view.y(y)), pen.lineTo(...end)), { stroke: style.plate || style.fill, alpha: 0.45 });
-    }
+    const end = [Math.max(left, Math.min(left + width, view.x(x))), top + Math.max(-7, Math.min(7, -dy))];
+    brush.path((pen) => (pen.moveTo(view.x(x), view.y(y)), pen.lineTo(...end)), { stroke: style.plate || style.fill, alpha: 0.3 });
+  };
+
+  const label = (brush, view, { text, x, y, dx, dy, width, style }) => {
+    const [left, top] = [view.x(x) + dx - width / 2, view.y(y) + dy];
     if (style.plate) {
       const corners = polygon([-2, -6], [width + 2, -6], [width + 2, 6], [-2, 6]);
       brush.path((pen) => corners(pen, left, top, 1), { fill: style.plate, stroke: style.plate, width: 8 });
@@ -116,6 +118,7 @@
   const paintMarks = (brush, view, { cloud, marks, labels, batchOf }) => {
     const radius = Math.max(3, view.radius(cloud.x.length));
     const [phrases, others] = [true, false].map((wanted) => labels.filter(({ kind }) => (kind === "point") === wanted));
+    labels.filter(({ lead }) => lead).forEach((placed) => leader(brush, view, placed));
     for (const [{ colour }, own] of Map.groupBy(phrases, ({ index }) => batchOf(index))) {
       dots(brush, view, cloud, own.map(({ index }) => index), radius, { fill: colour, stroke: PAPER, width: 2 });
     }

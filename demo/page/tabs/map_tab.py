@@ -20,6 +20,8 @@ from ..scene import Scene, Tab, View
 from ..shared import Shared
 from . import colouring, concept_view, mapped, own_phrases, vector_views
 
+READING = "Directions mean nothing. A grey label names what most phrases there share."
+
 
 @lru_cache(maxsize=64)
 def _placed(
@@ -102,9 +104,7 @@ def phrases(scene: Scene) -> Markup:
     return join(
         [
             body,
-            note(
-                f"{mapped.CAVEAT}{placed}{trailed} Directions mean nothing. A grey label names what most phrases there share."
-            ),
+            note(f"{mapped.CAVEAT}{placed}{trailed} {READING}"),
         ]
     )
 
