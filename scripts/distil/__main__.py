@@ -19,12 +19,10 @@ def main(
     device: str = "cpu",
 ) -> None:
     """Train the next stage of the bundled model."""
+    torch.set_flush_denormal(True)  # as training does, but before torch's threads start and copy it
     for _ in range(stages):
         if not is_finished(KEPT):
-            torch.set_flush_denormal(
-                True
-            )  # as training does, but before torch's threads start and copy the setting
-    run_stage(ROOT / "recipes/en-fr-taught.toml", data, ROOT / "runs/en-fr", KEPT, minutes, device)
+            run_stage(ROOT / "recipes/en-fr-taught.toml", data, ROOT / "runs/en-fr", KEPT, minutes, device)
     if is_finished(KEPT):
         print(f"The last stage is done. Bundle it with: make ship DATA={data} RUN=stages/en-fr")
 
