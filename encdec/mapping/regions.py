@@ -15,6 +15,7 @@ LEVELS = ((1.0, 0.006), (2.2, 0.002), (5.0, 0.0008))
 FEWEST = 8
 CELLS = 20  # down the screen at any level, and twice as many across
 SHARE = 0.7  # of the phrases in and around a cell
+_RENAMED = {NOUN: "a noun as the subject", FRAGMENT: ""}  # away from a legend, "other" names nothing
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
 
@@ -29,7 +30,7 @@ class Region(NamedTuple):
 def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str] = ()) -> list[Region]:
     """Level by level, the largest first. Further in, a name adds whatever else the phrases share."""
     shaped = shapes(phrases) or [Shape("", "", "")] * len(phrases)
-    kinds = ["" if one.kind in (NOUN, FRAGMENT) else one.kind for one in shaped]  # "other" names nothing
+    kinds = [_RENAMED.get(one.kind, one.kind) for one in shaped]
     openings, traits = [one.opening for one in shaped], [one.trait for one in shaped]
     facets = [
         np.unique(x, return_inverse=True)
