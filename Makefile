@@ -32,37 +32,20 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	npm run --silent lint
 
-# Train the bundled model, round by round. Run it again to resume.
-model: runs/round-4/config.json
+DISTIL = $(BIN)/python -m scripts.distil $(DATA) $(ARGS)
 
-TRAIN = $(BIN)/encdec train --recipe recipes/$(if $*,en-fr-$*,en-fr).toml --data $(DATA) --out $(@D) --no-map \
-	$(if $(wildcard $(@D)/state/latest.safetensors),--resume) $(ARGS)
+# Train the bundled model into stages/, from where it stands to its end. Run it again to resume.
+model: TORCH_INDEX := $(if $(shell command -v nvidia-smi),https://pypi.org/simple,$(TORCH_INDEX))
+model: .venv/.teacher
+	$(DISTIL)
 
-runs/round-1/config.json: | .venv/.recipe
-	$(TRAIN)
-
-runs/round-2/config.json: runs/round-1/config.json | .venv/.recipe
-	$(TRAIN) --round 2 --start-from $(<D)
-
-runs/round-3/config.json: runs/round-2/config.json | .venv/.recipe
-	$(TRAIN) --round 3 --start-from $(<D)
-
-runs/round-4/config.json: runs/round-3/config.json | .venv/.recipe
-	$(TRAIN) --round 4 --start-from $(<D)
-
-# Train the next stage of the taught model into stages/en-fr. Run it again to resume.
+# Only its next stage.
 stage: .venv/.teacher
-	$(BIN)/python -m scripts.distil $(DATA) $(ARGS)
+	$(DISTIL) --stages 1
 
-# Train the three models of the Compare tab.
-trio: $(foreach name,ungated small attention,runs/en-fr-$(name)/config.json)
-
-.PRECIOUS: runs/first/en-fr-%/config.json
-runs/first/en-fr-%/config.json: | .venv/.recipe
-	$(TRAIN)
-
-runs/en-fr-%/config.json: runs/first/en-fr-%/config.json | .venv/.recipe
-	$(TRAIN) --round 2 --start-from $(<D)
+# The three models of the Compare tab.
+trio: .venv/.teacher
+	for name in ungated small attention; do $(DISTIL) --recipe recipes/en-fr-$$name.toml || exit; done
 
 # Bundle the finished run in RUN, and remake everything that depends on its weights.
 ship: .venv/.bench
@@ -95,14 +78,10 @@ bench: .venv/.bench
 node_modules/.package-lock.json: package-lock.json
 	npm ci --silent
 
-.venv/.recipe: .venv/.torch pyproject.toml
-	$(INSTALL) -e ".[recipe]"
-	touch $@
-
 .venv/.teacher: .venv/.torch pyproject.toml
 	$(INSTALL) -e ".[teacher]"
 	touch $@
 
 .venv/.bench: .venv/.dev
-	$(INSTALL) -e ".[bench,recipe]"
+	$(INSTALL) -e ".[bench]"
 	touch $@

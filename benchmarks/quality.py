@@ -41,5 +41,8 @@ def measure(data: Path) -> Rows:
             f"**{ours['bleu']:.1f}**",
             f"{ours['chrf']:.1f}",
         ],
-        ["t5-small: a Transformer, on CTranslate2 as int8", *(f"{score:.1f}" for score in t5_scores(path))],
+        [
+            "t5-small, untuned: a Transformer, on CTranslate2 as int8",
+            *(f"{score:.1f}" for score in t5_scores(path)),
+        ],
     ]

@@ -12,15 +12,17 @@ from functools import partial
 from pathlib import Path
 
 from encdec.engines.pytorch.checkpoint import Checkpoint
+from encdec.engines.pytorch.devices import has_bfloat16
 from encdec.engines.pytorch.networks import build
 from encdec.evaluation import calibration
 from encdec.training import schedule, start
-from encdec.training.data.ingredients import read_mix
 from encdec.training.data.mix import Mix, epoch_batches
 from encdec.training.data.shards import Example
 from encdec.training.recipe import Recipe, read_recipe
 from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 
+from .distil.lessons import Lessons
+from .distil.work import unpack
 from .tables import ROOT, markdown, write_block
 
 NAMES = ("en-fr-ungated", "en-fr-small", "en-fr-attention")
@@ -38,7 +40,7 @@ def climb(loss_at: Callable[[float], float], rate: float) -> dict[float, float]:
 def trial(
     recipe: Recipe, blank: Checkpoint, batches: Sequence[list[Example]], mix: Mix, rate: float
 ) -> float:
-    recipe = replace(recipe, learning_rate=rate, mixed_precision=True)
+    recipe = replace(recipe, learning_rate=rate, mixed_precision=has_bfloat16("cpu"))
     config = replace(blank.model.config, architecture=recipe.model.architecture)
     model = build(config, recipe.dropout).initialise(recipe.seed)
     objective, optimiser = Objective(model).train(), make_optimiser(model, recipe)
@@ -71,7 +73,9 @@ def search(mix: Mix, recipes: dict[str, Recipe]) -> str:
 def main(data: str) -> None:
     keep_freed_memory()
     read = {name: read_recipe(ROOT / "recipes" / f"{name}.toml") for name in NAMES}
-    mix = read_mix(*read[NAMES[0]], Path(data), ROOT / "runs" / "rates", print)
+    unpack(Path(data), inputs := ROOT / "runs" / "inputs")
+    lessons = Lessons(Path(data), inputs, *read[NAMES[0]])
+    mix = lessons.mix([], *lessons.vocabularies(), ROOT / "runs" / "rates")
     write_block("rates", search(mix, {name: recipe for name, (recipe, _) in read.items()}))
 
 

@@ -48,5 +48,5 @@ def scores_of(translator: Translator, data: Path, sets: Iterable[str] = SETS) ->
         score_kinds(translator)
     if EVERYDAY not in known:
         add_scores(folder, weights, EVERYDAY, everyday(translator))
-    write_card(translator, "mit")
+    write_card(translator)
     return read_scores(folder, weights)

@@ -25,20 +25,26 @@ def trio():
 def test_the_trio_differs_in_architecture_and_rate_alone(trio):
     alike = []
     for architecture, t in trio.items():
-        rounds = []
-        for number, record in enumerate(training_rounds(t.folder), 1):
-            recipe, _ = read_recipe(ROOT / "recipes" / f"{t.folder.name}.toml", number)
-            assert t.config.architecture == recipe.model.architecture == architecture
-            assert record["steps"] == recipe.max_steps
-            assert record["recipe"]["learning_rate"] == recipe.learning_rate
-            rounds.append(
-                (record["recipe"] | {"model": None, "learning_rate": None}, record["data"], record["tokens"])
-            )
-        assert len(rounds) == 2
+        assert t.config.architecture == architecture
+        rounds = [
+            (record["recipe"] | {"model": None, "learning_rate": None}, record["data"], record["tokens"])
+            for record in training_rounds(t.folder)
+        ]
         config = replace(t.config, architecture="cho")
         alike.append((rounds, config, t.source_tokenizer.model, t.target_tokenizer.model))
     assert alike[0] == alike[1] == alike[2]
     assert (t.config.embedding_size, t.config.hidden_size) == (256, 512)
+
+
+def test_so_do_its_recipes_which_give_each_twenty_million_tokens():
+    alike = []
+    for architecture, name in TRIO.items():
+        recipe, table = read_recipe(ROOT / "recipes" / f"{name}.toml")
+        assert recipe.model.architecture == architecture and recipe.max_steps * recipe.batch_tokens >= 20e6
+        alike.append(
+            (replace(recipe, learning_rate=0, model=replace(recipe.model, architecture="cho")), table)
+        )
+    assert alike[0] == alike[1] == alike[2]
 
 
 def test_each_of_the_trio_translates(trio):

@@ -10,6 +10,7 @@ from typing import Any
 from encdec.base.config import ARCHITECTURES, DIGITS
 from encdec.base.errors import InputError
 from encdec.corpus.headings import language_of_code
+from encdec.publishing.failures import failures
 from encdec.store.disk import write_files
 from encdec.store.records import TRAINING, read_scores, training_data, training_rounds
 from encdec.translator import Translator
@@ -119,21 +120,7 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
         sections += _scores(scores, kinds_held_out(rounds))
     if rounds:
         sections += _training(rounds)
-    trained = f"It was trained on sources of up to about {config.trained_length} tokens."
-    failures = [
-        f"- Long input: all of it must fit in one vector. {trained}",
-        "- Words, names and numbers that were rare in training: with no attention it cannot copy them, and it writes "
-        "something fluent instead.",
-        "- Word order: sentences with the same words can get nearly the same vector, and the same translation.",
-    ]
-    if config.architecture == "attention":
-        failures = [f"- Long input. {trained}", "- Words, names and numbers that were rare in training."]
-    if config.copies_digits:
-        failures = failures[:1]
-    failures.append(
-        "- Text unlike its training data, whose biases it repeats. Do not rely on its translations."
-    )
-    sections += ["## Where it fails", "\n".join(failures)]
+    sections += ["## Where it fails", *failures(config, {_plain(name): s for name, s in scores.items()})]
     for name, result in scores.items():
         if result.get("failures"):
             sections += [
@@ -243,10 +230,23 @@ def _training(rounds: list[dict[str, Any]]) -> list[str]:
         _table(["Part", "Pairs", "Times per epoch", "Credit"], data),
         held_out,
         "## Recipe",
+        upbringing(rounds),
         *steps,
         f"The weights are stored as {rounds[-1]['recipe']['precision']}. "
         f"`{TRAINING}` has every setting and the training curve.",
     ]
+
+
+def upbringing(rounds: list[dict[str, Any]]) -> str:
+    """Its teacher, if it had one, and how long it trained on what."""
+    minutes = sum(record["minutes"] for record in rounds)
+    time = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes:.1f} minutes"
+    cores = sorted({r["threads"] * r.get("processes", 1) for r in rounds if r["device"] == "cpu"})
+    places = [f"{' or '.join(map(str, cores))} CPU core{'s' * (cores != [1])}"] * bool(cores)
+    places += ["a GPU"] * any(record["device"] != "cpu" for record in rounds)
+    teachers = " and ".join(dict.fromkeys(r["teacher"] for r in rounds if "teacher" in r))
+    taught = f"It learned from a teacher: a tuned {teachers} wrote much of its French. " * bool(teachers)
+    return f"{taught}It had {time} of training, on {' and '.join(places)}."
 
 
 def _round(training: dict[str, Any]) -> str:

@@ -144,8 +144,7 @@ def preset(name: str) -> Recipe:
 def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, Any]]:
     """A recipe file: a preset with changes to it, those of one of its `[[rounds]]`, and its `[data]` table.
 
-    A round's `data` may instead be the name of one of the file's `[mixes]`. A file that `extends` another
-    holds only its changes to that one.
+    A file that `extends` another holds only its changes to that one.
     """
     try:
         table = _read_table(path)
@@ -154,8 +153,6 @@ def read_recipe(path: Path, round_number: int = 1) -> tuple[Recipe, dict[str, An
             raise ValueError(f"it has no round {round_number}, only {len(rounds)}")
         table = _changed(table, dict(rounds[round_number - 1]))
         base, data = preset(table.pop("preset", "small")), table.pop("data", {})
-        mixes = table.pop("mixes", {})
-        data = mixes[data] if isinstance(data, str) else data
         sizes = table.pop("model", {})
         if "languages" in sizes:
             sizes["languages"] = tuple(sizes["languages"])

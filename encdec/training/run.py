@@ -93,9 +93,7 @@ def train(
 
         def read_mix(rules: Rules, report: Report) -> tuple[Mix, tuple[str, str]]:
             if table:
-                mix = ingredients.read_mix(
-                    chosen, table, Path(data), run, report, not overwrite, earlier, rules
-                )
+                mix = ingredients.read_mix(table, Path(data), run, report, not overwrite, earlier, rules)
                 return mix, _languages(languages, [], chosen.model.languages)
             corpora = read_corpora(files, aligned, reading, report)
             measured, kept_out = (

@@ -31,7 +31,8 @@ T = TypeVar("T")
 def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Path | None = None) -> State:
     """A run at its first step. `start_from` is a model whose sizes, vocabularies and weights it takes over."""
     random, begun = Random(recipe.seed), checkpoint.load(start_from) if start_from else None
-    source, target = (begun.source, begun.target) if begun else _vocabularies(mix, recipe, random)
+    given = (begun.source, begun.target) if begun else mix.vocabularies
+    source, target = given or _vocabularies(mix, recipe, random)
     examples = encode(mix.draw(random), source, target) + mix.draw_ids(source, target, random)
     usable = [example for example in examples if max(map(len, example)) <= recipe.max_tokens]
     if not usable:

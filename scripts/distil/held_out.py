@@ -9,12 +9,14 @@ from encdec.base.text import word_spans
 from encdec.corpus import Pair
 from encdec.kinds import NEW_NAMES, cases
 
-from .work import read_lines, read_rows
+from .pairs import usable
+from .work import all_rows, read_lines, read_rows
 
 SETS = ("wide.dev.tsv", "wide.test.tsv", "tatoeba.dev.tsv", "tatoeba.test.tsv")
 # Tatoeba and its kin, and the other sources that the starting weights were trained on.
 FAMILIAR = ("tatoeba", "tanaka", "parallel", "europarl", "storybooks")
 LONG = 13  # words
+DEV, DEV_FLOOR = SETS[0], -0.75  # The floor is fixed, so that runs with other floors share a dev set.
 
 
 def key(text: str) -> str:
@@ -35,8 +37,14 @@ class HeldOut:
         sources = [row[0] for name in SETS for row in read_rows(data / name)]
         return cls([*sources, *(source for source, _ in dev)], read_lines(inputs / "held_out.txt"))
 
-    def __contains__(self, source: str) -> bool:
-        return key(source) in self.keys or bool(self.names.search(source))
+    def __contains__(self, source: object) -> bool:
+        return key(str(source)) in self.keys or bool(self.names.search(str(source)))
+
+
+def dev_sets(data: Path, inputs: Path) -> dict[str, list[Pair]]:
+    ready = usable(all_rows(sorted(inputs.glob("taught/*.tsv"))), DEV_FLOOR)
+    wide = [(source, target) for source, target in read_rows(data / DEV)]
+    return {"Wide dev": wide, "Taught dev": taught_dev(inputs, ready)}
 
 
 def taught_dev(inputs: Path, taught: Iterable[Pair], size: int = 2000) -> list[Pair]:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -17,15 +17,20 @@ from encdec.training.data.mix import Mix, Part, encode
 from encdec.training.data.shards import Shard
 from encdec.training.recipe import Recipe
 
+from . import vocabularies
 from .english import English
-from .held_out import HeldOut, taught_dev
+from .held_out import DEV, DEV_FLOOR, HeldOut, dev_sets
 from .names import Names
 from .pairs import as_typed, usable
 from .teacher import Spelling, Teacher
-from .work import read_rows, write_rows
+from .tuning import tuned
+from .work import all_rows, read_rows, write_rows
 
-DEV = "wide.dev.tsv"
-DEV_FLOOR = -0.75  # fixed, so that runs with other floors share a dev set
+READY_BY = "t5-small"  # the teacher of the ready translations
+CREDIT = (
+    "Translated by a tuned {} (Raffel et al. 2020, Apache 2.0). "
+    "The English is credited in docs/sources.md. CC BY-SA 4.0"
+)
 
 
 @dataclass
@@ -45,10 +50,7 @@ class Lessons:
 
     @cached_property
     def dev_sets(self) -> dict[str, list[Pair]]:
-        return {
-            "Wide dev": [(source, target) for source, target in read_rows(self.data / DEV)],
-            "Taught dev": taught_dev(self.inputs, usable(_rows(self.ready), DEV_FLOOR)),
-        }
+        return dev_sets(self.data, self.inputs)
 
     @cached_property
     def held_out(self) -> HeldOut:
@@ -57,16 +59,24 @@ class Lessons:
     @cached_property
     def sample(self) -> list[Pair]:
         """The ready pairs and a third of the real ones: the same in every stage."""
-        return usable([*_rows(self.ready), *islice(_rows(self.real), 0, None, 3)], DEV_FLOOR)
+        return usable([*all_rows(self.ready), *islice(all_rows(self.real), 0, None, 3)], DEV_FLOOR)
 
     @cached_property
     def names(self) -> Names:
         return Names(self.inputs / "names", self.sample)
 
+    @property
+    def teacher(self) -> str:
+        return Path(self.table["teacher"]["model"]).name if self.table["batches"] else READY_BY
+
+    def vocabularies(self) -> tuple[Tokenizer, Tokenizer]:
+        size = self.recipe.model.source_vocabulary_size
+        return vocabularies.learn(self.typed(self.sample, "vocabularies"), size)
+
     def typed(self, pairs: Sequence[Pair], seed: str) -> list[Pair]:
         return as_typed(pairs, self.held_out, self.names, self.recipe.augmentation, Random(seed))
 
-    def teach(self, folder: Path, done: int) -> list[Path]:
+    def teach(self, folder: Path, done: int, device: str) -> list[Path]:
         """Have the teacher translate the batches after the ready ones and the `done` of earlier stages."""
         english, first = English(self.inputs), len(self.ready) + done
         for path in (path for path in self.ready if not english.is_varied(int(path.stem))):
@@ -79,7 +89,8 @@ class Lessons:
         }
         if wanted := {path: english.batch(n) for n, path in paths.items() if not path.exists()}:
             del english  # its tables take gigabytes
-            teacher = Teacher(self.data / "adapter", Spelling(row[1] for row in _rows(self.real)))
+            weights = tuned(self.table["teacher"], self.data, self.inputs, folder / "teacher", device)
+            teacher = Teacher(weights, Spelling(row[1] for row in all_rows(self.real)), device)
             for path, lines in wanted.items():
                 write_rows(path, teacher.translate(lines))
                 print(f"The teacher wrote {path}.", flush=True)
@@ -89,18 +100,18 @@ class Lessons:
         """A part that an epoch holds twice is typed twice, each time in its own way. Shards are kept in `folder`."""
         real = json.loads((self.inputs / "real/parts.json").read_bytes())
         listed = [
-            ("new", "Taught pairs, new in this stage", self.table["credit"], new),
-            ("ready", "Taught pairs, in every stage", self.table["credit"], self.ready),
+            ("new", "Taught pairs, new in this stage", CREDIT.format(self.teacher), new),
+            ("ready", "Taught pairs, in every stage", CREDIT.format(READY_BY), self.ready),
             *((p.stem, real[p.stem]["name"], real[p.stem]["credit"], [p]) for p in self.real),
         ]
         parts = []
-        for stem, name, credit, files in listed:
+        for stem, name, credit, files in (entry for entry in listed if entry[-1]):
             weight, final_weight = self.table["weights"][stem]
             copies = max(math.ceil(weight), 1)
             paths = [folder / f"{stem}-{copy}.safetensors" for copy in range(copies)]
             for path in (path for path in paths if not path.exists()):
                 pairs = self.typed(
-                    usable(_rows(files), self.table["floor"]), f"{self.recipe.seed} {path.stem}"
+                    usable(all_rows(files), self.table["floor"]), f"{self.recipe.seed} {path.stem}"
                 )
                 Shard.of(encode(pairs, source, target), source, target).save(path)
             parts.append(
@@ -114,8 +125,5 @@ class Lessons:
                     copies,
                 )
             )
-        return Mix(parts, self.dev_sets["Wide dev"], frozenset(), DEV, dev_unseen=False, kinds_held_out=True)
-
-
-def _rows(paths: Sequence[Path]) -> Iterator[list[str]]:
-    return (row for path in paths for row in read_rows(path))
+        dev, unseen = self.dev_sets["Wide dev"], not self.table["start"]
+        return Mix(parts, dev, frozenset(), DEV, unseen, kinds_held_out=True, vocabularies=(source, target))

@@ -1,15 +1,13 @@
 """From rows of a file to pairs that are fit to learn from, typed as visitors type."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from random import Random
 
 from encdec.base.text import normalise
 from encdec.corpus import Pair
 from encdec.training.data.augment import Augmenter
 from encdec.training.recipe import Augmentation
-
-from .held_out import HeldOut
 
 JOINED = 0.05  # the chance that a short sentence is also met with another after it
 _NOT_DIGIT = re.compile(r"\D")
@@ -35,7 +33,7 @@ def usable(rows: Iterable[Sequence[str]], floor: float) -> list[Pair]:
 
 def as_typed(
     pairs: Iterable[Pair],
-    held_out: HeldOut,
+    held_out: Container[str],
     rename: Callable[[Pair, Random], Pair],
     typing: Augmentation,
     random: Random,

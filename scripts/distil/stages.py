@@ -1,24 +1,28 @@
 """One stage of training, from the last kept weights to the next."""
 
 import shutil
+import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import encdec
+from encdec.base.errors import InputError
 from encdec.corpus import Pair
 from encdec.engines.pytorch import checkpoint
 from encdec.evaluation import calibration, evaluate, headline
-from encdec.loading import find_model
 from encdec.publishing.card import write_card
 from encdec.store import model_files
 from encdec.store.disk import all_or_none
 from encdec.store.records import LEARNING, TRAINING, add_scores, read_record, training_rounds, write_record
 from encdec.training import loop
 from encdec.training.recipe import read_recipe
+from encdec.training.schedule import Budget
 from encdec.training.state import FOLDER, LATEST
 
+from ..tables import ROOT
 from . import vocabularies
 from .lessons import Lessons
 from .names import CAPITALISED
@@ -45,45 +49,58 @@ def is_finished(kept: Path) -> bool:
     return any(record["stage"]["last"] for record in stages_of(kept))
 
 
-def run_stage(recipe_file: Path, data: Path, work: Path, kept: Path, minutes: float, device: str) -> None:
-    """Teach, train, score, and replace `kept`. Run again after a stop, it goes on from where it was."""
-    done = stages_of(kept)
-    number, last = len(done) + 1, is_last(done, minutes, read_recipe(recipe_file)[1])
-    recipe, table = read_recipe(recipe_file, 1 + last)
-    print(f"Stage {number}{', the last' * last}: {minutes:g} minutes of training.", flush=True)
-    unpack(data, work / "inputs")
-    lessons = Lessons(data, work / "inputs", replace(recipe, seed=number, minutes=minutes), table)
-    start, folder = kept if done else work / "carried", work / f"stage-{number}"
-    if not (start / model_files.CONFIG).exists():
-        _carry_over(lessons, start)
-    new = lessons.teach(work / "taught", sum(record["stage"]["batches"] for record in done))
-    begun, out = checkpoint.load(start), folder / "model"
-    mix, dev_sets = lessons.mix(new, begun.source, begun.target, folder / "ids"), lessons.dev_sets
+def run_stage(recipe_file: Path, data: Path, runs: Path, kept: Path, minutes: float, device: str) -> None:
+    """Teach, train, score, and replace `kept`. Run again after a stop, it goes on from where it was.
+
+    A recipe that sets `max_steps` is one stage, however long that takes.
+    """
+    done, (recipe, table) = stages_of(kept), read_recipe(recipe_file)
+    number, last = len(done) + 1, bool(recipe.max_steps) or is_last(done, minutes, table)
+    recipe = replace(recipe, seed=number, minutes=None if recipe.max_steps else minutes)
+    recipe = recipe if last else replace(recipe, cooldown=0.0, finish=0.0)
+    _say(
+        f"{kept.name}, stage {number}{', the last' * last}: {Budget(recipe.max_steps, recipe.minutes)} on {device}."
+    )
+    unpack(data, runs / "inputs")
+    lessons, work = Lessons(data, runs / "inputs", recipe, table), runs / kept.name
+    start = kept if done else _carried_over(lessons, work / "carried") if table["start"] else None
+    new = lessons.teach(work / "taught", sum(record["stage"]["batches"] for record in done), device)
+    begun, folder = checkpoint.load(start) if start else None, work / f"stage-{number}"
+    mix = lessons.mix(
+        new, *((begun.source, begun.target) if begun else lessons.vocabularies()), folder / "ids"
+    )
+    out = folder / "model"
     resume = (out / FOLDER / LATEST).exists()
-    loop.train(mix, lessons.recipe, out, start_from=start, resume=resume, device=device, report=_say)
+    loop.train(mix, recipe, out, start_from=start, resume=resume, device=device, report=_say)
 
     stage = {"number": number, "last": last, "batches": len(new), "floor": table["floor"]}
-    write_record(out, TRAINING, read_record(out, TRAINING) | {"stage": stage})
     translator = encdec.load(out, device)
-    for name, pairs in dev_sets.items():
+    for name, pairs in lessons.dev_sets.items():
         scores = _scores(translator, pairs)
         add_scores(out, translator.fingerprint, name, scores)
         stage[name] = {key: scores[key] for key in ("bleu", "chrf", "names")}
         _say(f"{name} at beam 5: {headline(scores)} Names copied: {scores['names']:.0%}.")
-    write_record(out, TRAINING, read_record(out, TRAINING) | {"stage": stage})
+    write_record(out, TRAINING, read_record(out, TRAINING) | {"stage": stage, "teacher": lessons.teacher})
     write_card(translator, LICENCE)
     with all_or_none(kept) as fresh:
         shutil.copytree(out, fresh, ignore=shutil.ignore_patterns(FOLDER), dirs_exist_ok=True)
 
 
-def _carry_over(lessons: Lessons, out: Path) -> None:
-    start, size = lessons.table["start"], lessons.recipe.model.source_vocabulary_size
-    folder = find_model(start["model"])
-    source, target = vocabularies.learn(lessons.typed(lessons.sample, "vocabularies"), size)
-    with all_or_none(out) as fresh:
-        checkpoint.save(vocabularies.carry_over(checkpoint.load(folder), source, target), fresh)
-        write_record(fresh, TRAINING, read_record(folder, TRAINING) | {"commit": start["commit"]})
+def _carried_over(lessons: Lessons, out: Path) -> Path:
+    """The bundled model of the recipe's commit, with the new vocabularies."""
+    if (out / model_files.CONFIG).exists():
+        return out
+    commit = lessons.table["start"]
+    with tempfile.TemporaryDirectory() as temporary, all_or_none(out) as fresh:
+        folder = Path(temporary)
+        command = ["git", "archive", "-o", f"{folder}/old.zip", f"{commit}:checkpoints/en-fr"]
+        if subprocess.run(command, cwd=ROOT).returncode:
+            raise InputError(f"The recipe starts from the weights of {commit}. Run it in a full clone.")
+        shutil.unpack_archive(folder / "old.zip", folder)
+        checkpoint.save(vocabularies.carry_over(checkpoint.load(folder), *lessons.vocabularies()), fresh)
+        write_record(fresh, TRAINING, read_record(folder, TRAINING) | {"commit": commit})
         write_record(fresh, LEARNING, read_record(folder, LEARNING), compact=True)
+    return out
 
 
 def _scores(translator: encdec.Translator, pairs: Sequence[Pair]) -> dict[str, Any]:

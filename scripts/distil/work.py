@@ -1,7 +1,7 @@
 """The folder that a stage works in. All of it can be made again from the data."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from encdec.store.disk import write_files
@@ -24,6 +24,10 @@ def read_lines(path: Path) -> list[str]:
 
 def read_rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in read_lines(path)]
+
+
+def all_rows(paths: Sequence[Path]) -> Iterator[list[str]]:
+    return (row for path in paths for row in read_rows(path))
 
 
 def write_rows(path: Path, rows: Iterable[Sequence[str]]) -> None:

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+from dataclasses import asdict
 from itertools import islice
 from random import Random
 
@@ -9,9 +11,11 @@ import numpy as np
 import pytest
 
 import encdec
+from encdec import InputError
 from encdec.engines.pytorch import checkpoint
 from encdec.kinds import cases
-from encdec.training.recipe import Augmentation
+from encdec.store.records import training_rounds
+from encdec.training.recipe import Augmentation, read_recipe
 from scripts.distil import lessons, stages, vocabularies
 from scripts.distil.english import English
 from scripts.distil.held_out import SETS, HeldOut, key, taught_dev
@@ -22,7 +26,7 @@ from scripts.distil.variations import Variations
 from scripts.distil.work import write_rows
 
 from .. import toy
-from ..conftest import FORMAT_1
+from ..conftest import FORMAT_1, ROOT
 
 FRENCH = dict(toy.pairs())
 DEV, REAL, ENGLISH = toy.pairs()[:4], toy.pairs()[4:60], [source for source, _ in toy.pairs()[60:]]
@@ -104,40 +108,104 @@ def test_a_name_is_cut_alike_on_both_sides_and_known_pieces_keep_their_weights(t
     assert rows[0].equal(rows[1]) and old.model.encoder.U.weight.equal(new.model.encoder.U.weight)
 
 
-def test_stages_go_on_from_the_kept_weights_alone_with_new_sentences(inputs, tmp_path, monkeypatch):
-    asked, kept, recipe = [], tmp_path / "kept", tmp_path / "recipe.toml"
+RECIPE = """preset = "tiny"
+precision = "int8"
+softmax_pieces = 30
+model = { source_vocabulary_size = 100, languages = ["en", "fr"] }
+[data]
+hours = 99
+tokens = 1e9
+batches = 2
+floor = -1
+start = "HEAD"
+teacher = { model = "someone/t5-toy" }
+weights = { new = [2, 1], ready = [1, 1], toy = [1, 2] }
+"""
+
+
+@pytest.fixture
+def asked(inputs, monkeypatch):
+    """The batches that the stand-in has translated, beginning with a ready one."""
+    batches, english = [], English(inputs, 40)
 
     class Teacher:
         def __init__(self, *_):
             pass
 
         def translate(self, lines):
-            asked.append(set(lines))
+            batches.append(set(lines))
             return [(line, FRENCH[line], "-0.1") for line in lines if line in FRENCH]
 
-    english = English(inputs, 40)
     monkeypatch.setattr("scripts.distil.variations.COMMON", 3)
     assert [english.is_varied(n) for n in islice(english.order(), 6)] == [False, False, True] * 2
     write_rows(inputs / "taught/000.tsv", Teacher().translate(english.batch(0)))
+    monkeypatch.setattr(lessons, "tuned", lambda *_: None)
     monkeypatch.setattr(lessons, "Teacher", Teacher)
     monkeypatch.setattr(lessons, "English", lambda folder: english)
-    recipe.write_text(
-        'preset = "tiny"\nmax_steps = 3\nprecision = "int8"\nsoftmax_pieces = 30\nrounds = [{}, { dropout = 0.1 }]\n'
-        "model = { source_vocabulary_size = 100, languages = ['en', 'fr'] }\n"
-        "[data]\nhours = 99\ntokens = 1e9\nbatches = 2\nfloor = -1\n"
-        f'credit = "Taught"\nstart = {{ model = "{FORMAT_1.as_posix()}", commit = "abc1234" }}\n'
-        "weights = { new = [2, 1], ready = [1, 1], toy = [1, 2] }\n"
-    )
-    stages.run_stage(recipe, tmp_path, tmp_path / "work", kept, 1, "cpu")
+    return batches
+
+
+@pytest.fixture
+def stage(tmp_path, asked, monkeypatch):
+    """Runs a stage of a recipe in a clone whose bundled model is a tiny one."""
+    clone = tmp_path / "clone"
+    shutil.copytree(FORMAT_1, clone / "checkpoints/en-fr")
+    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m weights"):
+        subprocess.run(["git", *command.split()], cwd=clone, check=True, capture_output=True)
+    shutil.rmtree(clone / "checkpoints")
+    monkeypatch.setattr(stages, "ROOT", clone)
+
+    def run(recipe, name="kept"):
+        (tmp_path / "recipe.toml").write_text(recipe)
+        stages.run_stage(tmp_path / "recipe.toml", tmp_path, tmp_path / "work", tmp_path / name, 0.001, "cpu")
+        return tmp_path / name
+
+    return run
+
+
+def test_stages_go_on_from_the_kept_weights_alone_with_new_sentences(stage, asked, tmp_path):
+    kept = stage(RECIPE)
     assert not stages.is_finished(kept) and not (kept / "state").exists()
-    for path in set((tmp_path / "work").iterdir()) - {inputs}:
-        shutil.rmtree(path)
-    recipe.write_text(recipe.read_text().replace("1e9", "1"))
-    stages.run_stage(recipe, tmp_path, tmp_path / "work", kept, 1, "cpu")
+    shutil.rmtree(tmp_path / "work" / "kept")
+    stage(RECIPE.replace("1e9", "1"))
 
     first, last = stages.stages_of(kept)
-    assert stages.is_finished(kept) and (first["recipe"]["dropout"], last["recipe"]["dropout"]) == (0, 0.1)
+    assert stages.is_finished(kept) and (first["recipe"]["cooldown"], last["recipe"]["cooldown"]) == (0, 0.5)
     assert len(asked) == 5 and sum(map(len, asked)) == len(set().union(*asked))
     card = (kept / "README.md").read_text()
-    assert "abc1234" in card and "cc-by-sa-4.0" in card and "| Taught dev |" in card
+    assert "commit HEAD" in card and "cc-by-sa-4.0" in card and "| Taught dev |" in card
+    assert "from a teacher" in card and "tuned t5-toy" in card
     assert encdec.load(kept).config.target_vocabulary_size <= 100
+
+
+def test_a_commit_that_the_clone_lacks_is_named(stage):
+    with pytest.raises(InputError, match=r"abc1234.*full clone"):
+        stage(RECIPE.replace("HEAD", "abc1234"))
+
+
+def test_models_from_scratch_are_one_stage_each_and_meet_the_same_batches(stage, asked):
+    recipe = "max_steps = 3\n" + RECIPE.replace("HEAD", "").replace("batches = 2", "batches = 0")
+    gated, ungated = (
+        stage(recipe),
+        stage(recipe.replace("{ source", '{ architecture = "ungated", source'), "other"),
+    )
+    (one,), (other,) = map(training_rounds, (gated, ungated))
+    assert stages.is_finished(gated) and one["steps"] == 3 and not one["earlier"] and len(asked) == 1
+    assert (one["tokens"], one["data"]) == (other["tokens"], other["data"])
+    t = encdec.load(ungated)
+    assert not t.config.gated and t.source_tokenizer.model == encdec.load(gated).source_tokenizer.model
+
+
+def test_the_kept_stage_was_trained_by_the_committed_recipe():
+    record = stages.stages_of(ROOT / "stages" / "en-fr")[-1]
+    recipe, table = read_recipe(ROOT / "recipes" / "en-fr.toml")
+    of_the_stage = {"model", "minutes", "seed", "cooldown", "finish", "mixed_precision"}
+    settings = {key: value for key, value in asdict(recipe).items() if key not in of_the_stage}
+    assert settings == {key: record["recipe"][key] for key in settings}
+    assert (record["stage"]["batches"], record["stage"]["floor"]) == (table["batches"], table["floor"])
+
+
+def test_the_gpu_recipe_is_a_billion_tokens_from_scratch_for_the_same_network():
+    (cpu, usual), (gpu, table) = (read_recipe(ROOT / "recipes" / f"en-fr{n}.toml") for n in ("", "-gpu"))
+    assert gpu.model == cpu.model and gpu.max_steps * gpu.batch_tokens >= 1e9 and not table["start"]
+    assert table["weights"].keys() == usual["weights"].keys()

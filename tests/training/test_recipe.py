@@ -2,13 +2,15 @@
 
 from random import Random
 
+import pytest
+
+from encdec import InputError
 from encdec.training.data.alignment import consistent_spans
 from encdec.training.data.augment import Augmenter
-from encdec.training.data.cldr import cldr_pairs
-from encdec.training.recipe import Augmentation, read_recipe
+from encdec.training.data.ingredients import read_mix
+from encdec.training.recipe import Augmentation
 
 from .. import toy
-from ..conftest import ROOT
 
 
 def test_spans_with_a_link_to_the_outside_are_not_phrases():
@@ -39,9 +41,12 @@ def test_casual_typing_leaves_the_target_alone():
     assert ("im here", "Je suis là.") in varied
 
 
-def test_cldr_gives_names_and_durations():
-    pairs = cldr_pairs(("en", "fr"), [("two", "deux")])
-    assert {("Germany", "Allemagne"), ("two days ago", "il y a deux jours")} <= set(pairs)
+def test_a_typo_touches_one_word_of_the_source_and_no_name():
+    vary = Augmenter(Augmentation(typos=1), Random(0))
+    varied = {vary(("Nadia is hungry.", "Nadia a faim.")) for _ in range(300)}
+    assert {target for _, target in varied} == {"Nadia a faim."}
+    assert all(source.startswith("Nadia is ") for source, _ in varied)
+    assert {f"Nadia is {word}." for word in ("hungy", "hunggry", "hugnry", "hungty")} <= dict(varied).keys()
 
 
 def test_a_recipe_file_names_its_own_data(command, tmp_path):
@@ -57,7 +62,21 @@ def test_a_recipe_file_names_its_own_data(command, tmp_path):
     assert "Written for the tests" in (tmp_path / "m" / "README.md").read_text()
 
 
-def test_the_committed_recipe_ends_without_label_smoothing():
-    recipe, data = read_recipe(ROOT / "recipes" / "en-fr.toml")
-    assert recipe.model.hidden_size == 1000 and recipe.finish > 0
-    assert all(part["credit"] for part in data["parts"])
+def test_a_recipe_keeps_the_lists_by_kind_out(tmp_path):
+    (tmp_path / "pairs.tsv").write_text(
+        "I see the dog.\tJe vois le chien.\nClose your books!\tFermez vos livres !\n"
+    )
+    (tmp_path / "dev.tsv").write_text("Hello.\tBonjour.\n")
+    table = {"dev": "dev.tsv", "hold_out_kinds": True, "parts": [{"name": "Real", "file": "pairs.tsv"}]}
+    mix = read_mix(table, tmp_path, tmp_path, lambda message: None)
+    assert mix.kinds_held_out and mix.parts[0].pairs == [("I see the dog.", "Je vois le chien.")]
+
+
+@pytest.mark.parametrize(
+    ("part", "cause"),
+    [({"generate": "nouns"}, "generate"), ({}, "file or phrases_from"), (None, "data.parts")],
+)
+def test_a_part_with_no_pairs_to_read_is_named(tmp_path, part, cause):
+    table = {"dev": "dev.tsv"} if part is None else {"parts": [{"name": "Nouns"} | part]}
+    with pytest.raises(InputError, match=cause):
+        read_mix(table, tmp_path, tmp_path, lambda message: None)

@@ -75,7 +75,7 @@ def test_the_source_embeddings_rate_touches_no_other_weight(first, go_on):
 
 
 def test_mistakes_with_rounds_are_named(command, toy_file, tmp_path, first):
-    recipe, out = ("--recipe", ROOT / "recipes" / "en-fr.toml"), ("--out", tmp_path / "m")
+    recipe, out = ("--recipe", ROOT / "recipes" / "digits.toml"), ("--out", tmp_path / "m")
     for options, cause in (
         ((*out, *recipe, "--round", 2), "--start-from"),
         ((*out, *recipe, "--round", 9, "--start-from", first), "no round 9"),
@@ -116,14 +116,3 @@ def test_a_recipe_extends_another_but_not_itself(tmp_path):
     base.write_text('extends = "recipe.toml"\n')
     with pytest.raises(InputError, match="extends itself"):
         read_recipe(path)
-
-
-def test_the_bundled_model_was_trained_by_the_committed_recipe(shipped):
-    for number, record in enumerate(training_rounds(shipped.folder), 1):
-        recipe, _ = read_recipe(ROOT / "recipes" / "en-fr.toml", number)
-        settings = {key: value for key, value in record["recipe"].items() if not isinstance(value, dict)}
-        settings.pop("mixed_precision", None)  # the hardware's choice
-        assert settings == {key: getattr(recipe, key) for key in settings}
-        assert record["steps"] == recipe.max_steps and recipe.finish > 0
-    with pytest.raises(InputError, match="has no round"):
-        read_recipe(ROOT / "recipes" / "en-fr.toml", number + 1)

@@ -48,6 +48,7 @@ class Mix:
     dev_unseen: bool = True  # known to be new to the model that the run starts from, too
     kinds_held_out: bool = False  # no training source is on the lists by kind of input
     rules: Rules = RULES
+    vocabularies: tuple[Tokenizer, Tokenizer] | None = None  # the shards', for a run from scratch
 
     @classmethod
     def build(

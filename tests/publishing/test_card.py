@@ -1,0 +1,34 @@
+"""What a card says of a model's failures and its training comes from its records."""
+
+from encdec.publishing.card import licence_of, model_card, upbringing
+from encdec.publishing.failures import failures
+
+
+def test_only_measured_weaknesses_are_listed_and_the_worst_first(tiny):
+    kinds = [("typos", 24, 40), ("names", 32, 40), ("new names", 1, 20)]
+    lengths = [("1–3", 90, 50.0), ("4–5", 90, 60.0), ("6–7", 30, 41.0), ("8–9", 3, 2.0)]
+    scores = {
+        "kinds": {"kinds": [dict(zip(("kind", "right", "total"), row, strict=True)) for row in kinds]},
+        "dev": {"by_length": [dict(zip(("words", "sources", "chrf"), row, strict=True)) for row in lengths]},
+    }
+    assert failures(tiny.config, scores)[-1].splitlines() == [
+        "- New names: 19 of 20 are wrong.",
+        "- Typos: 16 of 40 are wrong.",
+        "- On dev, chrF falls from 60 at 4–5 words to 41 at 6–7.",
+    ]
+    assert len(failures(tiny.config, {})) == 1
+
+
+def test_the_hardware_and_the_teacher_are_those_of_the_records():
+    one, two = ({"minutes": 60, "device": "cpu", "threads": n} for n in (1, 2))
+    assert upbringing([one]) == "It had 60.0 minutes of training, on 1 CPU core."
+    assert upbringing([two, one, two | {"device": "cuda:0", "teacher": "t5-base"}]) == (
+        "It learned from a teacher: a tuned t5-base wrote much of its French. "
+        "It had 3.0 hours of training, on 1 or 2 CPU cores and a GPU."
+    )
+
+
+def test_the_bundled_card_is_what_its_records_give(shipped):
+    assert (shipped.folder / "README.md").read_text("utf-8") == model_card(
+        shipped, licence_of(shipped.folder)
+    )
