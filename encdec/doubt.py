@@ -1,16 +1,19 @@
-"""When a best translation is so improbable, for its length, that it is probably poor."""
+"""When a best translation is probably poor: it is improbable for its length, or it loses or repeats a word."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from encdec.base.config import MAX_CHARACTERS
 from encdec.base.errors import InputError
 from encdec.base.results import Hypothesis, Translation
 from encdec.corpus import Pair
+from encdec.gloss import gloss
 from encdec.store.records import DOUBT, read_record, write_record
 from encdec.translator import Translator
 
@@ -32,30 +35,37 @@ class Rule:
     poor: int = 0
     flagged: int = 0
     right: int = 0  # flagged and poor
+    marks: bool = False  # also warn of a lost or repeated word, which on those sentences was a good sign
 
     def flags(self, hypothesis: Hypothesis) -> bool:
         return hypothesis.log_prob < min(self.base + self.per_token * len(hypothesis.tokens), CEILING)
 
-    def describe(self) -> str:
-        return (
-            f"The limit is {self.base:.2f} {'−' if self.per_token < 0 else '+'} {abs(self.per_token):.3f} × tokens. "
-            f"Of {self.sentences:,} sentences, {self.poor:,} got a poor translation. "
-            f"The rule flagged {self.flagged:,}, and was right about "
-            f"{self.right / self.flagged:.0%} of them; it caught {self.right / self.poor:.0%} of the poor ones."
-        )
+
+class Judged(NamedTuple):
+    best: Hypothesis
+    poor: bool
+    marked: bool = False  # the word list finds a lost or repeated word
+    exact: bool = False  # it equals a reference
 
 
 def doubt(translator: Translator, result: Translation) -> str:
-    """Plain words to show beside an improbable best translation, else "". Not for a forced or clamped search."""
+    """Plain words to show beside a doubtful best translation, else "". Not for a forced or clamped search."""
     rule = stored_rule(translator)
-    if not rule.flags(result.hypotheses[0]):
+    if rule.flags(result.hypotheses[0]):
+        warning = "The model is unsure of this translation, so it may well be wrong."
+    elif rule.marks and (slips := _slips(translator, result)):
+        warning = f"This translation seems to {slips}, so it may well be wrong."
+    else:
         return ""
-    warning = "The model is unsure of this translation, so it may well be wrong."
     if rule.flagged:
-        warning += (
-            f" When tested, {rule.right / rule.flagged:.0%} of translations with this warning were poor."
-        )
+        warning += f" When tested, {rule.right / rule.flagged:.0%} of translations with a warning were poor."
     return warning
+
+
+def _slips(translator: Translator, result: Translation) -> str:
+    source = result.source[:MAX_CHARACTERS]  # spelling out its ligatures may have lengthened it
+    found = gloss(translator, source or None, result.text)
+    return " and ".join(["lose a word"] * bool(found.lost_at) + ["repeat a word"] * bool(found.repeated_at))
 
 
 def stored_rule(translator: Translator) -> Rule:
@@ -71,39 +81,51 @@ def _read(folder: Path | None, fingerprint: str) -> Rule:
         raise InputError(f"{folder}/{DOUBT} is damaged ({error}). Restore it or delete it.") from error
 
 
-def set_rule(translator: Translator, pairs: Sequence[Pair]) -> Rule:
-    """Fit the rule to pairs that the model was not trained on, and keep it in the model's folder."""
+def judge(translator: Translator, pairs: Sequence[Pair]) -> list[Judged]:
     from sacrebleu.metrics import CHRF
 
     from encdec.evaluation import references
 
     wanted, chrf = references(pairs), CHRF()
-    best = [result.hypotheses[0] for result in translator.translate_batch(wanted)]
-    poor = [
-        chrf.sentence_score(h.text, texts).score < POOR
-        for h, texts in zip(best, wanted.values(), strict=True)
+    return [
+        Judged(
+            result.hypotheses[0],
+            chrf.sentence_score(result.text, texts).score < POOR,
+            bool(_slips(translator, result)),
+            result.text in texts,
+        )
+        for result, texts in zip(translator.translate_batch(wanted), wanted.values(), strict=True)
     ]
-    rule = fit_rule(best, poor)
+
+
+def set_rule(translator: Translator, judged: Sequence[Judged]) -> Rule:
+    """Fit the rule to sentences that the model was not trained on, and keep it in the model's folder."""
+    rule = fit_rule(judged)
     if translator.folder and rule.flagged:
         write_record(translator.folder, DOUBT, {"weights": translator.fingerprint, "rule": asdict(rule)})
         _read.cache_clear()
     return rule
 
 
-def fit_rule(best: Sequence[Hypothesis], poor: Sequence[bool]) -> Rule:
+def fit_rule(judged: Sequence[Judged]) -> Rule:
     """Logistic regression on log-probability and length. With too little to go on, the default rule."""
-    if not FEWEST <= sum(poor) <= len(poor) - FEWEST:
+    poor, marked = np.array([one.poor for one in judged]), np.array([one.marked for one in judged])
+    if not FEWEST <= poor.sum() <= len(poor) - FEWEST:
         return Rule()
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-    x, y = np.array([(h.log_prob, len(h.tokens)) for h in best]), np.array(poor)
-    fitted, folds = LogisticRegression().fit(x, y), StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    chance = cross_val_predict(fitted, x, y, cv=folds, method="predict_proba")[:, 1]
+    x = np.array([(one.best.log_prob, len(one.best.tokens)) for one in judged])
+    fitted, folds = LogisticRegression().fit(x, poor), StratifiedKFold(FOLDS, shuffle=True, random_state=0)
+    chance = cross_val_predict(fitted, x, poor, cv=folds, method="predict_proba")[:, 1]
     flagged = (chance > SURE) & (x[:, 0] < CEILING)
     slope, by_length = fitted.coef_[0]
     if slope >= 0 or flagged.sum() < FEWEST:
         return Rule()
     base = (np.log(SURE / (1 - SURE)) - fitted.intercept_[0]) / slope
-    counts = (int(chosen.sum()) for chosen in (y, flagged, flagged & y))
-    return Rule(round(float(base), 3), round(float(-by_length / slope), 4), len(y), *counts)
+    marks = bool(marked.sum() >= FEWEST and poor[marked].mean() > max(SURE, poor.mean()))
+    flagged |= marked & marks
+    bad, warned, right = (int(chosen.sum()) for chosen in (poor, flagged, flagged & poor))
+    return Rule(
+        round(float(base), 3), round(float(-by_length / slope), 4), len(poor), bad, warned, right, marks
+    )

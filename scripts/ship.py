@@ -16,19 +16,26 @@ import numpy as np
 
 import encdec
 from encdec.comparison import TEST_SET, TRIO
-from encdec.corpus import read_pairs
-from encdec.doubt import set_rule
 from encdec.engines.pytorch import checkpoint
+from encdec.publishing import card
 from encdec.store import model_files
 from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 
-from . import bundle_map, word_list
+from . import bundle_map, warning, word_list
 from .scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"
-FILES = (model_files.CONFIG, model_files.WEIGHTS, model_files.SOURCE, model_files.TARGET, TRAINING, LEARNING)
+FILES = (
+    model_files.CONFIG,
+    model_files.WEIGHTS,
+    model_files.SOURCE,
+    model_files.TARGET,
+    TRAINING,
+    LEARNING,
+    card.FILE,
+)
 
 
 def bundle(run: Path, folder: Path) -> None:
@@ -43,11 +50,10 @@ def bundle(run: Path, folder: Path) -> None:
 
 def write_figures(scores: dict[str, Any]) -> None:
     easy, short = scores["Tatoeba test"], scores[EVERYDAY]
-    hours = sum(record["minutes"] for record in training_rounds(BUNDLED)) / 60
     write_block(
         "scores",
-        f"It had {hours:.1f} hours of training, on one or two CPU cores. On short sentences of common words, like most "
-        f"of its training data, it scores {easy['bleu']:.1f} BLEU, and it gets {short['acceptable']} of "
+        f"{card.upbringing(training_rounds(BUNDLED))} On short sentences of common words, from Tatoeba, "
+        f"it scores {easy['bleu']:.1f} BLEU, and it gets {short['acceptable']} of "
         f"{short['phrases']} {EVERYDAY} right, by a model-labelled list.",
     )
     survey, rows = (
@@ -73,11 +79,11 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
         return
     if run:
         bundle(Path(run), BUNDLED)
+    word_list.remake(Path(data))
     translator = encdec.load(BUNDLED)
     scores = scores_of(translator, Path(data))
-    write_block("doubt", set_rule(translator, read_pairs(Path(data) / "wide.dev.tsv").pairs).describe())
+    warning.remake(translator, Path(data))
     bundle_map.remake(translator)
-    word_list.remake(Path(data))
     write_figures(scores)
     for step in (
         ["scripts.screenshots"],

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encdec.doubt import doubt
+from encdec.doubt import doubt, stored_rule
 from encdec.plot.pieces import continues, percent, piece
 
 from . import glossing, guide
@@ -170,7 +170,7 @@ def _doubt(scene: Scene) -> str:
     result = scene.tree.translation
     if not scene["prefix"] or result.text == scene.own_best.text:
         return doubt(scene.translator, result)
-    return IMPROBABLE * bool(doubt(scene.translator, result))
+    return IMPROBABLE * stored_rule(scene.translator).flags(result.hypotheses[0])
 
 
 def pieces(scene: Scene) -> Markup:

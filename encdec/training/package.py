@@ -10,7 +10,7 @@ from typing import Any
 from encdec.base.errors import InputError, pasteable
 from encdec.base.text import word_spans
 from encdec.corpus import Pair
-from encdec.doubt import set_rule
+from encdec.doubt import judge, set_rule
 from encdec.evaluation import Output, calibration, evaluate, headline, references
 from encdec.kinds import evaluate_kinds
 from encdec.loading import load
@@ -48,14 +48,14 @@ def package(
 
     What the owner has added to the folder stays.
     """
+    _keep_word_list(folder, mix, begun)
     translator = load(folder, device)
     noted = folder / FOLDER / FILE
     update_card(translator, noted.read_text("utf-8") if noted.exists() else "", licence)
     noted.unlink(missing_ok=True)
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
-    set_rule(translator, mix.dev)
-    _keep_word_list(folder, mix, begun)
+    set_rule(translator, judge(translator, mix.dev))
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
