@@ -66,6 +66,7 @@ class Shared:
 
     keeper = "the server"
     fits_probes = has_gradients = True
+    most_searches, most_traces = 64, 24  # that are kept for whoever asks again
 
     def __init__(
         self,
@@ -81,9 +82,10 @@ class Shared:
         self.own_concepts = Held[Concept](self.keeper)
         self.findings = Held[Finding](self.keeper)
         self.bundled_findings: dict[tuple[str, str], Finding] = {}
-        self.searches = Recent(self._search_all, 64, self._is_example)
+        self.searches = Recent(self._search_all, self.most_searches, self._is_example)
         self.traces = Recent[tuple[str, Hypothesis], Trace](
-            lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]), 24
+            lambda pairs: translator.trace_batch([s for s, _ in pairs], [t for _, t in pairs]),
+            self.most_traces,
         )
         self.practices = Recent[Exercise, Practice](lambda asked: map(self.practise, asked), 64)
         self.drawn: dict[tuple[str, str], Any] = {}  # the examples' views, by phrase and view

@@ -93,6 +93,7 @@ class SiteShared(Shared):
 
     keeper = "the page"
     fits_probes = has_gradients = False
+    most_searches, most_traces = 16, 4  # for one visitor, in memory that WebAssembly never gives back
 
     def __init__(
         self, browser: Browser, root: Path, product: Product, home: "SiteShared | None" = None
