@@ -94,7 +94,12 @@ def _times(visitors: list[Visitor], view: str, phrases: list[str]) -> list[float
 
 def _own_list(visitor: Visitor, phrases: list[str]) -> list[str]:
     visitor.set(tab="your-phrases")
-    visitor.page.get_by_label("Your phrases, one per line").fill("\n".join(phrases))
+    visitor.page.context.grant_permissions(["clipboard-write"])  # `fill` takes minutes over so many lines
+    visitor.page.evaluate("(text) => navigator.clipboard.writeText(text)", "\n".join(phrases))
+    box = visitor.page.get_by_label("Your phrases, one per line")
+    box.press("ControlOrMeta+a")
+    box.press("ControlOrMeta+v")
+    assert box.input_value().count("\n") == len(phrases) - 1
     wait = seconds(lambda: visitor.press("Map these phrases"))
     return [f"Mapping {len(phrases):,} own phrases", f"{wait:.0f} s", "", "", ""]
 
