@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
 
 import gradio as gr
@@ -13,7 +14,7 @@ import encdec
 from encdec import InputError, PhraseMap, Translator
 from encdec.publishing.hosting import GUIDE
 
-from .page.assets import MODULES, STATIC, head, plotly_script
+from .page.assets import ICON, MODULES, STATIC, head
 from .page.files import address
 from .page.own_guide import read_guide
 from .page.shared import Shared
@@ -23,6 +24,7 @@ from .server.listening import NoRelay, prepare_host, refuse_files, stop_requests
 from .server.wiring import AT_ONCE, LOADER, add_api, add_page
 
 QUEUE_SIZE = 200
+PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js")).resolve()
 
 
 def build(host: Host, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
@@ -86,7 +88,7 @@ def _start(
     share: bool,
     examples: bool,
 ) -> gr.Blocks:
-    gr.set_static_paths([plotly_script(), STATIC, MODULES, serving.shared.files.folder])
+    gr.set_static_paths([PLOTLY, STATIC, MODULES, serving.shared.files.folder])
     blocks = build(serving, queue_size)
     try:
         blocks.launch(
@@ -103,9 +105,9 @@ def _start(
             footer_links=["api"],
             max_file_size=1,  # files come inside the page's requests, never through Gradio's uploads
             state_session_capacity=32,  # it would keep each visitor's last answer
-            favicon_path=STATIC / "icon.svg",
+            favicon_path=ICON,
             theme=_theme(),
-            head=head(address(plotly_script()), LOADER),
+            head=head(address(PLOTLY), LOADER),
         )
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"

@@ -2,17 +2,13 @@
 
 import base64
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
 
 from encdec.plot.palette import PALETTE
 
 STATIC = Path(__file__).resolve().parent / "static"
 MODULES = STATIC.with_name("modules")
-
-
-def plotly_script() -> Path:
-    return Path(str(files("plotly") / "package_data" / "plotly.min.js")).resolve()
+ICON = STATIC / "icon.png"  # of an SVG, Chromium makes two documents at every change of address
 
 
 def head(plotly: str, loader: str) -> str:

@@ -15,7 +15,7 @@ from encdec import Translator
 from encdec.publishing import card, contents
 
 from ..page import frame
-from ..page.assets import MODULES, STATIC, head, plotly_script
+from ..page.assets import ICON, MODULES, head
 from ..page.files import Files
 from ..page.guide_file import Step
 from ..page.markup import table, tag
@@ -91,7 +91,7 @@ def _credits(model_card: str) -> bytes:
     body = [
         tag("h1", "Credits"),
         tag("p", "This site is made with encdec, under the MIT licence, and runs on these packages."),
-        table(["Package", "Version", "Licence"], [*used, ["plotly.js", "", "MIT"]]),
+        table(["Package", "Version", "Licence"], used),
         tag("h2", "The model's card"),
         tag("pre", model_card),
     ]
@@ -99,7 +99,9 @@ def _credits(model_card: str) -> bytes:
 
 
 def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], object]) -> None:
-    downloads = {name: _part(site, name, content) for name, content in parts(shared, model, report).items()}
+    needed = parts(shared, model, report)
+    plotly = _add(site, "plotly.min.js", needed.pop("plotly"))  # the other parts are the worker's
+    downloads = {name: _part(site, name, content) for name, content in needed.items()}
     defaults, modules = Session(shared).defaults, _modules(site)
     stored = [
         {
@@ -110,8 +112,7 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
         }
         for answer in opening.answers(shared)
     ]
-    plotly = _add(site, "plotly.min.js", plotly_script().read_bytes())
-    icon = _add(site, "icon.svg", (STATIC / "icon.svg").read_bytes())
+    icon = _add(site, ICON.name, ICON.read_bytes())
     site["index.html"] = (
         Template((HERE / "index.html").read_text("utf-8"))
         .substitute(

@@ -26,6 +26,7 @@ WHOLE_FILES = {
         "python-lock": "pyodide-lock.json",
     },
     "umap-js": {"umap": "lib/umap-js.min.js", "umap-licence": "LICENSE"},
+    "plotly.js": {"plotly": "plotly-cartesian.min.js", "plotly-licence": "LICENSE"},
 }
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples)/|/$|\.(pyi|pyd|pxd|c|a)$")
 
@@ -86,7 +87,8 @@ def parts(report: Callable[[str], object]) -> tuple[dict[str, bytes], dict[str, 
                 member = archive.extractfile(f"package/{name}")
                 assert member is not None
                 whole[part] = member.read()
-    whole["umap"] += b"\n/*" + whole.pop("umap-licence") + b"*/"  # a wheel has its own
+    for script in ("umap", "plotly"):
+        whole[script] += b"\n/*" + whole.pop(f"{script}-licence") + b"*/"  # a wheel has its own
     return whole, packed
 
 

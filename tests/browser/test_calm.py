@@ -209,6 +209,11 @@ def test_the_search_tree_works_by_keyboard(visit, shipped):
     assert visitor.translation == shipped.translate(FIRST).text
 
 
+# A site has only part of Plotly, which draws a kind of trace that it lacks as a line, and says nothing.
+DRAWN_AS_ASKED = """[...document.querySelectorAll(".js-plotly-plot")].every(
+  (plot) => plot.data.every(({ type = "scatter" }, i) => plot._fullData[i].type === type))"""
+
+
 @both_hosts
 @pytest.mark.parametrize("looks", [{}, {"size": PHONE, "dark": True}], ids=["desktop", "dark phone"])
 def test_every_view_fits_and_axe_finds_nothing_serious(visit, looks):
@@ -218,6 +223,7 @@ def test_every_view_fits_and_axe_finds_nothing_serious(visit, looks):
         visitor.panel.locator(".options").last.evaluate("(fold) => (fold.open = true)")
         assert visitor.page.locator(".notice.error").count() == 0
         assert visitor.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
+        assert visitor.page.evaluate(DRAWN_AS_ASKED), view
         checked = Axe().run(visitor.page, context="#ed-page", options={"resultTypes": ["violations"]})
         found += [
             (view, rule["id"], rule["nodes"][0]["html"][:150], rule["nodes"][0]["failureSummary"])
