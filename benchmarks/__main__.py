@@ -35,9 +35,8 @@ def main() -> None:
     rows, machine = import_module(f"benchmarks.{name}").measure(options.data), hardware() * (name in TIMED)
     print(f"## {name}\n\n{markdown(rows)}\n\n{machine}\n", flush=True)
     if options.write:
-        write_block(name, markdown([row[:-1] if rows[0][-1] == "Target" else row for row in rows]))
-        if machine:
-            write_block("machine", machine)
+        table = markdown([row[:-1] if rows[0][-1] == "Target" else row for row in rows])
+        write_block(name, f"{table}\n\n{machine}".strip())
 
 
 if __name__ == "__main__":
