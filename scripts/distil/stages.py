@@ -57,7 +57,7 @@ def run_stage(recipe_file: Path, data: Path, runs: Path, kept: Path, minutes: fl
     done, (recipe, table) = stages_of(kept), read_recipe(recipe_file)
     number, last = len(done) + 1, bool(recipe.max_steps) or is_last(done, minutes, table)
     recipe = replace(recipe, seed=number, minutes=None if recipe.max_steps else minutes)
-    recipe = recipe if last else replace(recipe, cooldown=0.0, finish=0.0)
+    recipe = recipe if last else replace(recipe, cooldown=table["cooldown"], finish=0.0)
     _say(
         f"{kept.name}, stage {number}{', the last' * last}: {Budget(recipe.max_steps, recipe.minutes)} on {device}."
     )

@@ -115,6 +115,7 @@ model = { source_vocabulary_size = 100, languages = ["en", "fr"] }
 [data]
 hours = 99
 tokens = 1e9
+cooldown = 0.1
 batches = 2
 floor = -1
 start = "HEAD"
@@ -170,7 +171,8 @@ def test_stages_go_on_from_the_kept_weights_alone_with_new_sentences(stage, aske
     stage(RECIPE.replace("1e9", "1"))
 
     first, last = stages.stages_of(kept)
-    assert stages.is_finished(kept) and (first["recipe"]["cooldown"], last["recipe"]["cooldown"]) == (0, 0.5)
+    assert stages.is_finished(kept)
+    assert (first["recipe"]["cooldown"], last["recipe"]["cooldown"]) == (0.1, 0.5)
     assert len(asked) == 5 and sum(map(len, asked)) == len(set().union(*asked))
     card = (kept / "README.md").read_text()
     assert "commit HEAD" in card and "cc-by-sa-4.0" in card and "| Taught dev |" in card
