@@ -138,6 +138,17 @@ def kinds_held_out(rounds: list[dict[str, Any]]) -> bool:
     )
 
 
+def _signatures(sets: dict[str, Any]) -> str:
+    """Each pair of signatures once, with its sets named if they were not all scored alike."""
+    groups: dict[str, list[str]] = {}
+    for name, r in sets.items():
+        groups.setdefault(f"`{r['bleu_signature']}` and `{r['chrf_signature']}`", []).append(_plain(name))
+    return " ".join(
+        f"sacreBLEU signatures{(' on ' + ', '.join(names)) * (len(groups) > 1)}: {signatures}."
+        for signatures, names in groups.items()
+    )
+
+
 def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
     sets = {name: result for name, result in scores.items() if "bleu" in result}
     sections = ["## Scores"]
@@ -146,11 +157,9 @@ def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
             [name, f"{r['sources']:,}", r["beam_size"], _bleu(r), f"{r['chrf']:.1f}"]
             for name, r in sets.items()
         ]
-        last = list(sets.values())[-1]
         sections += [
             _table(["Set", "Sources", "Beam", "BLEU", "chrF"], rows),
-            "Rows with the same source are alternative references. "
-            f"sacreBLEU signatures: `{last['bleu_signature']}` and `{last['chrf_signature']}`.",
+            f"Rows with the same source are alternative references. {_signatures(sets)}",
         ]
     for name, result in scores.items():
         if note := result.get("bleu_note"):

@@ -1,6 +1,6 @@
 """What a card says of a model's failures and its training comes from its records."""
 
-from encdec.publishing.card import licence_of, model_card, upbringing
+from encdec.publishing.card import _signatures, licence_of, model_card, upbringing
 from encdec.publishing.failures import failures
 
 
@@ -31,4 +31,12 @@ def test_the_hardware_and_the_teacher_are_those_of_the_records():
 def test_the_bundled_card_is_what_its_records_give(shipped):
     assert (shipped.folder / "README.md").read_text("utf-8") == model_card(
         shipped, licence_of(shipped.folder)
+    )
+
+
+def test_sets_that_were_scored_differently_each_get_their_own_signatures():
+    one, several = ({"bleu_signature": f"b{n}", "chrf_signature": f"c{n}"} for n in ("1", "var"))
+    assert _signatures({"dev": one, "test": one}) == "sacreBLEU signatures: `b1` and `c1`."
+    assert _signatures({"dev": several, "taught": one, "test": several}) == (
+        "sacreBLEU signatures on dev, test: `bvar` and `cvar`. sacreBLEU signatures on taught: `b1` and `c1`."
     )
