@@ -17,13 +17,14 @@ from encdec.engines.pytorch.devices import check_device, fit_threads, has_bfloat
 from encdec.evaluation import calibration, evaluate
 from encdec.store.records import TRAINING, write_record
 from encdec.training import divergence, learning, schedule, start
-from encdec.training.data.mix import Mix, Report, epoch_batches
-from encdec.training.data.shards import Example, vocabulary_mark
+from encdec.training.data.mix import Mix, Report
+from encdec.training.data.shards import vocabulary_mark
 from encdec.training.folder import claim
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
-from encdec.training.step import Objective, keep_freed_memory, take_step, without_denormals
+from encdec.training.step import keep_freed_memory, without_denormals
+from encdec.training.steps import Epochs, Steps
 from encdec.training.team import Team, join
 
 MEASURING_SHARE = 0.05  # dev measurements are skipped where they would take more than this share of the time
@@ -41,6 +42,7 @@ def train(
     save_every: float = 180.0,
     report: Report = print,
     on_step: Callable[[float, Position], None] = lambda used, position: None,
+    steps: Callable[[State, Mix, Team], Steps] = Epochs,
 ) -> bool:
     """Train a model into the folder `out`, saving resumable state every `save_every` seconds.
 
@@ -67,7 +69,7 @@ def train(
             learning.begin(state, watched, start_from)
             state.save(out / FOLDER / LATEST)
             (out / FOLDER / PLATEAU).unlink(missing_ok=True)
-        _run(state, mix, watched, out, team, save_every, report, on_step)
+        _run(state, mix, steps(state, mix, team), watched, out, team, save_every, report, on_step)
         if team.leads:
             if recipe.blend and start_from:
                 start.blend(state, start_from)
@@ -80,6 +82,7 @@ def train(
 def _run(
     state: State,
     mix: Mix,
+    steps: Steps,
     watched: learning.Watched,
     out: Path,
     team: Team,
@@ -87,30 +90,22 @@ def _run(
     report: Report,
     on_step: Callable[[float, Position], None],
 ) -> None:
-    recipe, position, budget = state.recipe, state.position, state.budget
-    own = Objective(state.checkpoint.model)
-    objective = team.share(own)
-    batches, losses = _batches(state, mix), state.losses
+    recipe, position, budget, losses = state.recipe, state.position, state.budget, state.losses
     saved_at, measure_after, measured = time.monotonic(), 0.0, budget.used(position)
     with _stop_requests() as stop:
         while (used := budget.used(position)) < 1:
             began = time.monotonic()
-            batch = next(batches)
             for group in state.optimiser.param_groups:
                 group["lr"] = schedule.learning_rate(recipe, position.step, used) * group["factor"]
             # Dropout is seeded by the step, so that no generator state has to be saved.
             torch.manual_seed((recipe.seed * 10**9 + position.step) * team.size + team.rank)
-            smoothing = 0.0 if position.finishing else recipe.label_smoothing
-            own.pieces = None if position.finishing else recipe.softmax_pieces
-            objective.train()
-            losses.append(
-                take_step(objective, state.optimiser, batch, recipe, smoothing, team.rank, team.size)
-            )
-            divergence.check_loss(state, losses[-1])
+            loss, tokens = steps.take()
+            losses.append(loss)
+            divergence.check_loss(state, loss)
             seconds, stopping = team.agree((time.monotonic() - began, stop.is_set()))
             position.step += 1
             position.seconds += seconds
-            position.tokens += sum(len(target) for _, target in batch)
+            position.tokens += tokens
 
             was, used = used, budget.used(position)
             if team.leads:
@@ -122,7 +117,7 @@ def _run(
                 saves = stopping or used == 1 or time.monotonic() - saved_at > save_every
                 pictures = used < 1 and learning.is_due(state)
                 if due or cools or saves or pictures:
-                    divergence.check_weights(state, batch)
+                    divergence.check_weights(state, steps.sample)
                 if pictures:
                     learning.observe(state, watched)
                 if due or used == 1:
@@ -140,21 +135,6 @@ def _run(
             if stopping:
                 report(f"Stopped at step {position.step:,} and saved. Continue with --resume.")
                 raise KeyboardInterrupt
-
-
-def _batches(state: State, mix: Mix) -> Iterator[list[Example]]:
-    """Batches from the state's position onwards, keeping that position up to date."""
-    position, saved = state.position, state.checkpoint
-    epoch: list[list[Example]] = []
-    while True:
-        finishing = schedule.finishing(state.recipe, state.budget.used(position))
-        if finishing != position.finishing or (epoch and position.batch >= len(epoch)):
-            position.epoch, position.batch, position.finishing, epoch = position.epoch + 1, 0, finishing, []
-        if not epoch:
-            epoch = epoch_batches(mix, state.recipe, saved.source, saved.target, position.epoch, finishing)
-            continue
-        position.batch += 1
-        yield epoch[position.batch - 1]
 
 
 def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:

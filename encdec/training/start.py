@@ -20,12 +20,13 @@ from encdec.training import schedule
 from encdec.training.data.augment import Augmenter
 from encdec.training.data.mix import Mix, Report, encode
 from encdec.training.data.split import FORMAT_2_RULES, RULES, Rules
+from encdec.training.optimisers import make_optimiser
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
-from encdec.training.step import make_optimiser
 
 T = TypeVar("T")
+SURVEYED = 200_000  # pairs; the lengths in larger shards are estimated from so many
 
 
 def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Path | None = None) -> State:
@@ -33,13 +34,15 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
     random, begun = Random(recipe.seed), checkpoint.load(start_from) if start_from else None
     given = (begun.source, begun.target) if begun else mix.vocabularies
     source, target = given or _vocabularies(mix, recipe, random)
-    examples = encode(mix.draw(random), source, target) + mix.draw_ids(source, target, random)
+    share = SURVEYED / max(SURVEYED, sum(len(shard) for part in mix.parts for shard in part.shards))
+    drawn = replace(mix, parts=[replace(part, weight=part.weight * share) for part in mix.parts])
+    examples = encode(drawn.draw(random), source, target) + drawn.draw_ids(source, target, random)
     usable = [example for example in examples if max(map(len, example)) <= recipe.max_tokens]
     if not usable:
         raise InputError(f"Every pair is over {recipe.max_tokens} tokens. Split the text into sentences.")
-    tokens = sum(len(ids) for _, ids in usable)
+    pairs, tokens = len(usable) / share, sum(len(ids) for _, ids in usable) / share
     report(
-        f"An epoch is {len(usable):,} pairs and {tokens:,} target tokens; skipped {len(examples) - len(usable):,} "
+        f"An epoch is {pairs:,.0f} pairs and {tokens:,.0f} target tokens; skipped {len(examples) / share - pairs:,.0f} "
         f"over {recipe.max_tokens} tokens. Vocabularies: {len(source):,} and {len(target):,} pieces."
     )
     if begun:
@@ -65,7 +68,7 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
         trained_length=max(length, begun.model.config.trained_length) if begun else length,
         output_ratio=max(ratio, (begun.model.config if begun else recipe.model).output_ratio),
     )
-    batches = len(usable) / recipe.batch_pairs if recipe.batch_pairs else tokens / recipe.batch_tokens
+    batches = pairs / recipe.batch_pairs if recipe.batch_pairs else tokens / recipe.batch_tokens
     default = Budget(max(round(recipe.epochs * batches), recipe.min_steps), None)
     model, earlier = build(config, recipe.dropout), {}
     if begun:

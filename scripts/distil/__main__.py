@@ -18,7 +18,7 @@ def main(
     recipe: Annotated[
         Path | None, typer.Option(help="By default, the bundled model's for the device.")
     ] = None,
-    minutes: Annotated[float, typer.Option(min=0.1, help="Of training, in each stage.")] = 110,
+    minutes: Annotated[float | None, typer.Option(min=0.1, help="Of training, in each stage.")] = None,
     stages: Annotated[int | None, typer.Option(min=1, help="Stop after so many.")] = None,
     device: Annotated[str | None, typer.Option(help="By default cuda, if PyTorch finds it.")] = None,
 ) -> None:

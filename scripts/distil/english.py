@@ -11,7 +11,6 @@ from .variations import Variations
 from .work import read_lines
 
 SIZE = 25_000
-FORMAL_SHARE = 0.3  # of formal sentences, so many are passed on
 # The formal sources, and how often their sentences are varied beside everyday ones.
 FORMAL = {"wikipedia": 0.35, "europarl": 0.25, "textbooks": 0.5, "books": 0.7} | dict.fromkeys(
     ["sgd", "star", "selfdialogue", "banking", "clinc", "dstc9", "dstc11"], 0.35
@@ -19,7 +18,8 @@ FORMAL = {"wikipedia": 0.35, "europarl": 0.25, "textbooks": 0.5, "books": 0.7} |
 
 
 class English:
-    def __init__(self, inputs: Path, size: int = SIZE) -> None:
+    def __init__(self, inputs: Path, formal: float, size: int = SIZE) -> None:
+        """`formal` is the share of formal sentences that are passed on."""
         self.size = size
         self.weights = {
             line: FORMAL.get(path.stem, 1.0)
@@ -27,9 +27,7 @@ class English:
             for line in read_lines(path)
         }
         random = np.random.default_rng(0)
-        kept = [
-            line for line, weight in self.weights.items() if weight == 1 or random.random() < FORMAL_SHARE
-        ]
+        kept = [line for line, weight in self.weights.items() if weight == 1 or random.random() < formal]
         self.real = np.array_split(random.permutation(np.array(kept, object)), -(-len(kept) // size))
 
     def is_varied(self, number: int) -> bool:

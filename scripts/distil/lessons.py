@@ -76,54 +76,59 @@ class Lessons:
     def typed(self, pairs: Sequence[Pair], seed: str) -> list[Pair]:
         return as_typed(pairs, self.held_out, self.names, self.recipe.augmentation, Random(seed))
 
-    def teach(self, folder: Path, done: int, device: str) -> list[Path]:
-        """Have the teacher translate the batches after the ready ones and the `done` of earlier stages."""
-        english, first = English(self.inputs), len(self.ready) + done
-        for path in (path for path in self.ready if not english.is_varied(int(path.stem))):
+    def teach(self, runs: Path, done: int, device: str) -> dict[str, list[Path]]:
+        """Have the teacher translate the batches after any ready ones in use and the `done` of earlier stages."""
+        english = English(self.inputs, self.table["formal"])
+        ready = self.ready if any(self.table["weights"]["ready"]) else []
+        for path in (path for path in ready if not english.is_varied(int(path.stem))):
             if not {row[0] for row in read_rows(path)} <= set(english.batch(int(path.stem))):
                 raise InputError(
                     f"{path} is not that batch of this English, so stages would repeat sentences."
                 )
+        folder, first = runs / f"{self.teacher}-{self.table['formal']:g}", len(ready) + done
         paths = {
             n: folder / f"{n:03}.tsv" for n in islice(english.order(), first, first + self.table["batches"])
+        }
+        kinds = {
+            "real": [path for n, path in paths.items() if not english.is_varied(n)],
+            "varied": [path for n, path in paths.items() if english.is_varied(n)],
+            "ready": ready,
         }
         if wanted := {path: english.batch(n) for n, path in paths.items() if not path.exists()}:
             del english  # its tables take gigabytes
             weights = tuned(self.table["teacher"], self.data, self.inputs, folder / "teacher", device)
             teacher = Teacher(weights, Spelling(row[1] for row in all_rows(self.real)), device)
-            for path, lines in wanted.items():
-                write_rows(path, teacher.translate(lines))
+            for path, rows in zip(wanted, teacher.translate(list(wanted.values())), strict=True):
+                write_rows(path, rows)
                 print(f"The teacher wrote {path}.", flush=True)
-        return list(paths.values())
+        return kinds
 
-    def mix(self, new: Sequence[Path], source: Tokenizer, target: Tokenizer, folder: Path) -> Mix:
-        """A part that an epoch holds twice is typed twice, each time in its own way. Shards are kept in `folder`."""
+    def copies(self, part: str) -> int:
+        """A part that an epoch holds twice is typed twice, each time in its own way."""
+        return max(math.ceil(self.table["weights"][part][0]), 1)
+
+    def shard(self, file: Path, copy: int, source: Tokenizer, target: Tokenizer, folder: Path) -> Shard:
+        """It is kept in `folder`."""
+        path = folder / f"{file.stem}-{copy}.safetensors"
+        if not path.exists():
+            pairs = self.typed(
+                usable(read_rows(file), self.table["floor"]), f"{self.recipe.seed} {path.stem}"
+            )
+            Shard.of(encode(pairs, source, target), source, target).save(path)
+        return Shard.load(path)
+
+    def mix(self, taught: dict[str, list[Path]], source: Tokenizer, target: Tokenizer, folder: Path) -> Mix:
         real = json.loads((self.inputs / "real/parts.json").read_bytes())
         listed = [
-            ("new", "Taught pairs, new in this stage", CREDIT.format(self.teacher), new),
-            ("ready", "Taught pairs, in every stage", CREDIT.format(READY_BY), self.ready),
+            ("real", "Taught pairs, of real English", CREDIT.format(self.teacher), taught["real"]),
+            ("varied", "Taught pairs, of varied English", CREDIT.format(self.teacher), taught["varied"]),
+            ("ready", "Taught pairs, in every stage", CREDIT.format(READY_BY), taught["ready"]),
             *((p.stem, real[p.stem]["name"], real[p.stem]["credit"], [p]) for p in self.real),
         ]
         parts = []
         for stem, name, credit, files in (entry for entry in listed if entry[-1]):
-            weight, final_weight = self.table["weights"][stem]
-            copies = max(math.ceil(weight), 1)
-            paths = [folder / f"{stem}-{copy}.safetensors" for copy in range(copies)]
-            for path in (path for path in paths if not path.exists()):
-                pairs = self.typed(
-                    usable(all_rows(files), self.table["floor"]), f"{self.recipe.seed} {path.stem}"
-                )
-                Shard.of(encode(pairs, source, target), source, target).save(path)
-            parts.append(
-                Part(
-                    name,
-                    [],
-                    weight / copies,
-                    final_weight / copies,
-                    credit,
-                    [*map(Shard.load, paths)],
-                    copies,
-                )
-            )
+            (weight, final_weight), copies = self.table["weights"][stem], self.copies(stem)
+            shards = [self.shard(file, n, source, target, folder) for file in files for n in range(copies)]
+            parts.append(Part(name, [], weight / copies, final_weight / copies, credit, shards, copies))
         dev, unseen = self.dev_sets["Wide dev"], not self.table["start"]
         return Mix(parts, dev, frozenset(), DEV, unseen, kinds_held_out=True, vocabularies=(source, target))

@@ -21,14 +21,17 @@ from encdec.training import loop
 from encdec.training.recipe import read_recipe
 from encdec.training.schedule import Budget
 from encdec.training.state import FOLDER, LATEST
+from encdec.training.steps import Epochs
 
 from ..tables import ROOT
 from . import vocabularies
 from .lessons import Lessons
 from .names import CAPITALISED
+from .staircase import Staircase
 from .work import unpack
 
 LICENCE = "cc-by-sa-4.0"  # as some of the text has
+MINUTES = 110.0  # of training, in a stage
 
 
 def stages_of(folder: Path) -> list[dict[str, Any]]:
@@ -49,14 +52,16 @@ def is_finished(kept: Path) -> bool:
     return any(record["stage"]["last"] for record in stages_of(kept))
 
 
-def run_stage(recipe_file: Path, data: Path, runs: Path, kept: Path, minutes: float, device: str) -> None:
+def run_stage(
+    recipe_file: Path, data: Path, runs: Path, kept: Path, minutes: float | None, device: str
+) -> None:
     """Teach, train, score, and replace `kept`. Run again after a stop, it goes on from where it was.
 
-    A recipe that sets `max_steps` is one stage, however long that takes.
+    A recipe that sets `max_steps` is one stage, however long that takes, unless `minutes` ends it first.
     """
     done, (recipe, table) = stages_of(kept), read_recipe(recipe_file)
-    number, last = len(done) + 1, bool(recipe.max_steps) or is_last(done, minutes, table)
-    recipe = replace(recipe, seed=number, minutes=None if recipe.max_steps else minutes)
+    number, last = len(done) + 1, bool(recipe.max_steps) or is_last(done, minutes or MINUTES, table)
+    recipe = replace(recipe, seed=number, minutes=minutes if recipe.max_steps else minutes or MINUTES)
     recipe = recipe if last else replace(recipe, cooldown=table["cooldown"], finish=0.0)
     _say(
         f"{kept.name}, stage {number}{', the last' * last}: {Budget(recipe.max_steps, recipe.minutes)} on {device}."
@@ -64,16 +69,21 @@ def run_stage(recipe_file: Path, data: Path, runs: Path, kept: Path, minutes: fl
     unpack(data, runs / "inputs")
     lessons, work = Lessons(data, runs / "inputs", recipe, table), runs / kept.name
     start = kept if done else _carried_over(lessons, work / "carried") if table["start"] else None
-    new = lessons.teach(work / "taught", sum(record["stage"]["batches"] for record in done), device)
+    taught = lessons.teach(runs, sum(record["stage"]["batches"] for record in done), device)
     begun, folder = checkpoint.load(start) if start else None, work / f"stage-{number}"
     mix = lessons.mix(
-        new, *((begun.source, begun.target) if begun else lessons.vocabularies()), folder / "ids"
+        taught, *((begun.source, begun.target) if begun else lessons.vocabularies()), folder / "ids"
     )
     out = folder / "model"
     resume = (out / FOLDER / LATEST).exists()
-    loop.train(mix, recipe, out, start_from=start, resume=resume, device=device, report=_say)
+    steps: Any = Staircase if recipe.batch_pairs else Epochs
+    loop.train(mix, recipe, out, start_from=start, resume=resume, device=device, report=_say, steps=steps)
+    keep(lessons, out, kept, {"number": number, "last": last}, device)
 
-    stage = {"number": number, "last": last, "batches": len(new), "floor": table["floor"]}
+
+def keep(lessons: Lessons, out: Path, kept: Path, stage: dict[str, Any], device: str) -> None:
+    """Score the model in `out`, and put it in place of `kept` with its record and card."""
+    stage = stage | {key: lessons.table[key] for key in ("batches", "floor")}
     translator = encdec.load(out, device)
     for name, pairs in lessons.dev_sets.items():
         scores = _scores(translator, pairs)

@@ -1,15 +1,16 @@
-"""The teacher translates greedily: on CTranslate2 with a processor, and on PyTorch with a GPU."""
+"""The teacher translates greedily: on CTranslate2 with a processor, and by `greedy.py` with a GPU."""
 
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import torch
 from sentencepiece import SentencePieceProcessor
 
-from encdec.engines.pytorch.devices import has_bfloat16, usable_cores
+from encdec.engines.pytorch.devices import usable_cores
 
 PREFIX, LONGEST, PIECES = "translate English to French: ", 64, "spiece.model"
 PAD, END = 0, 1
@@ -36,11 +37,6 @@ def read_ids(pieces: SentencePieceProcessor, lines: Iterable[str]) -> list[list[
     return list(pieces.encode([PREFIX + line for line in lines], add_eos=True))
 
 
-def padded(rows: Sequence[Sequence[int]], value: int, device: str) -> torch.Tensor:
-    longest = max(map(len, rows))
-    return torch.tensor([[*row, *[value] * (longest - len(row))] for row in rows], device=device)
-
-
 class OnProcessor:
     def __init__(self, folder: Path, pieces: SentencePieceProcessor) -> None:
         import ctranslate2
@@ -63,45 +59,28 @@ class OnProcessor:
         return [(self.pieces.piece_to_id(result.hypotheses[0]), result.scores[0]) for result in results]
 
 
-class OnPyTorch:
-    BATCH = 1024
-
-    def __init__(self, folder: Path, device: str) -> None:
-        from transformers import AutoModelForSeq2SeqLM
-
-        kind = torch.bfloat16 if has_bfloat16(device) else torch.float32
-        self.model, self.device = AutoModelForSeq2SeqLM.from_pretrained(folder).to(device, kind), device
-
-    def __call__(self, sources: Sequence[list[int]]) -> list[Written]:
-        order, written = sorted(range(len(sources)), key=lambda i: len(sources[i])), dict[int, Written]()
-        for at in range(0, len(order), self.BATCH):
-            rows = order[at : at + self.BATCH]
-            written.update(zip(rows, self._batch([sources[i] for i in rows]), strict=True))
-        return [written[i] for i in range(len(sources))]
-
-    def _batch(self, sources: Sequence[list[int]]) -> Iterator[Written]:
-        x, best = padded(sources, PAD, self.device), []
-
-        def note(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
-            """Every step's logits, which `generate` could keep, would take gigabytes."""
-            best.append(logits.log_softmax(-1).amax(-1))
-            return logits
-
-        out = self.model.generate(x, attention_mask=x != PAD, max_new_tokens=LONGEST, logits_processor=[note])
-        for ids, log_p in zip(out[:, 1:].tolist(), torch.stack(best, 1).tolist(), strict=True):
-            length = ids.index(END) if END in ids else len(ids)
-            yield ids[:length], sum(log_p[: length + 1]) / max(length, 1)
-
-
 class Teacher:
     def __init__(self, folder: Path, spelling: Spelling, device: str) -> None:
         self.spelling, self.pieces = spelling, SentencePieceProcessor(str(folder / PIECES))
-        self.engine = OnProcessor(folder, self.pieces) if device == "cpu" else OnPyTorch(folder, device)
+        self.engine: Callable[[Sequence[list[int]]], Sequence[Written | None]]
+        if device == "cpu":
+            self.engine, self.at_once = OnProcessor(folder, self.pieces), 1
+        else:
+            from .greedy import Greedy
 
-    def translate(self, lines: Sequence[str]) -> list[tuple[str, str, str]]:
-        """English, French and the French's mean log p, for each line that it finished and could spell."""
-        return [
-            (line, french, f"{score:.3f}")
-            for line, (ids, score) in zip(lines, self.engine(read_ids(self.pieces, lines)), strict=True)
-            if len(ids) < LONGEST and (french := self.spelling(self.pieces.decode(ids)))
-        ]
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan afresh for every shape
+            self.engine, self.at_once = Greedy(folder, device), 12  # so that each length has thousands
+
+    def translate(self, batches: Sequence[Sequence[str]]) -> Iterator[list[tuple[str, str, str]]]:
+        """Each batch's lines that it finished and could spell: English, French and the French's mean log p."""
+        for at in range(0, len(batches), self.at_once):
+            together = batches[at : at + self.at_once]
+            written = iter(self.engine(read_ids(self.pieces, chain.from_iterable(together))))
+            for lines in together:
+                yield [
+                    (line, french, f"{found[1]:.3f}")
+                    for line, found in zip(lines, written, strict=False)
+                    if found
+                    and len(found[0]) < LONGEST
+                    and (french := self.spelling(self.pieces.decode(found[0])))
+                ]

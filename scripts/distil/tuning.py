@@ -13,10 +13,10 @@ from encdec.store.disk import all_or_none
 from encdec.training.data.mix import bucket
 from encdec.training.data.shards import Example
 
-from .teacher import LONGEST, PAD, PIECES, padded, read_ids
+from .teacher import LONGEST, PAD, PIECES, read_ids
 from .work import read_rows
 
-EPOCHS, BATCH, RATE, WARM_UP = 2, 256, 3e-4, 30
+EPOCHS, BATCH_TOKENS, RATE, WARM_UP = 2, 12_000, 4e-4, 20
 UNSCORED = -100
 
 
@@ -52,7 +52,8 @@ def tune(
         pieces.encode([p[1] for p in pairs], add_eos=True),
     )
     examples: list[Example] = [e for e in zip(sources, targets, strict=True) if max(map(len, e)) <= LONGEST]
-    batches = [batch for epoch in range(EPOCHS) for batch in bucket(examples, Random(epoch), 0, BATCH)]
+    batches = [batch for epoch in range(EPOCHS) for batch in bucket(examples, Random(epoch), BATCH_TOKENS)]
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan afresh for every shape
     optimiser = torch.optim.AdamW(model.train().parameters(), RATE, (0.9, 0.98), weight_decay=0, fused=True)
     for step, batch in enumerate(batches):
         optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / WARM_UP, 1 - step / len(batches))
@@ -63,3 +64,8 @@ def tune(
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
+
+
+def padded(rows: Sequence[Sequence[int]], value: int, device: str) -> torch.Tensor:
+    longest = max(map(len, rows))
+    return torch.tensor([[*row, *[value] * (longest - len(row))] for row in rows], device=device)

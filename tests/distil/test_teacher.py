@@ -1,4 +1,4 @@
-"""Tuning a teacher and translating with it on PyTorch, as with a GPU, but here with a toy T5."""
+"""Tuning a teacher and translating with it as on a GPU, but here with a toy T5."""
 
 import pytest
 import sentencepiece
@@ -11,6 +11,9 @@ from .. import toy
 
 
 def test_a_tuned_teacher_translates_in_order_with_the_mean_log_p_of_what_it_wrote(tmp_path, monkeypatch):
+    pytest.importorskip("triton")
+    from scripts.distil import greedy
+
     pairs = toy.pairs()[::37][:6]
     with (tmp_path / teacher.PIECES).open("wb") as file:
         sentencepiece.SentencePieceTrainer.train(
@@ -25,15 +28,17 @@ def test_a_tuned_teacher_translates_in_order_with_the_mean_log_p_of_what_it_wrot
     model = T5ForConditionalGeneration(T5Config(vocab_size=len(pieces), decoder_start_token_id=0, **sizes))
     monkeypatch.setattr(tuning, "EPOCHS", 200)
     monkeypatch.setattr(tuning, "RATE", 1e-2)
-    for module in (teacher, tuning):
+    for module in (greedy, tuning):
         monkeypatch.setattr(module, "has_bfloat16", lambda device: False)
     tuning.tune(model, pieces, pairs, "cpu")
     model.save_pretrained(tmp_path)
 
-    monkeypatch.setattr(teacher.OnPyTorch, "BATCH", 4)
-    taught = teacher.Teacher(tmp_path, teacher.Spelling([]), "cpu:0").translate([s for s, _ in pairs])
-    assert [row[:2] for row in taught] == pairs
-    for source, target, score in taught:
+    monkeypatch.setattr(greedy, "TOKENS", 30)
+    lines = [source for source, _ in pairs]
+    batches = [lines[:4], ["Tom " * 50, *lines[4:]]]
+    first, second = teacher.Teacher(tmp_path, teacher.Spelling([]), "cpu:0").translate(batches)
+    assert len(first) == 4 and [row[:2] for row in first + second] == pairs
+    for source, target, score in first + second:
         x, y = teacher.read_ids(pieces, [source]), pieces.encode([target], add_eos=True)
         loss = model(input_ids=torch.tensor(x), labels=torch.tensor(y)).loss.item()
         assert float(score) == pytest.approx(-loss * len(y[0]) / (len(y[0]) - 1), abs=1e-3)

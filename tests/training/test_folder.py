@@ -5,7 +5,7 @@ import signal
 import pytest
 
 import encdec
-from encdec.training import loop
+from encdec.training import steps
 
 from .. import toy
 from .test_training import TINY, state_of
@@ -25,13 +25,13 @@ def run(command, tmp_path):
 
 
 def test_overwriting_replaces_the_folder_whole_or_not_at_all(command, run, toy_file, tmp_path, monkeypatch):
-    out, take_step = tmp_path / "m", loop.take_step
+    out, take_step = tmp_path / "m", steps.take_step
     assert command("map", "--out", out, "--model", out, "--overwrite").status == 0
     (out / "notes.txt").write_text("Mine")
     before, again = files(out), ("train", toy_file, "--out", out, *TINY, "--max-steps", 9)
     with monkeypatch.context() as patch:
         patch.setattr(
-            loop, "take_step", lambda *given: signal.raise_signal(signal.SIGINT) or take_step(*given)
+            steps, "take_step", lambda *given: signal.raise_signal(signal.SIGINT) or take_step(*given)
         )
         assert command(*again, "--overwrite").status == 130
     assert files(out) == before and state_of(out).position.step == 4

@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 
 import encdec
-from encdec.training import loop, team
+from encdec.training import steps, team
 from encdec.training.data.mix import Mix, Part, bucket
 from encdec.training.schedule import Budget
 from encdec.training.state import State
@@ -91,15 +91,15 @@ def test_a_stopped_run_resumes_to_the_same_weights(command, toy_file, tmp_path, 
 def stopped(command, toy_file, tmp_path, monkeypatch):
     """A run of 12 steps that measures dev only at its end, stopped after 7. Gives its command."""
     (recipe := tmp_path / "once.toml").write_text('preset = "tiny"\nmeasurements = 1\nmax_steps = 12\n')
-    run, take_step, steps = ("train", toy_file, "--recipe", recipe, "--no-map"), loop.take_step, []
+    run, take_step, taken = ("train", toy_file, "--recipe", recipe, "--no-map"), steps.take_step, []
 
     def interrupt_the_seventh(*arguments):
-        steps.append(arguments)
-        if len(steps) == 7:
+        taken.append(arguments)
+        if len(taken) == 7:
             signal.raise_signal(signal.SIGINT)
         return take_step(*arguments)
 
-    monkeypatch.setattr(loop, "take_step", interrupt_the_seventh)
+    monkeypatch.setattr(steps, "take_step", interrupt_the_seventh)
     command(*run, "--out", tmp_path / "broken")
     assert state_of(tmp_path / "broken").position.step == 7
     assert command(*run, "--out", tmp_path / "whole").status == 0

@@ -1,6 +1,6 @@
 """Sequences of token ids, laid out for a recurrent network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,11 @@ class Batch(NamedTuple):
         last = ends[np.argsort(rows[ends])]
         a, b, c, d = (torch.from_numpy(x).to(device) for x in (flat[place], previous, rows, last))
         return cls(a, b, c, running.sum(axis=1).tolist(), d)
+
+    def each(self, project: Callable[[Tensor], Sequence[Tensor]], tokens: Tensor) -> Sequence[Tensor]:
+        """`project(tokens)`, computed once per distinct token."""
+        distinct, where = tokens.unique(return_inverse=True)
+        return [x.index_select(0, where) for x in project(distinct)]
 
     def places(self) -> Tensor:
         """Where each sequence's tokens are, (B, longest), with −1 past its end."""

@@ -23,8 +23,7 @@ def _first(x: Tensor, n: int) -> Tensor:
 
 class Encoder(cho.Encoder, nn.Module):
     def steps(self, source: Batch) -> Iterator[Step]:
-        distinct, where = source.tokens.unique(return_inverse=True)  # W e(x) once per distinct token
-        from_input = self.project(distinct)[0].index_select(0, where)
+        (from_input,) = source.each(self.project, source.tokens)
         cell = self.cell()
         h = from_input.new_zeros(source.sizes[0], self.size)
         for x in from_input.split(source.sizes):
@@ -42,14 +41,9 @@ class Encoder(cho.Encoder, nn.Module):
 
 
 class Decoder(cho.Decoder, nn.Module):
-    def inputs(self, target: Batch) -> list[Tensor]:
-        """`project` of the token before each of the target's, computed once per distinct token."""
-        distinct, where = target.previous.unique(return_inverse=True)
-        return [x.index_select(0, where) for x in self.project(distinct)]
-
     def forward(self, c: Tensor, target: Batch) -> tuple[Tensor, list[Step]]:
         """Replay given targets: s_t for each of their tokens, (N, M), and every step."""
-        from_input, from_previous = self.inputs(target)
+        from_input, from_previous = target.each(self.project, target.previous)
         c = self.dropout(c)
         longest_first = c.index_select(0, target.rows[: len(c)])
         h, from_context = self.start(longest_first), self.C(longest_first)
@@ -119,9 +113,12 @@ class Attending(EncoderDecoder):
     def write(self, hidden: Tensor, source: Batch, target: Batch) -> tuple[Tensor, list[Step]]:
         decoder, longest_first = self.decoder, target.rows[: len(source.last)]
         places = source.places()[longest_first]
-        memory = decoder.remember(hidden[places], places < 0)
-        h = decoder.start(decoder.dropout(self.encoder.summarise(hidden[source.last[longest_first]])))
-        from_input, from_previous = decoder.inputs(target)
+        read = hidden.index_select(0, places.flatten() % len(hidden)).unflatten(0, places.shape)
+        memory = decoder.remember(read, places < 0)
+        h = decoder.start(
+            decoder.dropout(self.encoder.summarise(hidden.index_select(0, source.last[longest_first])))
+        )
+        from_input, from_previous = target.each(decoder.project, target.previous)
         cell, C, steps, contexts = decoder.cell(), reused(decoder.C), [], []
         for x in from_input.split(target.sizes):
             h, memory = h[: len(x)], attention.Memory(*(part[: len(x)] for part in memory))

@@ -1,0 +1,53 @@
+"""Where a run's batches come from. The loop asks for one step at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from encdec.training import schedule
+from encdec.training.data.mix import Mix, epoch_batches
+from encdec.training.data.shards import Example
+from encdec.training.state import State
+from encdec.training.step import Objective, take_step
+from encdec.training.team import Team
+
+
+class Steps(Protocol):
+    sample: Sequence[Example]  # some training pairs, to check the weights on
+
+    def take(self) -> tuple[float, int]:
+        """Update the weights on the next batch. Returns its loss per token, and its target tokens."""
+
+
+class Epochs:
+    """Every pair in turn, in batches of similar length."""
+
+    def __init__(self, state: State, mix: Mix, team: Team) -> None:
+        self.state, self.team, self.batches = state, team, _batches(state, mix)
+        self.own = Objective(state.checkpoint.model)
+        self.objective = team.share(self.own)
+        self.sample: Sequence[Example] = []
+
+    def take(self) -> tuple[float, int]:
+        state, team, recipe = self.state, self.team, self.state.recipe
+        batch = self.sample = next(self.batches)
+        smoothing = 0.0 if state.position.finishing else recipe.label_smoothing
+        self.own.pieces = None if state.position.finishing else recipe.softmax_pieces
+        loss = take_step(
+            self.objective.train(), state.optimiser, batch, recipe, smoothing, team.rank, team.size
+        )
+        return loss, sum(len(target) for _, target in batch)
+
+
+def _batches(state: State, mix: Mix) -> Iterator[list[Example]]:
+    """Batches from the state's position onwards, keeping that position up to date."""
+    position, saved = state.position, state.checkpoint
+    epoch: list[list[Example]] = []
+    while True:
+        finishing = schedule.finishing(state.recipe, state.budget.used(position))
+        if finishing != position.finishing or (epoch and position.batch >= len(epoch)):
+            position.epoch, position.batch, position.finishing, epoch = position.epoch + 1, 0, finishing, []
+        if not epoch:
+            epoch = epoch_batches(mix, state.recipe, saved.source, saved.target, position.epoch, finishing)
+            continue
+        position.batch += 1
+        yield epoch[position.batch - 1]
