@@ -16,7 +16,7 @@ from encdec.training.data.shards import Example
 from .teacher import LONGEST, PAD, PIECES, read_ids
 from .work import read_rows
 
-EPOCHS, BATCH_TOKENS, RATE, WARM_UP = 2, 12_000, 4e-4, 20
+EPOCHS, BATCH_TOKENS, RATE, WARM_UP = 2, 10_000, 4e-4, 20
 UNSCORED = -100
 
 
