@@ -61,30 +61,35 @@
     let [camera, mode, turn] = [WHOLE, "pan", 0];
     root.classList.add("map");
 
+    const cleared = (sheet) => {
+      const [{ width, height }, scale] = [view, devicePixelRatio];
+      const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
+      if (sheet.width !== size.width || sheet.height !== size.height) Object.assign(sheet, size);
+      const context = sheet.getContext("2d");
+      context.setTransform(scale, 0, 0, scale, 0, 0);
+      context.clearRect(0, 0, width, height);
+      return encdec.mapPaint.canvasBrush(context, colour);
+    };
+    const paintAbove = () => {
+      if (!picture || !view) return;
+      const brush = cleared(canvas);
+      encdec.mapPaint.paintMarks(brush, view, picture);
+      if (lasso) brush.path((pen) => lasso.forEach((at, i) => pen[i ? "lineTo" : "moveTo"](...at)), { stroke: "var(--ed-ink)", dash: [4, 3] });
+      pointToStar();
+    };
     const render = (moving) => {
       const [width, height, scale] = [root.clientWidth, root.clientHeight, devicePixelRatio];
       if (!picture || !width) return;
-      const cleared = (sheet) => {
-        const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
-        if (sheet.width !== size.width || sheet.height !== size.height) Object.assign(sheet, size);
-        const context = sheet.getContext("2d");
-        context.setTransform(scale, 0, 0, scale, 0, 0);
-        context.clearRect(0, 0, width, height);
-        return encdec.mapPaint.canvasBrush(context, colour);
-      };
       view = viewOf(figure.frame, camera, width, height);
       picture.labels = label(view, viewOf(figure.frame, WHOLE, width, height), picture, [picture.cloud.x, figure.lit, `${figure.frame}`], Boolean(moving));
       const stride = moving ? Math.ceil((picture.cloud.x.length + (picture.under?.x.length || 0)) / MOST_MOVING) : 1;
       const from = [picture.cloud, picture.under, picture.style, `${figure.frame}`, camera.u, camera.v, camera.zoom, width, height, scale, stride];
       if (from.some((value, i) => value !== painted[i])) encdec.mapPaint.paintPoints(cleared(ground), view, picture, stride);
       painted = from;
-      const brush = cleared(canvas);
-      encdec.mapPaint.paintMarks(brush, view, picture);
-      if (lasso) brush.path((pen) => lasso.forEach((at, i) => pen[i ? "lineTo" : "moveTo"](...at)), { stroke: "var(--ed-ink)", dash: [4, 3] });
+      paintAbove();
       // While the whole map is in sight there is nothing to pan, so a finger may scroll the page.
       canvas.style.touchAction = camera.zoom > 1 || mode === "lasso" ? "none" : "pan-y";
       root.shown = { view, lasso, moving, ...picture };
-      pointToStar();
     };
     const moved = () => {
       tip.hidden = true;
@@ -273,7 +278,7 @@
         if (!fresh && `${next.focus}` !== `${before.focus}`) flyTo(next.focus ? fitting(next.focus) : WHOLE);
         else if (!fresh && star && was && `${was}` !== `${star.points[0]}`) {
           const [to] = star.points;
-          glide((share) => ((star.points = [share < 1 ? was.map((from, k) => from + (to[k] - from) * share) : to]), moved()));
+          glide((share) => ((star.points = [share < 1 ? was.map((from, k) => from + (to[k] - from) * share) : to]), paintAbove()));
         }
       },
       tool(name) {

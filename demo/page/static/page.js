@@ -122,7 +122,7 @@
         root.dataset.state = "failed";
         return tell([answer.fault], "error", true);
       }
-      const first = shown.link === undefined;
+      const [first, moved] = [shown.link === undefined, shown.settings?.tab !== answer.settings.tab];
       const hold = holdPicture(!first && changes.length && changes.every((change) => `${Object.keys(change)}` === "prefix"));
       noteDeparture(answer);
       keepAddress(answer, push && !first);
@@ -135,7 +135,7 @@
       if (answer.faults.length) tell(answer.faults);
       const parts = { "ed-answer": answer.answer, "ed-pieces": answer.pieces, "ed-view": answer.html };
       const drawing = panel.draw({ parts, widgets: answer.widgets, reveal: !(first && embedded) });
-      centre(root.querySelector('.navigation .pills [aria-pressed="true"]'));
+      if (moved) centre(root.querySelector('.navigation .pills [aria-pressed="true"]'));
       hold();
       await drawing;
       if (mine !== turn) return;
