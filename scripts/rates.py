@@ -2,7 +2,8 @@
 
 Run: python -m scripts.rates DATA_FOLDER
 
-Each trial is the model's recipe cut short. The rate is halved or doubled until the best has a worse one on each side.
+Each trial is the model's recipe cut short, on the ready translations, so that it needs no teacher.
+The rate is halved or doubled until the best has a worse one on each side.
 """
 
 import sys
@@ -76,7 +77,8 @@ def main(data: str) -> None:
     read = {name: read_recipe(ROOT / "recipes" / f"{name}.toml") for name in NAMES}
     unpack(Path(data), inputs := ROOT / "runs" / "inputs")
     lessons = Lessons(Path(data), inputs, *read[NAMES[0]])
-    mix = lessons.mix([], *lessons.vocabularies(), ROOT / "runs" / "rates")
+    taught = {"real": lessons.ready, "varied": [], "ready": []}
+    mix = lessons.mix(taught, *lessons.vocabularies(), ROOT / "runs" / "rates")
     write_block("rates", search(mix, {name: recipe for name, (recipe, _) in read.items()}))
 
 

@@ -2,8 +2,7 @@
 
 import triton
 import triton.language as tl
-
-Block = tl.tensor  # a pointer or a number, as a kernel sees it
+from triton.language import tensor as Block  # a pointer or a number, as a kernel sees it
 
 
 @triton.jit

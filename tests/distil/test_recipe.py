@@ -160,7 +160,9 @@ def stage(tmp_path, asked, monkeypatch):
     def run(recipe, name="kept"):
         (tmp_path / "recipe.toml").write_text(recipe)
         minutes = None if "max_steps" in recipe else 0.001
-        stages.run_stage(tmp_path / "recipe.toml", tmp_path, tmp_path / "work", tmp_path / name, minutes, "cpu")
+        stages.run_stage(
+            tmp_path / "recipe.toml", tmp_path, tmp_path / "work", tmp_path / name, minutes, "cpu"
+        )
         return tmp_path / name
 
     return run
