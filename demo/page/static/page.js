@@ -38,6 +38,7 @@
     let waiting; // resolves when the page is up to date
     let errands = Promise.resolve();
     let polling;
+    let dimming; // a quick answer is not worth it
     let turn = 0;
     const lastView = new Map();
 
@@ -67,6 +68,7 @@
     const markDraft = () => root.classList.toggle("drafting", "text" in panel.edits() && box.value !== shown.settings?.text);
 
     const keepAddress = ({ link, unlinked }, push) => {
+      takeStep();
       const next = new URLSearchParams(link);
       // Gradio's and the host's own parameters, such as a private Space's token, stay in the address alone.
       for (const [key, value] of address()) if (key.startsWith("__") || key === "embed") next.set(key, value);
@@ -78,12 +80,16 @@
       }
     };
 
-    // An action has its step in the history at once, so that Back undoes it whether or not it is ever answered.
+    // An action has its step in the history as soon as its request has left, so that Back undoes it even if it is never answered.
+    let step;
+    const takeStep = () => (step &&= history.pushState({ ...history.state, pending: step }, ""));
     const addStep = (made) => {
+      takeStep();
       const open = (change) => Object.entries(change).filter(([key]) => !(key in (shown.private ?? {})));
       const now = Object.assign({}, settings, ...changes);
       if (embedded || open(made).every(([key, value]) => `${value}` === `${now[key]}`)) return;
-      history.pushState({ ...history.state, pending: [...changes, made].map((change) => Object.fromEntries(open(change))) }, "");
+      step = [...changes, made].map((change) => Object.fromEntries(open(change)));
+      setTimeout(takeStep);
     };
 
     // An embedded page has no tabs, so it offers the way back from a view that a click has led to.
@@ -111,6 +117,7 @@
       clearTimeout(polling);
       waiting ??= Promise.withResolvers();
       if (!quiet) root.dataset.state = "pending";
+      if (!quiet) dimming ??= setTimeout(() => root.classList.add("late"), 150);
       part("view").ariaBusy = !quiet;
       let slow = false;
       const timer = setTimeout(() => mine === turn && (slow = slowly) && tell([slowly], "", true), PATIENCE);
@@ -139,7 +146,8 @@
       hold();
       await drawing;
       if (mine !== turn) return;
-      root.classList.remove("outdated");
+      dimming = clearTimeout(dimming);
+      root.classList.remove("outdated", "late");
       restoreDrafts();
       markDraft();
       Object.assign(root.dataset, { state: "drawn", serial: turn });

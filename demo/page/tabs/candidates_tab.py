@@ -1,6 +1,7 @@
 """The Candidates tab: the ranked list, the search tree, typed translations and samples."""
 
 import math
+from functools import cache, partial
 from html import escape
 
 from markupsafe import Markup
@@ -36,28 +37,22 @@ UNTEMPERED = "The probabilities are the model's own, before the temperature and 
 
 
 def _alternative(node: Node, taken: bool) -> Markup:
-    # Written out rather than built from tags, since a list has hundreds of these.
+    # Written out, and tersely, since a list has hundreds of these.
+    name, share = "b" if taken else "i", f"{math.exp(node.token_log_prob):.1%}"
     return Markup(
-        f'<div class="alternative{" taken" * taken}"><span>{escape(label(node.token))}</span>'
-        f'<span class="bar"><i style="width:{math.exp(node.token_log_prob):.1%}"></i></span>'
-        f"<span>{escape(percent(node.token_log_prob))}</span></div>"
+        f"<p class=alternative style=--p:{share}><{name}>{escape(label(node.token))}</{name}>"
+        f"<{name}>{escape(percent(node.token_log_prob))}</{name}>"
     )
 
 
-def _alternatives(
-    hypothesis: Hypothesis, children: dict[tuple[int, ...], list[Node]], forced: int
-) -> list[Markup]:
-    tips = []
-    for step, taken in enumerate(hypothesis.token_ids):
-        rows = (
-            _alternative(node, node.token_ids[-1] == taken)
-            for place, node in enumerate(children[hypothesis.token_ids[:step]])
-            if place < 5 or node.token_ids[-1] == taken
-        )
-        tips.append(
-            join([div("note", "You forced this token" if step < forced else "Most probable here"), *rows])
-        )
-    return tips
+def _alternatives(children: dict[tuple[int, ...], list[Node]], forced: int, ids: tuple[int, ...]) -> Markup:
+    """For the last of `ids`."""
+    rows = (
+        _alternative(node, node.token_ids == ids)
+        for place, node in enumerate(children[ids[:-1]])
+        if place < 5 or node.token_ids == ids
+    )
+    return join([div("note", "You forced this token" if len(ids) <= forced else "Most probable here"), *rows])
 
 
 def ranked_list(scene: Scene) -> Markup:
@@ -65,6 +60,7 @@ def ranked_list(scene: Scene) -> Markup:
     children: dict[tuple[int, ...], list[Node]] = {}
     for node in scene.tree.nodes:
         children.setdefault(node.token_ids[:-1], []).append(node)
+    tip = cache(partial(_alternatives, children, len(scene["prefix"])))  # candidates share their starts
     detailed = scene["numbers"] == "all"
     columns = ("Probability", "Normalised score", "Share of this list")[: 3 if detailed else 1]
     rows = [
@@ -72,7 +68,7 @@ def ranked_list(scene: Scene) -> Markup:
     ]
     for rank, (hypothesis, share) in enumerate(zip(result.hypotheses, result.shares, strict=True)):
         chosen, choose = rank == scene.rank, sets(candidate=rank)
-        tips = _alternatives(hypothesis, children, len(scene["prefix"]))
+        tips = [tip(hypothesis.token_ids[: step + 1]) for step in range(len(hypothesis.token_ids))]
         rows.append(
             div(
                 "candidate chosen" if chosen else "candidate",
