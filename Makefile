@@ -35,7 +35,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 DISTIL = $(BIN)/python -m scripts.distil $(DATA) $(ARGS)
 
 # Train the bundled model into stages/, from where it stands to its end. Run it again to resume.
-model: TORCH_INDEX := $(if $(shell command -v nvidia-smi),https://pypi.org/simple,$(TORCH_INDEX))
+model trio: TORCH_INDEX := $(if $(shell command -v nvidia-smi),https://pypi.org/simple,$(TORCH_INDEX))
 model: .venv/.teacher
 	$(DISTIL)
 
@@ -43,7 +43,7 @@ model: .venv/.teacher
 stage: .venv/.teacher
 	$(DISTIL) --stages 1
 
-# The three models of the Compare tab.
+# The three models of the Compare tab. Their teacher needs a GPU.
 trio: .venv/.teacher
 	for name in ungated small attention; do $(DISTIL) --recipe recipes/en-fr-$$name.toml || exit; done
 

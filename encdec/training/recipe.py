@@ -48,7 +48,7 @@ _RANGES: dict[str, tuple[float, float]] = {
 @dataclass(frozen=True)
 class Recipe:
     model: ModelConfig
-    optimiser: Literal["adamw", "adadelta", "muon"] = "adamw"
+    optimiser: Literal["adamw", "adadelta"] = "adamw"
     learning_rate: float = 2e-3
     source_embedding_rate: float = 1.0  # times the learning rate
     weight_decay: float = 0.0
@@ -81,13 +81,13 @@ class Recipe:
                 object.__setattr__(self, name, check(name, value, low, high))  # type: ignore[arg-type]
         if not 0 <= self.finish <= self.cooldown <= 1:
             raise InputError("A recipe needs 0 ≤ finish ≤ cooldown ≤ 1.")
-        if self.optimiser not in ("adamw", "adadelta", "muon") or self.precision not in (
+        if self.optimiser not in ("adamw", "adadelta") or self.precision not in (
             "float32",
             "float16",
             "int8",
         ):
             raise InputError(
-                "A recipe's optimiser is adamw, adadelta or muon; its precision float32, float16 or int8."
+                "A recipe's optimiser is adamw or adadelta; its precision float32, float16 or int8."
             )
 
 

@@ -15,7 +15,7 @@ from encdec.engines.pytorch.devices import has_bfloat16
 from . import kernels
 from .teacher import END, LONGEST, Written
 
-TOKENS = 128_000  # of source in a batch, for which t5-base takes about 17 GB
+TOKENS = 128_000  # of source in a batch, for which t5-base takes about 15 GB
 LONGEST_SOURCE = 44  # with the prefix. A longer one's French would be too long to train on.
 PLACES = 128  # in the tables of position biases, as the kernel expects
 

@@ -12,6 +12,7 @@ import pytest
 
 import encdec
 from encdec import InputError
+from encdec.comparison import TRIO
 from encdec.engines.pytorch import checkpoint
 from encdec.kinds import cases
 from encdec.store.records import training_rounds
@@ -202,16 +203,18 @@ def test_models_from_scratch_are_one_stage_each_and_meet_the_same_batches(stage,
     assert not t.config.gated and t.source_tokenizer.model == encdec.load(gated).source_tokenizer.model
 
 
-def test_the_kept_stage_was_trained_by_the_committed_recipe():
-    record = stages.stages_of(ROOT / "stages" / "en-fr")[-1]
-    recipe, table = read_recipe(ROOT / "recipes" / "en-fr.toml")
-    of_the_stage = {"model", "minutes", "seed", "cooldown", "finish", "mixed_precision"}
-    settings = {key: value for key, value in asdict(recipe).items() if key not in of_the_stage}
+@pytest.mark.parametrize("name", ["en-fr-gpu", *TRIO.values()])
+def test_a_kept_model_was_trained_by_the_committed_recipe(name):
+    (record,) = stages.stages_of(ROOT / "stages" / name)
+    recipe, table = read_recipe(ROOT / "recipes" / f"{name}.toml")
+    of_the_run = {"model", "minutes", "max_steps", "seed"}
+    settings = {key: value for key, value in asdict(recipe).items() if key not in of_the_run}
     assert settings == {key: record["recipe"][key] for key in settings}
+    assert record["steps"] == pytest.approx(recipe.max_steps, rel=1e-3)
     assert (record["stage"]["batches"], record["stage"]["floor"]) == (table["batches"], table["floor"])
 
 
-def test_the_gpu_recipe_is_a_billion_tokens_from_scratch_for_the_same_network():
+def test_the_gpu_recipe_is_one_stage_from_scratch_for_the_same_network():
     (cpu, usual), (gpu, table) = (read_recipe(ROOT / "recipes" / f"en-fr{n}.toml") for n in ("", "-gpu"))
     assert gpu.model == cpu.model and gpu.max_steps and not table["start"]
     assert table["weights"].keys() == usual["weights"].keys()

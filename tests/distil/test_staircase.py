@@ -27,7 +27,6 @@ EXAMPLES = [
 RECIPE = replace(
     PRESETS["tiny"],
     model=replace(PRESETS["tiny"].model, languages=("en", "fr")),
-    optimiser="muon",
     batch_pairs=32,
     max_steps=150,
     measurements=1,

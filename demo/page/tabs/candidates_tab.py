@@ -6,7 +6,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from encdec import Hypothesis, InputError, Node
+from encdec import InputError, Node
 from encdec.base.config import MAX_OUTPUT_TOKENS
 from encdec.candidates import Verdict, count_samples, rank_translations
 from encdec.export import Table
