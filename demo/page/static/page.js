@@ -194,7 +194,6 @@
       tell([]);
       if ("text" in set) box.value = set.text;
       if (set.tab) selectTab(set.tab);
-      markDraft();
       if (any || !isErrand) refresh({ push: !(live && dragging) });
       dragging = Boolean(live && !message.set); // letting go sets the value
       await (isErrand ? errand(message) : waiting.promise);
