@@ -25,6 +25,7 @@ FORMAT_2 = ROOT / "tests" / "fixtures" / "format-2"  # likewise, by commit d2bfd
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+os.environ["TRITON_INTERPRET"] = "1"  # the kernels for a GPU then run on the processor
 # One thread, here and in child processes: weights compare exactly, and nothing spins while Chromium has a core.
 os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
 

@@ -40,10 +40,11 @@ def test_so_do_its_recipes_which_give_each_twenty_million_tokens():
     alike = []
     for architecture, name in TRIO.items():
         recipe, table = read_recipe(ROOT / "recipes" / f"{name}.toml")
-        assert recipe.model.architecture == architecture and recipe.max_steps * recipe.batch_tokens >= 20e6
-        alike.append(
-            (replace(recipe, learning_rate=0, model=replace(recipe.model, architecture="cho")), table)
-        )
+        assert recipe.model.architecture == architecture
+        (record,) = training_rounds(ROOT / "stages" / name)
+        assert record["tokens"] >= 20e6
+        recipe = replace(recipe, learning_rate=0, model=replace(recipe.model, architecture="cho"))
+        alike.append((recipe, table, record["data"], record["tokens"]))
     assert alike[0] == alike[1] == alike[2]
 
 
