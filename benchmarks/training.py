@@ -18,9 +18,8 @@ from encdec.engines.pytorch.networks import build
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import bucket, encode
 from encdec.training.data.shards import Example
-from encdec.training.optimisers import make_optimiser
 from encdec.training.recipe import PRESETS
-from encdec.training.step import Objective, keep_freed_memory, take_step
+from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 
 from .report import Rows, seconds, target
 

@@ -19,9 +19,8 @@ from encdec.evaluation import calibration
 from encdec.training import schedule, start
 from encdec.training.data.mix import Mix, epoch_batches
 from encdec.training.data.shards import Example
-from encdec.training.optimisers import make_optimiser
 from encdec.training.recipe import Recipe, read_recipe
-from encdec.training.step import Objective, keep_freed_memory, take_step
+from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 
 from .distil.lessons import Lessons
 from .distil.work import unpack

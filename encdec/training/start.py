@@ -20,10 +20,10 @@ from encdec.training import schedule
 from encdec.training.data.augment import Augmenter
 from encdec.training.data.mix import Mix, Report, encode
 from encdec.training.data.split import FORMAT_2_RULES, RULES, Rules
-from encdec.training.optimisers import make_optimiser
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
+from encdec.training.step import make_optimiser
 
 T = TypeVar("T")
 SURVEYED = 200_000  # pairs; the lengths in larger shards are estimated from so many

@@ -18,9 +18,9 @@ from encdec.engines.pytorch.networks import build
 from encdec.model.tokenizer import tokenizers
 from encdec.store.disk import write_files
 from encdec.store.model_files import config_from_json
-from encdec.training.optimisers import make_optimiser
 from encdec.training.recipe import Augmentation, Recipe
 from encdec.training.schedule import Budget, Position
+from encdec.training.step import make_optimiser
 
 FORMAT_VERSION = 3  # earlier ones lack the fields that a model's config lacked then
 FOLDER = "state"

@@ -5,6 +5,7 @@ import math
 import platform
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -14,6 +15,8 @@ from encdec.engines.pytorch.batch import Batch
 from encdec.engines.pytorch.networks import EncoderDecoder
 from encdec.training.data.shards import Example
 from encdec.training.recipe import Recipe
+
+SOURCE_TABLE = "encoder.embedding.weight"
 
 
 class _CrossEntropy(torch.autograd.Function):
@@ -67,6 +70,19 @@ def _sample_pieces(tokens: Tensor, count: int, vocabulary: int) -> tuple[Tensor,
     lift = torch.zeros(len(present) + len(drawn), device=tokens.device)
     lift[len(present) :] = math.log(len(absent) / len(drawn)) if len(drawn) else 0.0
     return torch.cat([present, drawn]), lift, places
+
+
+def make_optimiser(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
+    """Each group's `factor` multiplies the scheduled rate. Weights keep their order, as saved state has it."""
+    groups = [
+        {"params": [w for _, w in weights], "factor": recipe.source_embedding_rate if apart else 1.0}
+        for apart, weights in groupby(model.named_parameters(), lambda named: named[0].endswith(SOURCE_TABLE))
+    ]
+    if recipe.optimiser == "adadelta":
+        return torch.optim.Adadelta(groups, recipe.learning_rate, rho=0.95, eps=1e-6)
+    return torch.optim.AdamW(
+        groups, recipe.learning_rate, (0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
+    )
 
 
 def take_step(

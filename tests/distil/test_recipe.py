@@ -214,7 +214,9 @@ def test_a_kept_model_was_trained_by_the_committed_recipe(name):
     assert (record["stage"]["batches"], record["stage"]["floor"]) == (table["batches"], table["floor"])
 
 
-def test_the_gpu_recipe_is_one_stage_from_scratch_for_the_same_network():
+def test_the_gpu_recipe_is_a_billion_tokens_from_scratch_for_the_same_network():
     (cpu, usual), (gpu, table) = (read_recipe(ROOT / "recipes" / f"en-fr{n}.toml") for n in ("", "-gpu"))
-    assert gpu.model == cpu.model and gpu.max_steps and not table["start"]
+    assert gpu.model == cpu.model and not table["start"]
+    (record,) = stages.stages_of(ROOT / "stages" / "en-fr-gpu")
+    assert gpu.max_steps * record["tokens"] / record["steps"] >= 1e9
     assert table["weights"].keys() == usual["weights"].keys()
