@@ -121,6 +121,13 @@ def test_zoom_is_kept_and_a_button_points_to_a_lost_star(visit, shipped):
     cue.click()
     cue.wait_for(state="hidden")
     assert visitor.on_map("map", "view.holds(...marks.at(-1).points[0])")
+    at_once = "document.addEventListener('encdec:drawn', () => document.querySelector('.map-cue').click())"
+    visitor.page.evaluate(at_once)  # while the star is on its way
+    far = int(fixed.points[:, 0].argmin())
+    visitor.type(fixed.phrases[far])
+    visitor.page.wait_for_function(
+        "([x, y]) => document.querySelector('.map').shown.view.holds(x, y)", arg=fixed.points[far].tolist()
+    )
     assert len(visitor.download("metadata.tsv").read_text("utf-8").splitlines()) == len(fixed) + 1
     assert "probability of negation" in "".join(
         ElementTree.parse(visitor.download("map", "svg")).getroot().itertext()

@@ -147,7 +147,10 @@
       cue.textContent = `${"→↘↓↙←↖↑↗".at(Math.round((4 * angle) / Math.PI))} ${lost.cue}`;
       const [across, down] = [clamp(x / view.width, 0, 1), clamp(y / view.height, 0, 1)].map((share) => 100 * share);
       Object.assign(cue.style, { left: `${across}%`, top: `${down}%`, translate: `${-across}% ${-down}%` });
-      cue.onclick = () => flyTo({ ...view.share(...lost.points[0]), zoom: camera.zoom });
+      cue.onclick = () => {
+        gliding?.(1); // the star may still be on its way
+        flyTo({ ...view.share(...lost.points[0]), zoom: camera.zoom });
+      };
     };
 
     const nearest = (xs, ys, members, x, y, reach) => {
