@@ -100,6 +100,7 @@ def test_one_back_undoes_one_action(visit):
     visitor = visit(tab="candidates", text=FIRST)
     release = held(visitor)
     enter(visitor, SECOND)
+    visitor.page.wait_for_function("history.state.pending")  # the request has left
     visitor.page.go_back()
     release()
     assert visitor.box.input_value() == link(visitor)["text"] == FIRST
