@@ -20,7 +20,7 @@ def _column(name: str, data: Path) -> dict[str, str]:
     return {
         "Name": f"`{name}`",
         "Weights": f"{translator.network.weight_count / 1e6:.1f}M",
-        "Target tokens of training": f"{tokens / 1e6:.1f}M",
+        "Target tokens of training": f"{tokens / 1e6:,.0f}M",
         f"BLEU, all {test['sources']:,} sentences": f"**{test['bleu']:.1f}**",
         **{
             f"{b['words']} words ({b['sources']:,})": "{:.1f} ({:.0f}–{:.0f})".format(

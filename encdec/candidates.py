@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Literal, NamedTuple
 
 from encdec.base.config import MAX_CHARACTERS
@@ -48,8 +47,8 @@ def why_not(translator: Translator, tree: SearchTree, target: str) -> Verdict:
     candidates = tree.translation.hypotheses
     text = normalise(check_phrase(target, "The translation"))
     spellings = dict.fromkeys([text, *(_SPACED_MARK.sub(space + r"\1", text) for space in ("", " "))])
-    for spelling, (rank, candidate) in product(spellings, enumerate(candidates, 1)):
-        if candidate.text == spelling and candidate.finished:
+    for rank, candidate in enumerate(candidates, 1):
+        if candidate.text in spellings and candidate.finished:
             return Verdict(candidate, rank, "candidate", None, None, ())
     source, fitting = tree.translation.source, (s for s in spellings if len(s) <= MAX_CHARACTERS)
     replays = [translator.replay(source, s, tree.length_penalty, tree.intervention) for s in fitting]

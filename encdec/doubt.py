@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
-
-import numpy as np
 
 from encdec.base.config import MAX_CHARACTERS
 from encdec.base.errors import InputError
@@ -18,27 +17,9 @@ from encdec.store.records import DOUBT, read_record, write_record
 from encdec.translator import Translator
 
 POOR = 50  # a translation counts as poor if its chrF against the references is lower
-SURE = 0.6  # the fitted chance of being poor from which it is flagged
-CEILING = math.log(0.1)  # nothing likelier is flagged: a lone word often has several good translations
-FEWEST = 50  # poor and other translations that a fit needs
-FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Rule:
-    """Flags a log-probability under `base + per_token × tokens`. The defaults are for a model with no fit."""
-
-    base: float = -2.5
-    per_token: float = -0.3
-    # Counts of the sentences that it was set on. Each was judged by a fit that had not seen it.
-    sentences: int = 0
-    poor: int = 0
-    flagged: int = 0
-    right: int = 0  # flagged and poor
-    marks: bool = False  # also warn of a lost or repeated word, which on those sentences was a good sign
-
-    def flags(self, hypothesis: Hypothesis) -> bool:
-        return hypothesis.log_prob < min(self.base + self.per_token * len(hypothesis.tokens), CEILING)
+ALARMS = 0.1  # the share of exact translations that lie under the limit
+CEILING = math.log(0.2)  # nothing likelier is flagged: a short phrase often has several good translations
+FEWEST = 50  # translations of each kind that a fit needs
 
 
 class Judged(NamedTuple):
@@ -48,17 +29,41 @@ class Judged(NamedTuple):
     exact: bool = False  # it equals a reference
 
 
+@dataclass(frozen=True)
+class Rule:
+    """Flags a log-probability under `base + per_token × tokens`. The defaults are for a model with no fit."""
+
+    base: float = -2.5
+    per_token: float = -0.3
+    # Counts of the sentences that it was set on.
+    sentences: int = 0
+    poor: int = 0
+    flagged: int = 0
+    right: int = 0  # flagged and poor
+    marks: bool = False  # also warn of a lost or repeated word, which on those sentences was a good sign
+
+    def flags(self, hypothesis: Hypothesis) -> bool:
+        return hypothesis.log_prob < min(self.base + self.per_token * len(hypothesis.tokens), CEILING)
+
+    def warns(self, one: Judged) -> bool:
+        return self.flags(one.best) or (self.marks and one.marked)
+
+
 def doubt(translator: Translator, result: Translation) -> str:
     """Plain words to show beside a doubtful best translation, else "". Not for a forced or clamped search."""
     rule = stored_rule(translator)
     if rule.flags(result.hypotheses[0]):
-        warning = "The model is unsure of this translation, so it may well be wrong."
+        warning = "The model is unsure of this translation, so it may be wrong."
     elif rule.marks and (slips := _slips(translator, result)):
-        warning = f"This translation seems to {slips}, so it may well be wrong."
+        warning = f"This translation seems to {slips}, so it may be wrong."
     else:
         return ""
     if rule.flagged:
-        warning += f" When tested, {rule.right / rule.flagged:.0%} of translations with a warning were poor."
+        warned, rest = (
+            rule.right / rule.flagged,
+            (rule.poor - rule.right) / max(rule.sentences - rule.flagged, 1),
+        )
+        warning += f" When tested, {warned:.0%} of translations with a warning were poor, and {rest:.0%} of the rest."
     return warning
 
 
@@ -108,24 +113,21 @@ def set_rule(translator: Translator, judged: Sequence[Judged]) -> Rule:
 
 
 def fit_rule(judged: Sequence[Judged]) -> Rule:
-    """Logistic regression on log-probability and length. With too little to go on, the default rule."""
-    poor, marked = np.array([one.poor for one in judged]), np.array([one.marked for one in judged])
-    if not FEWEST <= poor.sum() <= len(poor) - FEWEST:
-        return Rule()
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+    """The limit is set by the exact translations, since a long one with a wrong word seldom counts as poor.
 
-    x = np.array([(one.best.log_prob, len(one.best.tokens)) for one in judged])
-    fitted, folds = LogisticRegression().fit(x, poor), StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    chance = cross_val_predict(fitted, x, poor, cv=folds, method="predict_proba")[:, 1]
-    flagged = (chance > SURE) & (x[:, 0] < CEILING)
-    slope, by_length = fitted.coef_[0]
-    if slope >= 0 or flagged.sum() < FEWEST:
+    With too little to go on, or if it does not pick out the poor ones, the default rule.
+    """
+    exact, poor = [one for one in judged if one.exact], [one for one in judged if one.poor]
+    if min(len(exact), len(poor)) < FEWEST:
         return Rule()
-    base = (np.log(SURE / (1 - SURE)) - fitted.intercept_[0]) / slope
-    marks = bool(marked.sum() >= FEWEST and poor[marked].mean() > max(SURE, poor.mean()))
-    flagged |= marked & marks
-    bad, warned, right = (int(chosen.sum()) for chosen in (poor, flagged, flagged & poor))
-    return Rule(
-        round(float(base), 3), round(float(-by_length / slope), 4), len(poor), bad, warned, right, marks
+    from sklearn.linear_model import QuantileRegressor
+
+    line = QuantileRegressor(quantile=ALARMS, alpha=0).fit(
+        [[len(one.best.tokens)] for one in exact], [one.best.log_prob for one in exact]
     )
+    marks = fmean(one.marked for one in poor) > 2 * fmean(one.marked for one in exact)
+    rule = Rule(round(float(line.intercept_), 3), round(float(line.coef_[0]), 4), marks=marks)
+    warned = [one.poor for one in judged if rule.warns(one)]
+    if len(warned) < FEWEST or fmean(warned) <= len(poor) / len(judged):
+        return Rule()
+    return replace(rule, sentences=len(judged), poor=len(poor), flagged=len(warned), right=sum(warned))

@@ -11,7 +11,8 @@ from encdec.comparison import TEST_SET
 from encdec.corpus import read_pairs
 from encdec.evaluation import casual_typing, evaluate
 from encdec.kinds import with_typo
-from encdec.publishing.card import write_card
+from encdec.publishing import card
+from encdec.store.disk import write_files
 from encdec.store.records import KINDS, add_scores, read_scores
 from encdec.training.package import score_kinds, score_set
 
@@ -28,6 +29,12 @@ def everyday(translator: Translator) -> dict[str, Any]:
     results = zip(accepted, translator.translate_batch(accepted), strict=True)
     failures = [[phrase, r.text] for phrase, r in results if match_key(r.text) not in accepted[phrase]]
     return {"phrases": len(accepted), "acceptable": len(accepted) - len(failures), "failures": failures}
+
+
+def credited_card(translator: Translator) -> str:
+    """It ends with the teacher's sources, since it travels with the weights and the docs do not."""
+    sources = (ROOT / "docs" / "sources.md").read_text("utf-8")
+    return f"{card.model_card(translator, card.licence_of(translator.folder))}\n#{sources}"
 
 
 def scores_of(translator: Translator, data: Path, sets: Iterable[str] = SETS) -> dict[str, Any]:
@@ -48,5 +55,5 @@ def scores_of(translator: Translator, data: Path, sets: Iterable[str] = SETS) ->
         score_kinds(translator)
     if EVERYDAY not in known:
         add_scores(folder, weights, EVERYDAY, everyday(translator))
-    write_card(translator)
+    write_files(folder, {card.FILE: credited_card(translator)})
     return read_scores(folder, weights)

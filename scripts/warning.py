@@ -22,7 +22,7 @@ def share(warned: Sequence[bool]) -> str:
 
 def rates(rule: Rule, judged: Sequence[Judged]) -> list[str]:
     groups = [j for j in judged if j.poor], [j for j in judged if not j.poor], [j for j in judged if j.exact]
-    return [share([rule.flags(j.best) or (rule.marks and j.marked) for j in group]) for group in groups]
+    return [share([*map(rule.warns, group)]) for group in groups]
 
 
 def remake(translator: encdec.Translator, data: Path) -> None:
@@ -39,8 +39,8 @@ def remake(translator: encdec.Translator, data: Path) -> None:
         *([name, *rates(rule, some)] for name, some in judged.items()),
         ["Lists by kind", *(share([w for right, w in tried if right == side]) for side in (False, True)), ""],
     ]
-    limit = f"The limit is {rule.base:.2f} {rule.per_token:+.3f} × tokens.".replace(" -", " − ")
-    write_block("doubt", f"{markdown(rows)}\n\n{limit}")
+    limit = f"The limit is {rule.base:.2f} {'+−'[rule.per_token < 0]} {abs(rule.per_token):.3f} × tokens."
+    write_block("doubt", f"{markdown(rows)}\n\n{limit.replace('-', '−')}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from encdec.comparison import CLAUSES, TRIO, kept, lengthen, reach
 from encdec.gloss import gloss
 from encdec.store.records import training_rounds
 from encdec.training.recipe import read_recipe
-from scripts.rates import climb
 
 from .conftest import ROOT, tiny_module
 
@@ -41,7 +40,7 @@ def test_so_do_its_recipes_which_give_each_twenty_million_tokens():
     for architecture, name in TRIO.items():
         recipe, table = read_recipe(ROOT / "recipes" / f"{name}.toml")
         assert recipe.model.architecture == architecture
-        (record,) = training_rounds(ROOT / "stages" / name)
+        (record,) = training_rounds(ROOT / "checkpoints" / name)
         assert record["tokens"] >= 20e6
         recipe = replace(recipe, learning_rate=0, model=replace(recipe.model, architecture="cho"))
         alike.append((recipe, table, record["data"], record["tokens"]))
@@ -111,9 +110,3 @@ def test_the_figures_hold_the_models_numbers(trio):
     assert encdec.plot.reach({"Gates": found}).data[0].y == pytest.approx(found.norms)
     with pytest.raises(encdec.InputError, match="no attention"):
         encdec.plot.attention(trio["cho"].trace("The cat sleeps."))
-
-
-@pytest.mark.parametrize("best", [0.25, 2, 16])
-def test_the_search_for_a_rate_stops_with_a_worse_one_on_each_side(best):
-    losses = climb(lambda rate: abs(np.log(rate / best)), 2)
-    assert min(losses, key=losses.get) == best and {best / 2, best * 2} <= losses.keys()

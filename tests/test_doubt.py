@@ -18,26 +18,37 @@ def written(log_prob, tokens):
     return Hypothesis("", ("a",) * tokens, (2,) * tokens, (), log_prob, 0.0, True)
 
 
-def test_a_fit_finds_the_limit_that_made_the_labels_and_counts_its_mistakes():
+def judged_by(limit, count=4000):
+    """Translations that are exact above `limit(tokens)`, at any probability up to 1, and poor below it."""
     random = np.random.default_rng(0)
-    best = [written(random.uniform(-20, 0), int(random.integers(2, 30))) for _ in range(2000)]
-    poor = [h.log_prob + random.logistic(0, 0.5) < -3 - 0.4 * len(h.tokens) for h in best]
-    rule = fit_rule(list(map(Judged, best, poor)))
-    assert (rule.base, rule.per_token) == (pytest.approx(-3.2, abs=0.4), pytest.approx(-0.4, abs=0.03))
-    flagged = [bad for h, bad in zip(best, poor, strict=True) if rule.flags(h)]
-    assert (rule.flagged, rule.right) == pytest.approx((len(flagged), sum(flagged)), abs=8)
-    assert rule.right < rule.flagged and rule.poor == sum(poor)
-    few, backwards = list(map(Judged, best[:60], poor)), list(map(Judged, best, np.logical_not(poor)))
-    assert fit_rule(few) == fit_rule(backwards) == Rule()
+    best = [written(random.uniform(-20, 0), int(random.integers(2, 30))) for _ in range(count)]
+    return [Judged(h, poor := h.log_prob < limit(len(h.tokens)), exact=not poor) for h in best]
+
+
+def test_a_fit_puts_a_tenth_of_the_exact_translations_under_the_limit_and_counts_its_mistakes():
+    judged = judged_by(lambda tokens: -3 - 0.4 * tokens)
+    rule = fit_rule(judged)
+    assert (rule.base, rule.per_token) == (pytest.approx(-2.7, abs=0.2), pytest.approx(-0.36, abs=0.02))
+    flagged = [one.poor for one in judged if rule.flags(one.best)]
+    assert (rule.sentences, rule.flagged, rule.right) == (len(judged), len(flagged), rule.poor)
+    assert (rule.flagged - rule.right) / (rule.sentences - rule.poor) == pytest.approx(0.1, abs=0.005)
+    backwards = [one._replace(poor=one.exact, exact=one.poor) for one in judged]
+    assert fit_rule(judged[:60]) == fit_rule(backwards) == Rule()
+
+
+def test_a_model_that_is_seldom_poor_is_still_warned_of():
+    judged = judged_by(lambda tokens: -10)
+    seldom = [one._replace(poor=one.poor and i % 5 == 0) for i, one in enumerate(judged)]
+    rule = fit_rule(seldom)
+    assert rule.right == rule.poor and 0 < rule.right < 0.3 * rule.flagged
 
 
 def test_marks_count_only_where_they_pick_out_poor_translations():
-    random = np.random.default_rng(0)
-    best = [written(random.uniform(-20, 0), 10) for _ in range(2000)]
-    marked, noise = random.random((2, 2000)) < 0.1
-    poor = [h.log_prob < -12 or mark for h, mark in zip(best, marked, strict=True)]
-    telling, idle = (fit_rule(list(map(Judged, best, poor, marks))) for marks in (marked, noise))
-    assert telling.marks and not idle.marks and telling.right > idle.right + 80
+    judged = judged_by(lambda tokens: -12)
+    noise = [one._replace(marked=i % 10 == 0) for i, one in enumerate(judged)]
+    slips = [one._replace(poor=True, exact=False) if one.marked else one for one in noise]
+    telling, idle = fit_rule(slips), fit_rule(noise)
+    assert telling.marks and not idle.marks and telling.right > idle.right + 150
 
 
 @pytest.mark.parametrize(
@@ -56,10 +67,12 @@ def test_a_probable_translation_that_loses_or_repeats_a_word_is_warned_of(shippe
 
 def test_the_bundled_rule_was_set_for_these_weights_and_allows_for_length(shipped):
     rule = stored_rule(shipped)
-    assert rule.sentences > 1000 and rule.right > 0.7 * rule.flagged
+    warned, rest = rule.right / rule.flagged, (rule.poor - rule.right) / (rule.sentences - rule.flagged)
+    assert rule.sentences > 1000 and rule.right > 0.5 * rule.poor and warned > 1.5 * rest
     between = rule.base + 20 * rule.per_token
     short, long = (doubt(shipped, Translation("", (), [written(between, tokens)])) for tokens in (5, 35))
-    assert f"{rule.right / rule.flagged:.0%}" in short and long == ""
+    assert f"{warned:.0%} of translations with a warning were poor, and {rest:.0%} of the rest" in short
+    assert long == ""
     assert doubt(shipped, shipped.translate("I love you.")) == ""
 
 

@@ -14,16 +14,17 @@ from scripts.scoring import everyday
 from .conftest import ROOT
 
 EXAMPLES = json.loads((ROOT / "assets" / "examples.json").read_text("utf-8"))
-# Shares right, well under today's. New names have no floor, since the model hardly copies them.
+# Shares right, a little under the bundled model's.
 FLOORS = {
-    "word order": 0.3,
-    "rare words": 0.6,
-    "names": 0.85,
-    "numbers": 0.7,
-    "times and prices": 0.35,
-    "greetings and classroom": 0.65,
-    "typos": 0.4,
-    "long sentences": 0.03,
+    "word order": 0.85,
+    "rare words": 0.85,
+    "names": 0.95,
+    "new names": 0.7,
+    "numbers": 0.95,
+    "times and prices": 0.9,
+    "greetings and classroom": 0.85,
+    "typos": 0.8,
+    "long sentences": 0.75,
 }
 # Written for this test.
 PAIRS = [
@@ -43,14 +44,14 @@ PAIRS = [
 
 
 def test_quality_has_not_collapsed(shipped):
-    assert evaluate(shipped, PAIRS).bleu > 50
-    assert min(casual_typing(shipped, PAIRS)) > 45
+    assert evaluate(shipped, PAIRS).bleu > 70
+    assert min(casual_typing(shipped, PAIRS)) > 65
 
 
 def test_no_kind_of_input_has_collapsed(shipped):
     shares = {kind.kind: kind.right / kind.total for kind in evaluate_kinds(shipped)}
     assert {kind: shares[kind] for kind, floor in FLOORS.items() if shares[kind] < floor} == {}
-    assert everyday(shipped)["acceptable"] >= 137
+    assert everyday(shipped)["acceptable"] >= 142
 
 
 @pytest.mark.parametrize(

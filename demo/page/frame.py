@@ -15,7 +15,7 @@ from .settings import SEARCH
 from .shared import Shared
 
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
-IMPROBABLE = "With your start, the model is unsure of this translation, so it may well be wrong."
+IMPROBABLE = "With your start, the model is unsure of this translation, so it may be wrong."
 MOST_CUT = 10  # words, and pieces of one
 MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
 

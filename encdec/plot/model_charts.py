@@ -53,19 +53,21 @@ def _table(history: History, *keys: str) -> Table:
     return {key: [row.get(key, "") for row in history] for key in ("round", "step", "dev", *keys)}
 
 
-def loss_curve(history: History, model: str, marked: int | None = None) -> Chart:
+def loss_curve(history: History, marked: int | None = None) -> Chart:
     """`marked` is a step to draw a line at."""
     traces = [_line(history, "train_loss", "training pairs", MUTED), *_dev_lines(history, "dev_loss")]
     drawn = _curves(traces, "Cross-entropy, per token", history, marked)
-    return Chart("loss", f"Loss of {model}", drawn, _table(history, "train_loss", "dev_loss"))
+    return Chart("loss", "Loss during training", drawn, _table(history, "train_loss", "dev_loss"))
 
 
-def score_curve(history: History, model: str) -> Chart | None:
+def score_curve(history: History) -> Chart | None:
     """BLEU, or chrF for a language in which BLEU has no meaning."""
     for key, unit in (("dev_bleu", "BLEU"), ("dev_chrf", "chrF")):
         if all(key in row for row in history):
             drawn = _curves(_dev_lines(history, key), unit, history)
-            return Chart(unit.lower(), f"{unit} of {model}, decoding greedily", drawn, _table(history, key))
+            return Chart(
+                unit.lower(), f"{unit} during training, decoding greedily", drawn, _table(history, key)
+            )
     return None
 
 

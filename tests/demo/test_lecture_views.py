@@ -112,7 +112,7 @@ def test_greedy_loses_in_its_example_and_its_path_is_marked(shared, shipped):
     link = next(e["settings"] for e in shared.examples["examples"] if e.get("label") == "Greedy loses")
     greedy, best = (shipped.translate(link["text"], width).hypotheses[0] for width in (1, link["beam"]))
     session = Session(shared, link)
-    assert greedy.log_prob < best.log_prob and f"{greedy.text}lost: across" in said(session)
+    assert greedy.log_prob < best.log_prob and f"{greedy.text}lost: stop" in said(session)
     boxes = [trace for trace in session.draw()["widgets"]["tree"]["data"] if trace["type"] == "bar"]
     marked = [
         text for t in boxes for text, w in zip(t["text"], t["marker"]["line"]["width"], strict=True) if w > 1

@@ -42,16 +42,13 @@ def test_the_scrubber_shows_one_frame_and_marks_its_step_on_the_loss_curve(tiny_
 def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):
     late = [FRAMES[1] | {"gates": {}, "points": []}]
     records.write_record(tiny_folder, records.LEARNING, LEARNED | {"frames": late})
-    page = drawn(tiny_folder, learner="own")
+    page = drawn(tiny_folder)
     assert "from step 40" in page["html"] and "cloud" not in page["widgets"]
 
 
-def test_the_bundled_model_also_offers_a_small_ones_learning_from_random_weights(shipped):
-    small, own = drawn(shipped.folder, frame=0), drawn(shipped.folder, frame=0, learner="own")
-    assert "from random weights" in small["html"] and "Loss of the half-size model" in small["html"]
-    assert "earlier ones were not recorded" in own["html"] and "small-loss" not in own["widgets"]
-    for chart in (small["widgets"][name] for name in ("small-loss", "loss", "bleu")):
-        assert "model" in chart["layout"]["meta"]["title"] and ".tsv" not in str(chart)
+def test_the_bundled_model_shows_its_learning_from_random_weights(shipped):
+    page = drawn(shipped.folder, frame=0)
+    assert "from random weights" in page["html"] and ".tsv" not in str(page["widgets"])
     assert "BLEU by source length (Wide test)" in drawn(shipped.folder, tab="model")["html"]
 
 
@@ -66,7 +63,7 @@ def test_scores_on_different_dev_sets_are_not_joined_and_chrf_stands_in_for_bleu
         {"round": 1 + (step > 2), "step": step, "dev": name, "dev_chrf": step}
         for step, name in enumerate(["", "", "Wide dev"], 1)
     ]
-    chart = model_charts.score_curve(history, "it")
+    chart = model_charts.score_curve(history)
     assert chart.title.startswith("chrF")
     assert [(line["name"], line["x"]) for line in chart.figure["data"]] == [
         ("earlier held-out pairs", [1, 2]),

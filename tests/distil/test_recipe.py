@@ -204,8 +204,8 @@ def test_models_from_scratch_are_one_stage_each_and_meet_the_same_batches(stage,
 
 
 @pytest.mark.parametrize("name", ["en-fr-gpu", *TRIO.values()])
-def test_a_kept_model_was_trained_by_the_committed_recipe(name):
-    (record,) = stages.stages_of(ROOT / "stages" / name)
+def test_a_bundled_model_was_trained_by_the_committed_recipe(name):
+    (record,) = stages.stages_of(ROOT / "checkpoints" / name.removesuffix("-gpu"))
     recipe, table = read_recipe(ROOT / "recipes" / f"{name}.toml")
     of_the_run = {"model", "minutes", "max_steps", "seed"}
     settings = {key: value for key, value in asdict(recipe).items() if key not in of_the_run}
@@ -217,6 +217,6 @@ def test_a_kept_model_was_trained_by_the_committed_recipe(name):
 def test_the_gpu_recipe_is_a_billion_tokens_from_scratch_for_the_same_network():
     (cpu, usual), (gpu, table) = (read_recipe(ROOT / "recipes" / f"en-fr{n}.toml") for n in ("", "-gpu"))
     assert gpu.model == cpu.model and not table["start"]
-    (record,) = stages.stages_of(ROOT / "stages" / "en-fr-gpu")
+    (record,) = stages.stages_of(ROOT / "checkpoints" / "en-fr")
     assert gpu.max_steps * record["tokens"] / record["steps"] >= 1e9
     assert table["weights"].keys() == usual["weights"].keys()

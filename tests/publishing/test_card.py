@@ -1,7 +1,12 @@
 """What a card says of a model's failures and its training comes from its records."""
 
-from encdec.publishing.card import _signatures, licence_of, model_card, upbringing
+import pytest
+
+import encdec
+from encdec.comparison import TRIO
+from encdec.publishing.card import _signatures, licence_of, upbringing
 from encdec.publishing.failures import failures
+from scripts.scoring import credited_card
 
 
 def test_only_measured_weaknesses_are_listed_and_the_worst_first(tiny):
@@ -28,10 +33,12 @@ def test_the_hardware_and_the_teacher_are_those_of_the_records():
     )
 
 
-def test_the_bundled_card_is_what_its_records_give(shipped):
-    assert (shipped.folder / "README.md").read_text("utf-8") == model_card(
-        shipped, licence_of(shipped.folder)
-    )
+@pytest.mark.parametrize("name", ["en-fr", *TRIO.values()])
+def test_a_bundled_card_is_what_its_records_and_the_sources_give(name):
+    t = encdec.load(name)
+    stored = (t.folder / "README.md").read_text("utf-8")
+    assert stored == credited_card(t) and licence_of(t.folder) == "cc-by-sa-4.0"
+    assert all(said in stored for said in ("a tuned t5-base wrote", "is untuned", "Common Voice"))
 
 
 def test_sets_that_were_scored_differently_each_get_their_own_signatures():

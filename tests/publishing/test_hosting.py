@@ -83,9 +83,13 @@ def test_the_free_space_runs_under_zerogpu(command, bare_python, tmp_path, shipp
     draw = "import encdec; from encdec_demo.page import session, shared; e = shared.Shared(encdec.load('model')); "
     draw += "[print(*session.Session(e, {'tab': tab}).draw()['widgets']) for tab in ('architectures', 'training')]"
     drawn = subprocess.check_output([bare_python, "-c", draw], cwd=space, text=True).split()
-    assert {"attention", "lengths", "cloud", "small-loss"} <= set(drawn)
+    assert {"attention", "lengths", "cloud", "loss"} <= set(drawn)
     about, requirements = front_matter(space / "README.md"), (space / "requirements.txt").read_text().split()
-    assert (about["python_version"], about["license"], about["language"]) == ("3.12", "mit", ["en", "fr"])
+    assert (about["python_version"], about["license"], about["language"]) == (
+        "3.12",
+        "cc-by-sa-4.0",
+        ["en", "fr"],
+    )
     assert requirements[0] == "torch" and not re.search("gradio|spaces|hugging", " ".join(requirements))
 
 

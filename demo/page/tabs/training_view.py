@@ -1,27 +1,18 @@
 """The Training run view: what training recorded at a dozen steps, beside its curves."""
 
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from encdec.comparison import TRIO
-from encdec.kinds import LANGUAGES
 from encdec.plot import model_charts
 from encdec.plot.map_charts import HUES
-from encdec.store.disk import bundled
 from encdec.store.records import LEARNING, read_record, training_history, training_rounds
 
 from .. import settings
 from ..markup import card, div, join, note, scrubber, span, table, tag
 from ..scene import Scene, View
 
-FRAME = settings.whole("frame", -1, -1, 10**4, outdated_by=("learner",))  # −1 is the last
-LEARNER = settings.choice(
-    "learner", "Whose training", {"small": "A half-size model", "own": "This page's model"}
-)
-WHOSE = {"small": "the half-size model", "own": "this page's model"}
+FRAME = settings.whole("frame", -1, -1, 10**4)  # −1 is the last
 
 
 def _gates(gates: dict[str, list[float]]) -> Markup:
@@ -55,19 +46,9 @@ def _cloud(scene: Scene, record: dict[str, Any], points: list[list[int]]) -> Mar
     return card(f"The c of {len(points[0]):,} phrases", scene.widget("cloud", dots), note(key))
 
 
-def _runs(scene: Scene) -> dict[str, Path | None]:
-    """Whose learning can be shown. Frames that begin part way are joined by those of the small bundled model."""
-    own = scene.translator.folder
-    frames, small = read_record(own, LEARNING).get("frames"), bundled("checkpoints") / TRIO["cho"]
-    late = frames and frames[0]["step"] and tuple(scene.translator.config.languages) == LANGUAGES
-    return {"small": small, "own": own} if late and small.is_dir() else {"own": own}
-
-
-def _watched(scene: Scene) -> Markup:
+def _watched(scene: Scene, history: list[dict[str, Any]]) -> Markup:
     """Empty for a model whose training recorded none."""
-    runs = _runs(scene)
-    whose = scene[LEARNER.key] if len(runs) > 1 else "own"
-    record = read_record(runs[whose], LEARNING)
+    record = read_record(scene.translator.folder, LEARNING)
     if not (frames := record.get("frames")):
         return Markup()
     at = min(scene[FRAME.key], len(frames) - 1) % len(frames)
@@ -76,22 +57,16 @@ def _watched(scene: Scene) -> Markup:
         f"from step {steps[0]:,}, as earlier ones were not recorded" if steps[0] else "from random weights"
     )
     said = table(scene.shared.languages, zip(record["phrases"], frame["translations"], strict=True))
-    loss = model_charts.loss_curve(
-        training_history(training_rounds(runs[whose])), WHOSE[whose], frame["step"]
-    )
-    if whose == "small":
-        loss = replace(loss, name="small-loss")
     return div(
         "stack learning",
         card(
             "Watch it learn",
-            scene.control(LEARNER.key) if len(runs) > 1 else "",
             note(f"Drag through {len(frames)} moments of training, {start}."),
             scrubber(FRAME.key, "Training step", at, len(steps) - 1, f"Step {steps[at]:,}"),
         ),
         div(
             "trio even",
-            scene.show(loss),
+            scene.show(model_charts.loss_curve(history, frame["step"])),
             card("What it said then", said, _gates(frame["gates"]) if frame["gates"] else ""),
             _cloud(scene, record, frame["points"]) if frame["points"] else "",
         ),
@@ -101,10 +76,11 @@ def _watched(scene: Scene) -> Markup:
 def draw(scene: Scene) -> Markup:
     if not (rounds := training_rounds(scene.translator.folder)):
         return note("This model has no record of its training.")
-    history, watched, own = training_history(rounds), _watched(scene), WHOSE["own"]
-    loss = None if "loss" in scene.widgets else model_charts.loss_curve(history, own)
-    shown = [scene.show(curve) for curve in (loss, model_charts.score_curve(history, own)) if curve]
-    length = f"This page's model took {history[-1]['step']:,} steps, in {round(history[-1]['minutes'], 1):g} minutes."
+    history = training_history(rounds)
+    watched = _watched(scene, history)
+    loss = None if "loss" in scene.widgets else model_charts.loss_curve(history)
+    shown = [scene.show(curve) for curve in (loss, model_charts.score_curve(history)) if curve]
+    length = f"The model took {history[-1]['step']:,} steps, in {round(history[-1]['minutes'], 1):g} minutes."
     again = " A dotted line starts a new round, which raises the learning rate again and can change the data."
     return join(
         [watched, div("pair" if shown[1:] else "stack", *shown), note(length, again * bool(rounds[1:]))]
@@ -116,5 +92,5 @@ VIEW = View(
     "Training run",
     "Training is thousands of such steps, each on a batch of pairs: drag through them, and read what it said.",
     draw,
-    hidden=[FRAME, LEARNER],
+    hidden=[FRAME],
 )
