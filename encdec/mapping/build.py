@@ -14,6 +14,7 @@ from encdec.base.config import MAX_CHARACTERS, check_integer
 from encdec.base.errors import InputError
 from encdec.base.results import Array, Translation
 from encdec.base.text import kinds, normalise, word_spans
+from encdec.base.words import folded
 from encdec.mapping.projection import UmapSettings, leading, leading_axes, project, stressed
 from encdec.model.tokenizer import WORD_START
 from encdec.store.disk import all_or_none, bundled
@@ -148,9 +149,15 @@ def _word_pieces(translator: Translator) -> dict[str, int]:
 
 
 def _whole_words(translator: Translator, phrases: Sequence[str]) -> list[str]:
-    """Leaves out stubs such as "kn": pieces that begin a longer one, and are a word in none of the phrases."""
+    """Leaves out stubs such as "kn" and "galler", unless one of the phrases has them as a word.
+
+    A stub begins a longer piece, or is in a spaced script and not in the model's word list.
+    """
     pieces = _word_pieces(translator)
     stubs = {word[:end] for word in pieces for end in range(1, len(word))}
+    if listed := translator.word_list:
+        entries = {word: listed.find("s", folded(word)) for word in pieces if kinds(word[:1]) != "u"}
+        stubs |= {word for word, entry in entries.items() if not entry or entry.word != folded(word)}
     seen = {phrase[start:end] for phrase in phrases for start, end in word_spans(phrase)}
     return [word for word in pieces if word in seen or word not in stubs]
 

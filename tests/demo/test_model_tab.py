@@ -26,6 +26,7 @@ def drawn(folder, **link):
 def test_a_model_without_records_of_learning_or_kinds_shows_its_curves_alone(tiny_folder):
     page, model = drawn(tiny_folder), drawn(tiny_folder, tab="model")
     assert ({"loss", "bleu"}, {"length"}) == (set(page["widgets"]), set(model["widgets"]))
+    assert "teacher" not in page["html"] + model["html"]
     assert "Watch it learn" not in page["html"] and "kind of input" not in model["html"]
 
 
@@ -49,6 +50,10 @@ def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):
 def test_the_bundled_model_shows_its_learning_from_random_weights(shipped):
     page = drawn(shipped.folder, frame=0)
     assert "from random weights" in page["html"] and ".tsv" not in str(page["widgets"])
+    assert (
+        "not all overfitting" in page["html"]
+        and "a tuned t5-base" in drawn(shipped.folder, tab="model")["html"]
+    )
     assert "BLEU by source length (Wide test)" in drawn(shipped.folder, tab="model")["html"]
 
 

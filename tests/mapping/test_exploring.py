@@ -154,3 +154,10 @@ def test_the_worker_never_reads_its_input_and_ends_when_nobody_listens(tmp_path)
         worker.stdout.close()
         assert worker.wait(300) == 1
     assert not (tmp_path / "result.npz").exists()
+
+
+def test_the_word_map_has_words_and_not_their_stems(shipped):
+    words, pieces = set(shipped.phrase_map.words), set(shipped.source_tokenizer.vocabulary)
+    stems = {"galler", "bureaucr", "dispos"}
+    assert {f"▁{word}" for word in stems} <= pieces and not stems & words
+    assert {"children", "house", "France", "reputation"} <= words

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from encdec.base.config import ARCHITECTURES
 from encdec.comparison import TEST_SET
 from encdec.plot import model_charts as charts
-from encdec.publishing.card import KINDS_MAYBE_SEEN, kinds_held_out
+from encdec.publishing.card import KINDS_MAYBE_SEEN, kinds_held_out, upbringing
 from encdec.store.records import KINDS, read_scores, training_data, training_rounds
 
 from ..assets import read_static
@@ -149,7 +149,7 @@ def draw(scene: Scene) -> Markup:
             _design(scene, scores),
             _quality(scene, scores) if scores else "",
             _kinds(scene, recorded[KINDS]) if KINDS in recorded else "",
-            _data(rounds) if rounds else "",
+            join([note(upbringing(rounds)), _data(rounds)]) if rounds else "",
         ]
     )
 

@@ -13,6 +13,10 @@ from ..markup import card, div, join, note, scrubber, span, table, tag
 from ..scene import Scene, View
 
 FRAME = settings.whole("frame", -1, -1, 10**4)  # −1 is the last
+TAUGHT = (
+    " Its training pairs are mostly a teacher's translations, which are easier to predict than people's:"
+    " the gap between the two losses is not all overfitting."
+)
 
 
 def _gates(gates: dict[str, list[float]]) -> Markup:
@@ -82,9 +86,8 @@ def draw(scene: Scene) -> Markup:
     shown = [scene.show(curve) for curve in (loss, model_charts.score_curve(history)) if curve]
     length = f"The model took {history[-1]['step']:,} steps, in {round(history[-1]['minutes'], 1):g} minutes."
     again = " A dotted line starts a new round, which raises the learning rate again and can change the data."
-    return join(
-        [watched, div("pair" if shown[1:] else "stack", *shown), note(length, again * bool(rounds[1:]))]
-    )
+    said = note(length, again * bool(rounds[1:]), TAUGHT * ("teacher" in rounds[-1]))
+    return join([watched, div("pair" if shown[1:] else "stack", *shown), said])
 
 
 VIEW = View(
