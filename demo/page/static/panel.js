@@ -71,26 +71,39 @@ window.encdec = { widgets: {} };
 
   // Controls that hold something not yet sent. An answer leaves those alone, and sets all others.
   const edited = new WeakSet();
-  const identity = ({ nodeName, dataset: d = {}, type, className }) =>
-    [nodeName, d.name, d.key, d.given, d.view, nodeName === "INPUT" && type, nodeName === "DETAILS" && className].join();
+  // Attributes are read by name throughout: `dataset` and `attributes` make objects, which took half of a list's drawing.
+  const IDENTITY = ["data-name", "data-key", "data-given", "data-view"];
+  const KIND = { INPUT: "type", DETAILS: "className" };
+  const alike = (old, next, kind = KIND[old.nodeName]) =>
+    IDENTITY.every((name) => old.getAttribute(name) === next.getAttribute(name)) && (!kind || old[kind] === next[kind]);
 
   // Make `old` like `next`. Elements stay where they can, and with them focus, scrolling and open folds.
   const morph = (old, next) => {
-    if (identity(old) !== identity(next)) return old.replaceWith(next);
-    if (!old.attributes) return old.nodeValue === next.nodeValue || (old.nodeValue = next.nodeValue);
-    if (old.dataset.widget) return (old.ariaLabel = next.ariaLabel);
-    if (old.dataset.given || edited.has(old)) return;
-    for (const { name } of [...old.attributes]) if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
-    for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (old.nodeName !== next.nodeName) return old.replaceWith(next);
+    if (!old.getAttribute) return old.nodeValue === next.nodeValue || (old.nodeValue = next.nodeValue);
+    if (!alike(old, next)) return old.replaceWith(next);
+    if (old.getAttribute("data-widget")) return (old.ariaLabel = next.ariaLabel);
+    if (old.getAttribute("data-given") || edited.has(old)) return;
+    for (const name of old.getAttributeNames()) if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
+    for (const name of next.getAttributeNames()) {
+      const value = next.getAttribute(name);
+      if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    }
     const { value, checked } = next;
     morphChildren(old, next);
-    if (old.dataset.key && old.value !== value) old.value = value;
-    if (old.dataset.key) old.checked = checked;
+    if (!old.getAttribute("data-key")) return;
+    if (old.value !== value) old.value = value;
+    old.checked = checked;
   };
   const morphChildren = (old, next) => {
-    const [had, wanted] = [[...old.childNodes], [...next.childNodes]];
-    wanted.forEach((node, i) => (had[i] ? morph(had[i], node) : old.append(node)));
-    had.slice(wanted.length).forEach((node) => node.remove());
+    let [had, wanted] = [old.firstChild, next.firstChild];
+    while (had || wanted) {
+      const after = [had?.nextSibling, wanted?.nextSibling];
+      if (!had) old.append(wanted);
+      else if (!wanted) had.remove();
+      else morph(had, wanted);
+      [had, wanted] = after;
+    }
   };
 
   const chooseFile = () =>
