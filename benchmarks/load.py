@@ -1,18 +1,19 @@
 """A class of 120 on loopback, each with a new phrase every 10 s, while two others do the most costly things."""
 
 import json
+import re
 import secrets
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from html import escape
 from pathlib import Path
 from random import Random
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
+from markupsafe import Markup
 
 import encdec
 from demo.page.tabs import VIEWS
@@ -93,7 +94,7 @@ def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -
 def measure(data: Path) -> Rows:
     everything, translator = sources(data, 6000, "tatoeba.train.tsv.gz"), encdec.load()
     phrases = everything[: VISITORS * ROUNDS + ALONE]
-    expected = [f">{escape(result.text)}</p>" for result in translator.translate_batch(phrases)]
+    expected = [result.text for result in translator.translate_batch(phrases)]
     with server(stdout=subprocess.DEVNULL) as (url, process):
         lines = [
             event["id"] for event in json.load(_open(f"{url}config"))["dependencies"] if event["outputs"]
@@ -104,7 +105,10 @@ def measure(data: Path) -> Rows:
             wait, reply = page.ask(
                 settings={"tab": OPEN_VIEWS[i % len(OPEN_VIEWS)]}, changes=[{"text": phrases[i]}]
             )
-            return wait, expected[i] in reply.get("answer", "") and "notice error" not in reply["html"]
+            said = re.search(r'class="translation\b[^>]*>(.*?)</p>', reply.get("answer", ""))
+            return wait, bool(
+                said and Markup(said[1]).striptags() == expected[i]
+            ) and "notice error" not in reply["html"]
 
         def visit(place: int) -> list[tuple[float, bool]]:
             page, due, answers = Page(url, lines), start + Random(place).uniform(0, PAUSE), []

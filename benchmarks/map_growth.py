@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import KDTree
 
 import encdec
 from encdec.mapping import Labelled, build_map
@@ -29,12 +28,12 @@ def _build(phrases: list[str], folder: Path) -> tuple[float, int]:
 
 def _use(folder: Path) -> list[float]:
     built = encdec.PhraseMap.load(folder)
-    lone = int(KDTree(built.points).query(built.points, 2)[0][:, 1].argmax())
     command = [sys.executable, "-m", "encdec", "demo", "--map", str(folder)]
     with server(command, stdout=subprocess.DEVNULL) as (url, _), chromium() as browser:
         visitor = Visitor(browser, url).open(tab="map")
         searching = seconds(partial(visitor.type, "kitchen", "Search"))
         visitor.press("Clear")
+        lone = visitor.loneliest()
         place, start = visitor.pixel("map", *built.points[lone]), time.perf_counter()
         with visitor.redrawn():
             visitor.page.mouse.click(*place)

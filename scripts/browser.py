@@ -16,6 +16,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 from playwright.sync_api import Browser, Locator, sync_playwright
+from scipy.spatial import KDTree
 
 DESKTOP, PHONE = (1280, 800), (390, 844)
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -163,6 +164,15 @@ class Visitor:
         drawn = self.chart(name).element_handle()
         self.page.wait_for_function("(map) => map.shown && !map.shown.moving", arg=drawn)
         return drawn.evaluate(f"({{ shown: {{ view, cloud, marks, labels, lit, lasso }} }}) => {expression}")
+
+    def loneliest(self) -> int:
+        """Of the map's dots that no label covers, since a click there chooses the label."""
+        boxes = np.array(self.on_map("map", "labels.map(({ box }) => box)"))
+        places = np.array(
+            self.on_map("map", "cloud.all.map((i) => [view.x(cloud.x[i]), view.y(cloud.y[i])])")
+        )
+        covered = ((boxes[:, :2] - 1 <= places[:, None]) & (places[:, None] <= boxes[:, 2:] + 1)).all(axis=2)
+        return int(np.argmax(KDTree(places).query(places, 2)[0][:, 1] * ~covered.any(axis=1)))
 
     def pixel(self, chart: str, x: float, y: float, axis: str = "yaxis") -> tuple[float, float]:
         if self.chart(chart).get_attribute("data-widget") == "map":

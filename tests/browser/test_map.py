@@ -5,7 +5,6 @@ import xml.etree.ElementTree as ElementTree
 
 import numpy as np
 from playwright.sync_api import expect
-from scipy.spatial import KDTree
 
 import encdec
 from demo.app import launch
@@ -16,15 +15,6 @@ from encdec.mapping.shapes import COUNTED, SHAPES, shape
 from scripts.browser import PHONE
 
 from .. import toy
-
-
-def loneliest(visitor, points):
-    """Of the dots that no label covers, since a click there chooses the label."""
-    boxes = np.array(visitor.on_map("map", "labels.map(({ box }) => box)"))
-    for i in np.argsort(-KDTree(points).query(points, 2)[0][:, 1]):
-        at = np.array(visitor.on_map("map", "[view.x({}), view.y({})]".format(*points[i])))
-        if not ((boxes[:, :2] - 1 <= at) & (at <= boxes[:, 2:] + 1)).all(axis=1).any():
-            return int(i)
 
 
 def paste(visitor, text):
@@ -42,7 +32,7 @@ def test_a_click_shows_a_phrase_and_a_lasso_lists_what_it_encloses(visit, shippe
     visitor, fixed = visit(tab="map"), shipped.phrase_map
     box = visitor.chart("map").bounding_box()
     assert box["y"] + box["height"] * 0.8 < 800
-    points, chosen = fixed.points, loneliest(visitor, fixed.points)
+    points, chosen = fixed.points, visitor.loneliest()
     visitor.click_point("map", *points[chosen])
     assert visitor.panel.locator("aside h3").inner_text() == fixed.phrases[chosen]
     near = [n.index for n in fixed.nearest(fixed.vectors[chosen], 11)[1:]]
@@ -145,7 +135,7 @@ def test_zoom_is_kept_and_a_button_points_to_a_lost_star(visit, shipped):
 def test_two_fingers_zoom_and_a_tap_chooses(visit, shipped):
     visitor, fixed = visit(tab="map", size=PHONE, touch=True), shipped.phrase_map
     assert visitor.chart("map").bounding_box()["y"] < 700
-    chosen = loneliest(visitor, fixed.points)
+    chosen = visitor.loneliest()
     with visitor.redrawn():
         visitor.page.touchscreen.tap(*visitor.pixel("map", *fixed.points[chosen]))
     assert visitor.panel.locator("aside h3").inner_text() == fixed.phrases[chosen]
