@@ -1,5 +1,6 @@
 """One way to launch the page, for the command, the tests and a Space."""
 
+import gc
 import os
 import sys
 from functools import partial
@@ -60,6 +61,7 @@ def launch(
     sys.setswitchinterval(0.0005)
     with stop_requests() as stop:
         blocks = start(examples=True)
+        gc.freeze()  # or each full collection stops every thread, to walk through all that was imported
         print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
         if blocks.share_url:
             print(f"Anyone can open it at {blocks.share_url}", flush=True)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from encdec import Hypothesis, digits
 from encdec.base.words import split_words
 from encdec.gloss import Gloss, gloss
+from encdec.model.seam import before_step
 
 from .markup import button, div, join, sets, shaded_tokens, span, tag
 from .scene import Scene
@@ -18,6 +19,7 @@ MOST_LOST = 12  # that are named
 
 
 def _found(scene: Scene, source: str | None, text: str) -> Gloss | None:
+    before_step.get()()  # fifty long samples take as long to gloss as many steps of the network
     if scene.translator.config.copies_digits:
         return None if source is None else digits.mark(source, text)
     shown = scene["gloss"] == "on" and scene.translator.word_list

@@ -4,18 +4,21 @@ import base64
 import errno
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 import encdec
+from demo.page import glossing
 from demo.page.lists import MOST_ITEMS
 from demo.page.session import Session
 from demo.page.shared import LONGEST_OUTPUT, Shared
 from demo.page.tabs import VIEWS
 from demo.server.host import Host
 from demo.server.workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
+from encdec.comparison import reach
 from encdec.model.seam import before_step
 
 from .. import toy
@@ -168,6 +171,18 @@ def test_a_slow_job_pauses_for_a_quick_one_but_not_for_ever(hold, tiny, monkeypa
     wait([paused], 0.2)
     release.set()
     assert paused.result(60) is True
+
+
+def test_gradients_and_glosses_give_way_too(tiny, shipped):
+    def turns(work):
+        taken, context = [], copy_context()
+        context.run(before_step.set, lambda: taken.append(1))
+        context.run(work)
+        return len(taken)
+
+    assert turns(lambda: reach(tiny, "Tom sees Mary.")) == 2 * len(tiny.read("Tom sees Mary.").ids)
+    scene = Session(Shared(shipped)).scene()
+    assert turns(lambda: glossing.sentence(scene, "a cat", "un chat")) == 1
 
 
 def errand(host, action, **message):

@@ -13,6 +13,7 @@ from encdec.engines.pytorch.layers import for_decoding
 from encdec.engines.pytorch.networks import EncoderDecoder, assemble, build
 from encdec.model import cho
 from encdec.model.runner import Runner
+from encdec.model.seam import before_step
 
 
 def untrained(config: ModelConfig) -> EncoderDecoder:
@@ -47,14 +48,20 @@ class TorchNetwork(Runner):
 
     @torch.inference_mode(False)
     def gradient(self, source: Sequence[int], directions: np.ndarray) -> np.ndarray:
-        encoder = self._module.encoder
+        encoder, check = self._module.encoder, before_step.get()
+
+        def turn(_: object = None) -> None:
+            check()
+
         with torch.no_grad():  # which gives a cell that keeps no account of the weights' gradients
             cell, e = encoder.cell(), encoder.embed(torch.tensor(source, device=self._module.device))
         with torch.enable_grad():
             e = e[:, None].repeat(1, len(directions), 1).requires_grad_()
             h = e.new_zeros(directions.shape)
             for x in encoder.W(e):
+                turn()
                 h = cell(x, h).hidden
+                h.register_hook(turn)  # and on the way back
             return torch.autograd.grad(h, e, h.new_tensor(directions))[0].numpy(force=True)
 
     def descend(self, source: Sequence[int], target: Sequence[int], rate: float) -> Iterator["TorchNetwork"]:
@@ -66,6 +73,7 @@ class TorchNetwork(Runner):
             config = replace(self.config, share_output=False, embedding_scale=1.0)
             module = assemble(config, arrays).to(self._module.device)
         while True:
+            before_step.get()()
             _step_down(module, source, target, rate)
             yield TorchNetwork(module, packed=False)
 
