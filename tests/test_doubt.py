@@ -71,7 +71,7 @@ def test_the_bundled_rule_was_set_for_these_weights_and_allows_for_length(shippe
     assert rule.sentences > 1000 and rule.right > 0.5 * rule.poor and warned > 1.5 * rest
     between = rule.base + 20 * rule.per_token
     short, long = (doubt(shipped, Translation("", (), [written(between, tokens)])) for tokens in (5, 35))
-    assert f"{warned:.0%} of translations with a warning were poor, and {rest:.0%} of the rest" in short
+    assert f"{warned:.0%} of translations with a warning were far off, and {rest:.0%} of the rest" in short
     assert long == ""
     assert doubt(shipped, shipped.translate("I love you.")) == ""
 
