@@ -97,7 +97,9 @@ def _strength(e: _Word, f: _Word) -> int:
         return SAME
     if akin(e.bare, f.bare):  # they may be false friends, so the gloss stays the list's
         return 1 if f.partners else SAME
-    return max((min(n, PLAIN - 1) for other, n in f.partners.items() if akin(other, e.key)), default=0)
+    forms = (e.key + "s", e.key.removesuffix("s"))  # of a word too short to have a stem
+    near = (n for other, n in f.partners.items() if other in forms or akin(other, e.key))
+    return min(max(near, default=0), PLAIN - 1)
 
 
 def _fits(links: Links, ours: int, theirs: int) -> dict[tuple[int, int], float]:

@@ -105,3 +105,8 @@ def test_the_aligner_follows_words_that_change_places():
     pairs = [(("a", c, n), ("UN", f"{n}e", f"{c}e")) for n in nouns for c in colours]
     pairs += [(("a", n), ("UN", f"{n}e")) for n in nouns]
     assert all(sorted(links) == [(0, 0), (1, 2), (2, 1)] for links in align(*zip(*pairs, strict=True))[:12])
+
+
+def test_a_short_word_is_not_lost_to_its_own_plural(shipped):
+    found = gloss(shipped, "The owl sleeps.", "Les hiboux dorment.")
+    assert found.glosses[1] == "owls" and not found.lost
