@@ -63,7 +63,8 @@ def doubt(translator: Translator, result: Translation) -> str:
             rule.right / rule.flagged,
             (rule.poor - rule.right) / max(rule.sentences - rule.flagged, 1),
         )
-        warning += f" When tested, {warned:.0%} of translations with a warning were far off, and {rest:.0%} of the rest."
+        warning += f" When tested, {warned:.0%} of translations with a warning were far off,"
+        warning += f" and {rest:.0%} of the rest."
     return warning
 
 
