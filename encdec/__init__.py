@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from encdec.training.run import train
     from encdec.translator import Translator
 
-__version__ = "0.1.0"
+__version__ = "0.4.0"
 
 # Imported on first use, so that `--help` and the UMAP worker do not wait for torch.
 _LAZY = {
