@@ -22,7 +22,7 @@ class Epochs:
     """Every pair in turn, in batches of similar length."""
 
     def __init__(self, state: State, mix: Mix, team: Team) -> None:
-        self.state, self.team, self.batches = state, team, _batches(state, mix)
+        self.state, self.team, self.batches = state, team, batches(state, mix)
         self.own = Objective(state.checkpoint.model)
         self.objective = team.share(self.own)
         self.sample: Sequence[Example] = []
@@ -38,7 +38,7 @@ class Epochs:
         return loss, sum(len(target) for _, target in batch)
 
 
-def _batches(state: State, mix: Mix) -> Iterator[list[Example]]:
+def batches(state: State, mix: Mix) -> Iterator[list[Example]]:
     """Batches from the state's position onwards, keeping that position up to date."""
     position, saved = state.position, state.checkpoint
     epoch: list[list[Example]] = []

@@ -1,0 +1,160 @@
+"""What one round learns from: most often what the model still gets wrong, beside pairs that anchor the rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from encdec import Translator
+from encdec.corpus import Pair
+from encdec.training.data.augment import Augmenter
+from encdec.training.data.mix import Mix, Part, Report
+from encdec.training.recipe import Augmentation
+
+from ..distil.held_out import DEV, DEV_FLOOR, HeldOut, dev_sets, key
+from ..distil.names import Names
+from ..distil.pairs import usable
+from ..distil.work import all_rows, read_rows
+from . import written
+from .frames import Frames, alone, find_frames, has_word
+from .spelling import Respelling, as_chat
+from .written import Noun
+
+TYPING = Augmentation(casual=0.25, apostrophes=0.3, unknown=0.003, typos=0.04)
+IN_CHAT = 0.08  # the chance that any source is typed as in a chat
+JOINED = 0.12  # the chance that a sentence is met with another after it
+TRIES = 2  # frames in which a noun is tried, to see whether it is known
+# The real pairs that anchor, and how much likelier each of their pairs is to be drawn than a taught one.
+ANCHORS = {
+    "tatoeba-sentences": 1.3,
+    "more-tatoeba-sentences": 1.3,
+    "diabla": 2.0,
+    "phrase-pairs": 0.15,
+    "dictionary-words": 0.3,
+    "gatitos": 2.0,
+    "names-numbers-dates-and-durations": 2.0,
+}
+FRAMES_FROM = ("tatoeba-sentences", "more-tatoeba-sentences")
+WRITTEN_FRAMES = ("sentences/verbs*.tsv", "sentences/adjectives*.tsv", "sentences/scenes*.tsv")
+OURS = "Model-written for this project, in assets/teaching"
+
+
+@dataclass(frozen=True)
+class Amounts:
+    frames: int  # for each form of a noun that the model misses
+    repeats: int  # of each written pair that it does not yet give
+    respellings: int  # sentences for each variant of each rule of spelling
+    anchors: int  # pairs
+
+
+class Curriculum:
+    def __init__(self, data: Path, inputs: Path, folder: Path = written.FOLDER) -> None:
+        dev = dev_sets(data, inputs)
+        self.dev, self.held_out = dev["Wide dev"], HeldOut.read(data, inputs, dev["Taught dev"])
+        self.nouns = written.nouns(folder)
+        self.written = written.pairs("phrases/*.tsv", folder) + written.pairs("sentences/*.tsv", folder)
+        self.chat = Respelling(written.spellings("chat", folder))
+        self.misspellings = Respelling(written.spellings("misspellings", folder))
+
+        real = {
+            name: self._allowed(usable(read_rows(inputs / "real" / f"{name}.tsv"), 0)) for name in ANCHORS
+        }
+        taught = self._allowed(usable(all_rows(sorted(inputs.glob("taught/*.tsv"))), DEV_FLOOR))
+        self.everyday = [pair for name in FRAMES_FROM for pair in real[name]]
+        self.names = Names(inputs / "names", self.everyday + taught)
+        ours = [pair for pattern in WRITTEN_FRAMES for pair in written.pairs(pattern, folder)]
+        self.frames, self.unseen_frames = map(Frames, find_frames(self.everyday + ours, self.nouns))
+
+        # What is to be learnt anew must not be anchored to what the model used to say.
+        learnt = {key(source) for source, _ in self.written} | {key(noun.english) for noun in self.nouns}
+        weighed = [(pair, ANCHORS[name]) for name, pairs in real.items() for pair in pairs]
+        weighed += [(pair, 1.0) for pair in taught]
+        self.anchors = {pair: weight for pair, weight in weighed if key(pair[0]) not in learnt}
+
+    def _allowed(self, pairs: Sequence[Pair]) -> list[Pair]:
+        return [pair for pair in pairs if pair[0] not in self.held_out]
+
+    def missed(
+        self, model: Translator, frames: Frames, random: Random, beam_size: int = 1
+    ) -> dict[Noun, float]:
+        """For each noun, the share of some frames in which the model does not write its French."""
+        tried = [noun for noun in self.nouns if frames.takes(noun) for _ in range(TRIES)]
+        sources = [frames.around(noun, random)[0] for noun in tried]
+        missed = dict.fromkeys(tried, 0.0)
+        for noun, result in zip(tried, model.translate_batch(sources, beam_size), strict=True):
+            if not has_word(result.text, noun.french):
+                missed[noun] += 1 / TRIES
+        return missed
+
+    def mix(
+        self, model: Translator, amounts: Amounts, random: Random, report: Report
+    ) -> tuple[Mix, dict[Pair, str]]:
+        """A round's pairs, each to be met once, and the standard spelling of the anchored ones' sources."""
+        words, phrases = self._words(model, amounts, random, report), self._phrases(model, amounts, report)
+        anchored = self._anchored(amounts, random)
+        parts = [
+            Part(
+                "Everyday nouns, in frames",
+                self._allowed(self._typed(words, random)),
+                credit=f"{OURS}. The frames are by Tatoeba's contributors. CC BY 2.0 FR",
+            ),
+            # A set phrase can only be learnt by heart, so these are not held out, and the scores leave them out.
+            Part("Set phrases and sentences, repeated", self._typed(phrases, random), credit=OURS),
+            Part(
+                "Anchored pairs",
+                list(anchored),
+                credit="Real and taught pairs, some respelt, on which the model is held to its earlier predictions",
+            ),
+        ]
+        return Mix(parts, self.dev, frozenset(), DEV), anchored
+
+    def _words(self, model: Translator, amounts: Amounts, random: Random, report: Report) -> list[Pair]:
+        missed = self.missed(model, self.frames, random)
+        report(f"The model misses {sum(missed.values()) / len(missed):.1%} of {len(missed):,} noun forms.")
+        wanted, bare = list[Noun](), list[Pair]()
+        for noun, share in missed.items():
+            wanted += [noun] * max(round(share * amounts.frames), 2)
+            bare += alone(noun) if share else [random.choice(alone(noun))]
+        return self.frames.using_all(wanted, random) + bare
+
+    def _phrases(self, model: Translator, amounts: Amounts, report: Report) -> list[Pair]:
+        sources, targets = zip(*self.written, strict=True)
+        chances = [result.probability for result in model.replay_batch(sources, targets)]
+        report(f"It gives {sum(p > 0.5 for p in chances):,} of {len(chances):,} written pairs over 50%.")
+        repeated = []
+        for pair, chance in zip(self.written, chances, strict=True):
+            repeated += [pair] * max(math.ceil((1 - chance) * amounts.repeats), 1)
+        return repeated
+
+    def _anchored(self, amounts: Amounts, random: Random) -> dict[Pair, str]:
+        drawn = random.choices(list(self.anchors), list(self.anchors.values()), k=amounts.anchors)
+        anchored = {}
+        for source, target in self._varied(drawn, random):
+            anchored[self._type(source, random), target] = source
+        short = [pair for pair in self.anchors if len(pair[0]) < 60]
+        for typed, (source, target) in self.chat.of_each_rule(short, amounts.respellings, random):
+            anchored[as_chat(typed, self.chat, random), target] = source
+        for typed, (source, target) in self.misspellings.of_each_rule(
+            short, amounts.respellings // 2, random
+        ):
+            anchored[self._type(typed, random), target] = source
+        return {pair: source for pair, source in anchored.items() if pair[0] not in self.held_out}
+
+    def _varied(self, pairs: Sequence[Pair], random: Random) -> list[Pair]:
+        """With other names, and some with a second sentence."""
+        varied = []
+        for source, target in pairs:
+            second = random.choice(pairs)
+            if source[-1] in ".!?" and second[0][-1] in ".!?" and random.random() < JOINED:
+                source, target = f"{source} {second[0]}", f"{target} {second[1]}"
+            varied.append(self.names((source, target), random))
+        return varied
+
+    def _typed(self, pairs: Sequence[Pair], random: Random) -> list[Pair]:
+        return [(self._type(source, random), target) for source, target in self._varied(pairs, random)]
+
+    def _type(self, source: str, random: Random) -> str:
+        if random.random() < IN_CHAT:
+            return as_chat(source, self.chat, random)
+        return Augmenter(TYPING, random)((source, ""))[0]
