@@ -14,7 +14,7 @@ from encdec.base.text import check_phrase
 from encdec.model import search
 from encdec.model.seam import Patch
 from encdec.translator import Translator, intake
-from encdec.translator.interventions import aligned
+from encdec.translator.interventions import aligned, unaligned
 
 PATCHES_AT_ONCE = 200
 NO_EFFECT = 1e-3  # of log-probability; less may be rounding
@@ -27,10 +27,10 @@ class Sweep(Shown):
     source: str
     donor: str
     tokens: tuple[str, ...]
-    donor_tokens: tuple[str, ...]  # the one that each step takes its state from
+    donor_tokens: tuple[str, ...]  # the one that each step takes its state from, or "" for none
     step: int  # of `by_unit`, from 0
     margin: float  # with no patch
-    by_step: Array  # (S,) when the encoder's whole state at that step is the donor's
+    by_step: Array  # (S,) when the encoder's whole state at that step is the donor's; NaN if it has none
     by_unit: Array  # (H,) when that one unit is, at `step`
     _effect: Callable[[Sequence[int]], float] = field(compare=False)
 
@@ -50,6 +50,7 @@ class Sweep(Shown):
         rows = [
             (token, theirs, f"{effect:+.2f}")
             for token, theirs, effect in zip(self.tokens, self.donor_tokens, self.by_step, strict=True)
+            if theirs
         ]
         best = ", ".join(f"{unit} ({self.by_unit[unit]:+.2f})" for unit in self.strongest(3))
         title = f"{clipped(self.source)!r} from {clipped(self.donor)!r}, margin {self.margin:+.2f}"
@@ -79,7 +80,10 @@ def sweep(
     wrong: str | Hypothesis,
     step: int = -1,
 ) -> Sweep:
-    """Put the donor's state in the source's, at each step in turn, and then unit by unit at `step`."""
+    """Put the donor's state in the source's, at each step in turn, and then unit by unit at `step`.
+
+    Where the two cannot be aligned, only the end is swept.
+    """
     read, size = translator.read(source), translator.config.hidden_size
     tokens, length = translator.source_tokenizer.pieces(read.ids), len(read.ids)
     step = check_integer("The step", step, -length, length - 1) % length
@@ -90,17 +94,23 @@ def sweep(
         )
     theirs = translator.trace(check_phrase(donor, "The donor"), right)
     places = aligned(tokens, theirs.encoder.tokens)
-    margins = partial(_margins, translator, read.ids, targets, theirs.encoder.hidden[places])
+    if places[step] is None:
+        raise unaligned(tokens, theirs.encoder.tokens)
+    matched = {ours: place for ours, place in enumerate(places) if place is not None}
+    states = np.zeros((length, size), np.float32)
+    states[list(matched)] = theirs.encoder.hidden[list(matched.values())]
+    margins = partial(_margins, translator, read.ids, targets, states)
 
     margin = float(margins([0], [[]])[0])
-    by_step = margins(range(length), [range(size)] * length) - margin
+    by_step = np.full(length, np.nan, np.float32)
+    by_step[list(matched)] = margins(list(matched), [range(size)] * len(matched)) - margin
     by_unit = margins([step] * size, [[unit] for unit in range(size)]) - margin
 
     def effect(units: Sequence[int]) -> float:
         checked = [check_integer("A unit", unit, 0, size - 1) for unit in intake.as_list(units, "unit")]
         return float(margins([step], [checked])[0]) - margin
 
-    donated = tuple(theirs.encoder.tokens[place] for place in places)
+    donated = tuple("" if place is None else theirs.encoder.tokens[place] for place in places)
     return Sweep(read.text, theirs.source, tokens, donated, step, margin, by_step, by_unit, effect)
 
 

@@ -35,11 +35,14 @@ class Probe(Shown):
     intervals: dict[str, tuple[float, float]]  # of each of those four, at 95%
     unbeaten: tuple[str, ...]  # the controls that the trained network is not clearly above
     classes: tuple[Hashable, ...]
+    chance: float  # the accuracy of always guessing the commonest label
 
     @property
     def verdict(self) -> str:
         if "shuffled" in self.unbeaten:
             return "The label cannot be read reliably: the probe does no better than on shuffled labels."
+        if self.intervals["accuracy"][0] <= self.chance:
+            return "The label cannot be read reliably: the probe does no better than guessing the commonest."
         if self.unbeaten:
             rivals = " or ".join(CONTROLS[name] for name in self.unbeaten)
             return f"The label can be read, but the trained network does no better than {rivals}."
@@ -135,7 +138,7 @@ class _Task:
 
         random, words = np.random.default_rng(0), CountVectorizer(analyzer=_words).fit_transform(texts)
         trained, control = _scaled(trained), _scaled(control)
-        shuffled = [self._hits(trained, random.permutation(self.labels)) for _ in range(SHUFFLES)]
+        shuffled = [self._hits(trained, self._shuffled(random)) for _ in range(SHUFFLES)]
         hits = {
             "accuracy": self._hits(trained, self.labels),
             "untrained": self._hits(control, self.labels),
@@ -153,7 +156,15 @@ class _Task:
                 name for name in CONTROLS if np.quantile(drawn["accuracy"] - drawn[name], 0.025) <= 0
             ),
             classes=self.classes,
+            chance=float(np.bincount(self.labels).max() / len(self.labels)),
         )
+
+    def _shuffled(self, random: np.random.Generator) -> np.ndarray:
+        """Within each fold. Across them, a fold rich in a label would be trained poor in it, and fall below chance."""
+        labels = self.labels.copy()
+        for _, held in self.splits:
+            labels[held] = random.permutation(labels[held])
+        return labels
 
     def _hits(self, x: Array, labels: np.ndarray, penalty: float = PENALTY) -> np.ndarray:
         from sklearn.dummy import DummyClassifier

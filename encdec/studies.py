@@ -18,7 +18,7 @@ from encdec.base.text import check_phrase
 from encdec.corpus import MinimalPair, read_minimal_pairs
 from encdec.store.disk import bundled
 from encdec.translator import Translator, intake
-from encdec.translator.interventions import word_ends
+from encdec.translator.interventions import same_word_count, word_ends
 
 BUNDLED = ("agreement", "gender", "negation")
 
@@ -28,9 +28,9 @@ class MeanSweep(Shown):
     """The mean of `patching.sweep` over a study's pairs."""
 
     sweeps: list[patching.Sweep]
-    by_word: (
-        Array  # the whole state's effect after the first word that the donor changes, the next, and so on
-    )
+    # The whole state's effect after the first word that the donor changes, the next, and so on. It is empty if
+    # any donor has another number of words than its source.
+    by_word: Array
     by_unit: Array  # (H,)
     whole: float  # the whole state's effect where `by_unit` was taken
 
@@ -68,38 +68,53 @@ class Study(Shown):
                 f"There is no condition {condition!r:.40}. Choose from: {', '.join(self.conditions)}."
             )
         twins = {pair.right: pair.source for pair in self.pairs}
-        chosen = [(n, pair) for n, pair in enumerate(self.pairs, 1) if condition in (None, pair.condition)]
-        donors = [pair.donor or twins.get(pair.wrong, "") for _, pair in chosen]
+        places = range(len(self.pairs)) if condition is None else _by_condition(self.pairs)[condition]
+        chosen = [self.pairs[place] for place in places]
+        chosen = [pair._replace(donor=pair.donor or twins.get(pair.wrong, "")) for pair in chosen]
         # All are checked before any is run.
-        ends = [self._ends_from_change(*pair, donor) for pair, donor in zip(chosen, donors, strict=True)]
+        ends = [self._ends_from_change(i + 1, pair, at) for i, pair in zip(places, chosen, strict=True)]
         sweeps = [
             patching.sweep(
-                self._translator, pair.source, donor, pair.right, pair.wrong, steps[-(at == "end")]
+                self._translator,
+                pair.source,
+                pair.donor,
+                pair.right,
+                pair.wrong,
+                -1 if at == "end" else own[0],
             )
-            for (_, pair), donor, steps in zip(chosen, donors, ends, strict=True)
+            for pair, own in zip(chosen, ends, strict=True)
         ]
-        effects = (one.by_step[steps] for one, steps in zip(sweeps, ends, strict=True))
+        by_word = np.zeros(0, np.float32)
+        if all(ends):
+            effects = (one.by_step[steps] for one, steps in zip(sweeps, ends, strict=True))
+            by_word = np.nanmean([*zip_longest(*effects, fillvalue=math.nan)], axis=1, dtype=np.float32)
         return MeanSweep(
             sweeps,
-            np.nanmean([*zip_longest(*effects, fillvalue=math.nan)], axis=1, dtype=np.float32),
+            by_word,
             np.mean([one.by_unit for one in sweeps], axis=0),
             float(np.mean([one.by_step[one.step] for one in sweeps])),
         )
 
-    def _ends_from_change(self, number: int, pair: MinimalPair, donor: str) -> list[int]:
-        """The last step of each word, from the first that differs from the donor's."""
-        if not donor:
+    def _ends_from_change(self, number: int, pair: MinimalPair, at: str) -> list[int]:
+        """The last step of each word, from the first that differs from the donor's. Empty if they do not align."""
+        if not pair.donor:
             raise InputError(
                 f"Pair {number} has no donor, and no other pair has its wrong translation as right."
             )
-        ours, theirs = (self._translator.read(text) for text in (pair.source, donor))
-        words = [source.text.split() for source in (ours, theirs)]
-        if len(words[0]) != len(words[1]) or ours.ids == theirs.ids:
-            raise InputError(
-                f"Pair {number}: its donor must have as many words as its source, and differ in one."
-            )
-        first = next(i for i, (a, b) in enumerate(zip(*words, strict=True)) if a != b)
-        return word_ends(self._translator.source_tokenizer.pieces(ours.ids))[first:]
+        ours, theirs = (
+            self._translator.source_tokenizer.pieces(self._translator.read(text).ids)
+            for text in (pair.source, pair.donor)
+        )
+        if ours == theirs:
+            raise InputError(f"Pair {number}: the network reads its source and its donor alike.")
+        if same_word_count(ours, theirs):
+            ends = zip(word_ends(ours), word_ends(theirs), strict=True)
+            return [end for end, other in ends if ours[: end + 1] != theirs[: other + 1]]
+        if at == "end":
+            return []
+        raise InputError(
+            f"Pair {number}: its donor has another number of words than its source, so sweep with at='end'."
+        )
 
     def _summary(self) -> Summary:
         rows = [
@@ -142,7 +157,14 @@ def _checked(translator: Translator, number: int, row: Sequence[str]) -> Minimal
         check_phrase(getattr(pair, name), f"The {name} of pair {number}")
     if translator.target_tokenizer.encode(pair.right) == translator.target_tokenizer.encode(pair.wrong):
         raise InputError(f"The network reads the right and the wrong translation of pair {number} alike.")
-    return pair._replace(condition=str(pair.condition) or "all")
+    return pair._replace(condition=_cell(pair.condition), donor=_cell(pair.donor))
+
+
+def _cell(value: object) -> str:
+    """None and NaN are how a data frame gives an empty cell."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return str(value).strip()
 
 
 def _margins(translator: Translator, pairs: Sequence[MinimalPair]) -> Array:
@@ -153,9 +175,19 @@ def _margins(translator: Translator, pairs: Sequence[MinimalPair]) -> Array:
     return log_probs[: len(pairs)] - log_probs[len(pairs) :]
 
 
+def _by_condition(pairs: Sequence[MinimalPair]) -> dict[str, list[int]]:
+    """The places of each condition's pairs. If a pair has no condition, "all" follows, which holds every pair."""
+    places: dict[str, list[int]] = {}
+    for place, pair in enumerate(pairs):
+        places.setdefault(pair.condition, []).append(place)
+    if "" in places:
+        del places[""]
+        places["all pairs" if "all" in places else "all"] = list(range(len(pairs)))
+    return places
+
+
 def _rates(pairs: Sequence[MinimalPair], margins: Array) -> dict[str, Rate]:
-    names = np.array([pair.condition for pair in pairs])
     return {
-        name: Rate(int((margins[names == name] > 0).sum()), int((names == name).sum()))
-        for name in dict.fromkeys(names.tolist())
+        name: Rate(int((margins[places] > 0).sum()), len(places))
+        for name, places in _by_condition(pairs).items()
     }

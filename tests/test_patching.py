@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 import encdec.plot
 from encdec import InputError, Intervention
@@ -100,6 +101,46 @@ def test_unequal_sources_are_aligned_by_the_ends_of_their_words():
     assert (aligned(source, donor), aligned(donor, source)) == ([1, 2, 2, 2, 3, 4], [0, 0, 3, 4, 5])
 
 
+def test_words_are_aligned_even_where_the_numbers_of_tokens_happen_to_match():
+    source, donor = ["▁the", "▁lion", "▁sleep", "s", "</s>"], ["▁the", "▁lion", "s", "▁sleep", "</s>"]
+    assert (aligned(source, donor), aligned(donor, source)) == ([0, 2, 3, 3, 4], [0, 1, 1, 3, 4])
+
+
+def test_a_word_takes_the_state_at_the_end_of_the_donors_word_counted_from_either_end(tiny):
+    source, donor = "Tom sees Tommy.", "Tommy sees Tom."
+    assert len(tiny.read(source).ids) == len(tiny.read(donor).ids)
+    ours, theirs = (len(tiny.read(word).ids) - 2 for word in ("Tom", "Tommy"))
+    wanted = tiny.trace(donor).encoder.hidden[theirs]
+    for step in (ours, ours - len(tiny.read(source).ids)):
+        found = tiny.trace(source, RIGHT, Intervention(donor=donor, steps=[step])).encoder.hidden[ours]
+        np.testing.assert_allclose(found, wanted, atol=1e-5)
+    by_hand = Intervention(hidden=wanted, steps=[ours])
+    margin = tiny.score(source, RIGHT, by_hand) - tiny.score(source, WRONG, by_hand)
+    swept = sweep(tiny, source, donor, RIGHT, WRONG, ours)
+    assert ours < theirs and swept.margin + swept.by_step[ours] == pytest.approx(margin, abs=1e-3)
+
+
+def test_the_end_is_swept_whatever_the_lengths(tiny):
+    found = sweep(tiny, SOURCE, LONGER, RIGHT, WRONG)
+    donors_margin = tiny.score(LONGER, RIGHT) - tiny.score(LONGER, WRONG)
+    assert found.margin + found.by_step[-1] == pytest.approx(donors_margin, abs=1e-3)
+    assert np.isnan(found.by_step[:-1]).all() and np.isfinite(found.by_unit).all()
+    assert "nan" not in repr(found) and encdec.plot.sweep(found).data[0].y[-1] == found.by_step[-1]
+
+
+def test_numbers_follow_the_order_of_the_units_even_when_all_are_listed(tiny):
+    size = tiny.config.hidden_size
+    patch = Intervention(hidden=np.arange(size), units=range(size)[::-1], steps=[0])
+    assert tiny.trace(SOURCE, RIGHT, patch).encoder.hidden[0].tolist() == list(range(size))[::-1]
+
+
+def test_a_tensor_that_needs_a_gradient_is_taken_as_its_numbers(tiny):
+    c = tiny.embed([SOURCE])[0]
+    tensor = torch.tensor(c, requires_grad=True) * 1
+    assert tiny.decode(tensor).text == tiny.decode(c).text
+    assert Intervention(context=tensor) == Intervention(context=c)
+
+
 @pytest.mark.parametrize(
     ("call", "said"),
     [
@@ -111,6 +152,12 @@ def test_unequal_sources_are_aligned_by_the_ends_of_their_words():
         (lambda t: Intervention(hidden="zero"), "'donor' or 'mean'"),
         (lambda t: Intervention(update=1, donor=DONOR), "donor is not used"),
         (lambda t: Intervention(context=0, steps=[1]), "makes c once"),
+        (lambda t: Intervention(hidden={3: 0.5, 7: 1.0}, units=[3, 7]), "not a dict"),
+        (lambda t: Intervention(silence={3: True, 7: False}), "list of unit numbers"),
+        (lambda t: Intervention(hidden=[0.5, 1.0], units={7, 3}), "no order"),
+        (lambda t: t.decode(np.full(t.config.hidden_size, 2e6)), r"holds 2e\+06"),
+        (lambda t: t.decode(np.full(t.config.hidden_size, np.nan)), "holds nan"),
+        (lambda t: t.with_weights({"U_z": t.weights()["U_z"] + np.inf}), "holds inf"),
         (lambda t: Intervention(donor=" "), "The donor"),
         (lambda t: t.translate(SOURCE, intervention=[]), "changes nothing"),
         (lambda t: t.translate(SOURCE, intervention="h"), "must be an Intervention"),
@@ -128,7 +175,7 @@ def test_unequal_sources_are_aligned_by_the_ends_of_their_words():
         (lambda t: t.translate(SOURCE, intervention=Intervention("decoder", hidden=0, steps=[-1])), "from 0"),
         (lambda t: t.with_weights({"U_x": 0}), "no weight 'U_x'"),
         (lambda t: t.with_weights({"U_z": np.zeros(3)}), "of shape"),
-        (lambda t: sweep(t, SOURCE, LONGER, RIGHT, WRONG), "cannot be matched"),
+        (lambda t: sweep(t, SOURCE, LONGER, RIGHT, WRONG, step=1), "cannot be matched"),
         (lambda t: sweep(t, SOURCE, DONOR, RIGHT, RIGHT), "the same"),
         (lambda t: sweep(t, SOURCE, DONOR, RIGHT, WRONG, step=40), "The step"),
         (lambda t: sweep(t, SOURCE, SOURCE, RIGHT, WRONG).share([1]), "no effect"),

@@ -57,6 +57,29 @@ def test_its_sweep_is_the_mean_from_the_changed_word_with_twins_as_donors(tiny, 
     assert [s.step + 1 - len(s.tokens) for s in study(t, PAIRS).sweep("end").sweeps] == [0, 0, 0]
 
 
+def test_a_donor_of_another_length_is_swept_at_the_end(tiny):
+    pair = PAIRS[0]._replace(donor="My sister helps the cat today.")
+    found = study(tiny, [pair, PAIRS[2]])
+    margins = [
+        tiny.score(p.donor, p.right) - tiny.score(p.donor, p.wrong) - margin
+        for p, margin in zip(found.pairs, found.margins, strict=True)
+    ]
+    swept = found.sweep("end")
+    assert swept.whole == pytest.approx(np.mean(margins), abs=1e-3) and len(swept.by_word) == 0
+    assert encdec.plot.sweep(swept).data[0].y == (swept.whole,)
+    with pytest.raises(InputError, match=r"Pair 1.*at='end'"):
+        found.sweep()
+
+
+@pytest.mark.parametrize("blank", ["", " ", None, float("nan")])
+def test_all_means_every_pair(tiny, blank):
+    found = study(tiny, [PAIRS[0], PAIRS[1]._replace(condition=blank), PAIRS[2]])
+    assert found.conditions == {"verb": (1, 1), "false": (0, 1), "all": (2, 3)}
+    assert len(found.sweep(condition="all").sweeps) == 3 and found.pairs[1].condition == ""
+    quantifiers = [PAIRS[0]._replace(condition="all"), PAIRS[1]._replace(condition=blank)]
+    assert study(tiny, quantifiers).conditions == {"all": (1, 1), "all pairs": (2, 2)}
+
+
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_study_has_both_forms_of_each_sentence(tiny, name):
     pairs = study(tiny, name).pairs
@@ -132,6 +155,14 @@ def test_a_label_is_read_from_the_word_that_brings_it(tiny, architecture):
     found = probe_words(t, phrases, ["sees" in phrase for phrase in phrases])
     assert len(found) == 4 and found[0].accuracy < 0.7 < 0.9 < found[1].accuracy
     assert len(encdec.plot.probe(found).data[0].y) == 4
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (0, 0, 0, 1)])
+def test_nothing_is_read_from_a_word_that_every_phrase_has(tiny, labels):
+    phrases = [f"Tom {phrase}" for phrase in PHRASES[:24]]
+    first = probe_words(tiny, phrases, labels * (24 // len(labels)), np.arange(24) // len(labels))[0]
+    assert first.accuracy == first.chance == pytest.approx(first.shuffled)
+    assert "cannot be read" in first.verdict
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 """A change to what a network computes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from encdec.base.config import SIDES, Side, check_integer, check_number
@@ -43,6 +42,8 @@ class Intervention:
         checked: dict[str, Any] = {name: _value(name, getattr(self, name)) for name in QUANTITIES}
         named = [name for name, value in checked.items() if value is not None]
         checked |= {"units": _numbers("unit", self.units, 0), "steps": _numbers("step", self.steps, -_MOST)}
+        if isinstance(self.units, Set) and any(isinstance(checked[name], tuple) for name in QUANTITIES):
+            raise InputError("A set of units has no order to match the numbers to. Give a list.")
         if not isinstance(self.silence, bool):
             checked["silence"] = _numbers("unit", self.silence, 0) or False
         if self.donor is not None:
@@ -78,7 +79,13 @@ def _value(name: str, value: Any) -> Any:
         return value
     if isinstance(value, str):
         raise InputError(f"{name} must be a number, one for each unit, 'donor' or 'mean', not {value!r:.40}.")
-    value = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, Mapping | Set):
+        raise InputError(
+            f"{name} takes its numbers as a list, not a {type(value).__name__}. "
+            f"For chosen units, pass units=[3, 7] and {name}=[0.5, 1]."
+        )
+    if hasattr(value, "tolist"):  # an array or a tensor
+        value = value.tolist()
     if isinstance(value, Iterable):
         return tuple(check_number(name, number, *QUANTITIES[name]) for number in value)
     return check_number(name, value, *QUANTITIES[name])
@@ -87,7 +94,7 @@ def _value(name: str, value: Any) -> Any:
 def _numbers(what: str, numbers: Any, low: int) -> tuple[int, ...] | None:
     if numbers is None:
         return None
-    if not isinstance(numbers, Iterable):
+    if isinstance(numbers, Mapping) or not isinstance(numbers, Iterable):
         raise InputError(f"Give a list of {what} numbers, not {numbers!r:.40}.")
     if not (checked := tuple(check_integer(f"A {what}", number, low, _MOST) for number in numbers)):
         raise InputError(f"The list of {what}s is empty, so this intervention changes nothing.")

@@ -52,9 +52,12 @@ def sweep(found: "Sweep") -> Chart:
 
 def mean_sweep(found: "MeanSweep") -> Chart:
     places = ["changed word", *(f"+{i}" for i in range(1, len(found.by_word)))]
+    effects = found.by_word.tolist()
+    if not effects:
+        places, effects = ["the end"], [found.whole]
     ended = all(one.step == len(one.tokens) - 1 for one in found.sweeps)
     where = "at the end" if ended else "at the changed word"
-    return _effects(places, found.by_word.tolist(), found, where, f"The mean of {len(found.sweeps)} pairs")
+    return _effects(places, effects, found, where, f"The mean of {len(found.sweeps)} pairs")
 
 
 def _with_intervals(name: str, values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Json:

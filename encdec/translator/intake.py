@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from encdec.base.text import check_phrase, normalise
 from encdec.model.tokenizer import Tokenizer
 
 T = TypeVar("T")
+LARGEST_VALUE = 1_000_000  # of a vector or a weight that a caller gives
 
 
 class Source(NamedTuple):
@@ -105,13 +106,30 @@ def _checked_ids(tokenizer: Tokenizer, ids: Sequence[int]) -> list[int]:
 
 
 def check_vector(c: ArrayLike, size: int) -> Array:
+    """A context vector as float32, from a list, an array, or a tensor on any device."""
     try:
-        vector = np.array(c, dtype=np.float32)
-    except (TypeError, ValueError, OverflowError):
+        vector = _as_array(c).astype(np.float64)
+    except (TypeError, ValueError, OverflowError, RuntimeError):
         raise InputError(f"A context vector must be {size} numbers.") from None
-    if vector.shape != (size,) or not (np.abs(vector) < 1e6).all():
-        raise InputError(f"A context vector must be {size} finite numbers; this has shape {vector.shape}.")
-    return vector
+    if vector.shape != (size,):
+        raise InputError(f"A context vector must be {size} numbers; this has shape {vector.shape}.")
+    _check_magnitude("A context vector", vector)
+    return vector.astype(np.float32)
+
+
+def _as_array(values: Any) -> np.ndarray:
+    """NumPy refuses a tensor that needs a gradient, or that is on a GPU."""
+    if hasattr(values, "detach"):
+        values = values.detach().cpu().float()
+    return np.asarray(values)
+
+
+def _check_magnitude(name: str, array: np.ndarray) -> None:
+    refused = array[~(np.abs(array) < LARGEST_VALUE)]
+    if refused.size:
+        raise InputError(
+            f"{name} must be finite numbers between ±{LARGEST_VALUE:,}, and this holds {refused[0]:g}."
+        )
 
 
 def check_weights(given: Mapping[str, ArrayLike], own: Mapping[str, Array]) -> dict[str, Array]:
@@ -121,10 +139,9 @@ def check_weights(given: Mapping[str, ArrayLike], own: Mapping[str, Array]) -> d
     for name, values in given.items():
         if name not in own:
             raise InputError(f"There is no weight {name!r:.40}. Choose from: {', '.join(own)}.")
-        array = np.asarray(values)
-        if array.dtype.kind not in "fiu" or array.shape != own[name].shape or not (np.abs(array) < 1e6).all():
-            raise InputError(
-                f"{name} must be finite numbers of shape {own[name].shape}; this has {array.shape}."
-            )
+        array = _as_array(values)
+        if array.dtype.kind not in "fiu" or array.shape != own[name].shape:
+            raise InputError(f"{name} must be numbers of shape {own[name].shape}; this has {array.shape}.")
+        _check_magnitude(name, array)
         checked[name] = array.astype(np.float32)
     return checked

@@ -22,21 +22,35 @@ def word_ends(tokens: Tokens) -> list[int]:
     return [i for i, token in enumerate(following) if token.startswith(WORD_START) or token == END_PIECE]
 
 
-def aligned(tokens: Tokens, donor: Tokens) -> list[int]:
-    """For each step, the donor's: the same one, or if their lengths differ, that as far from the end of its word."""
+def same_word_count(tokens: Tokens, donor: Tokens) -> bool:
+    """Whether each word of a source has one of the donor's to be aligned with."""
+    return len(word_ends(tokens)) == len(word_ends(donor))
+
+
+def aligned(tokens: Tokens, donor: Tokens) -> list[int | None]:
+    """For each step, the donor's: the one as far from the end of the same word.
+
+    Where their numbers of words differ, equally many tokens are matched in order. Otherwise only the ends match.
+    """
+    if same_word_count(tokens, donor):
+        ours, theirs = word_ends(tokens), word_ends(donor)
+        return [
+            max(theirs[word] - (end - step), [-1, *theirs][word] + 1)
+            for word, end in enumerate(ours)
+            for step in range([-1, *ours][word] + 1, end + 1)
+        ]
     if len(tokens) == len(donor):
         return list(range(len(tokens)))
-    ours, theirs = word_ends(tokens), word_ends(donor)
-    if len(ours) != len(theirs):
-        raise InputError(
-            f"The source has {len(tokens)} tokens and {len(ours) - 1} words, and the donor {len(donor)} and "
-            f"{len(theirs) - 1}, so their steps cannot be matched. Give them as many words as each other."
-        )
-    return [
-        max(theirs[word] - (end - step), [-1, *theirs][word] + 1)
-        for word, end in enumerate(ours)
-        for step in range([-1, *ours][word] + 1, end + 1)
-    ]
+    return [*[None] * (len(tokens) - 1), len(donor) - 1]
+
+
+def unaligned(tokens: Tokens, donor: Tokens) -> InputError:
+    """The refusal of a step that `aligned` matches with none."""
+    ours, theirs = (len(word_ends(each)) - 1 for each in (tokens, donor))
+    return InputError(
+        f"The source has {ours} words and the donor {theirs}, so their steps cannot be matched. "
+        "Give them as many words as each other, or take the end, which is step -1."
+    )
 
 
 class Patcher:
@@ -138,7 +152,10 @@ class Patcher:
             raise InputError(
                 f"{name} has {given.size:,} numbers. Give one, or one for each of {len(units):,} units."
             )
-        values[0, slice(None) if given.size == self._size else units] = given
+        if given.shape == (len(units),):
+            values[0, units] = given
+        else:
+            values[0] = given
         return values
 
 
@@ -176,8 +193,11 @@ def _steps(one: Intervention, length: int | None, donated: int = 0) -> list[tupl
 
 def _donor_step(one: Intervention, step: int, tokens: Tokens, donor: Trace) -> int:
     theirs = getattr(donor, one.side).tokens
-    if one.side == "encoder" and step >= 0:
-        return aligned(tokens, theirs)[step]
+    if one.side == "encoder" and (step >= 0 or same_word_count(tokens, theirs)):
+        place = aligned(tokens, theirs)[step]
+        if place is None:
+            raise unaligned(tokens, theirs)
+        return place
     if not -len(theirs) <= step < len(theirs):
         raise InputError(f"The donor has no step {step}: its {one.side} has {len(theirs)}, counted from 0.")
     return step

@@ -1,6 +1,7 @@
 """In Two phrases: the first phrase takes a word's state, or some of its units, from the second."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,8 @@ from markupsafe import Markup
 from encdec import InputError, Intervention
 from encdec.experiments import Comparison
 from encdec.patching import sweep
-from encdec.plot.pieces import label, percent, piece
-from encdec.translator.interventions import aligned, word_ends
+from encdec.plot.pieces import percent, piece
+from encdec.translator.interventions import aligned, same_word_count, word_ends
 
 from .. import glossing, settings
 from ..markup import button, card, div, join, note, sets, span
@@ -42,11 +43,12 @@ def rank_units(scene: Scene, _: object) -> dict[str, Any]:
 
 def draw(scene: Scene, both: Comparison) -> Markup:
     ours, theirs = both.first.encoder, both.second.encoder
-    try:
-        places = dict(enumerate(aligned(ours.tokens, theirs.tokens)))
+    if same_word_count(ours.tokens, theirs.tokens):
+        matched = enumerate(aligned(ours.tokens, theirs.tokens))
+        places = {step: place for step, place in matched if place is not None}
         said = "Choose a word: the encoder then goes on from the second phrase's state there."
-    except InputError:
-        places = {len(ours.tokens) - 1: -1}
+    else:
+        places = {len(ours.tokens) - 1: len(theirs.tokens) - 1}
         said = "The two differ in their number of words, so only the state at the end can be taken."
     step, ends = scene["swap_step"], word_ends(ours.tokens)
     chips = (
@@ -94,9 +96,14 @@ def _units(scene: Scene, both: Comparison, difference: np.ndarray) -> Markup:
     )
 
 
+def _word_up_to(tokens: Sequence[str], step: int) -> str:
+    start = max((end + 1 for end in word_ends(tokens) if end < step), default=0)
+    return "".join(map(piece, tokens[start : step + 1]))
+
+
 def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
     translator, text, units = scene.translator, scene["text"], scene["swap_units"]
-    swap = Intervention(donor=scene["other"], steps=[-1 if donated < 0 else step], units=units or None)
+    swap = Intervention(donor=scene["other"], steps=[step], units=units or None)
     best = translator.translate(text, *scene.search_settings, intervention=swap).hypotheses[0]
     targets = [both.first.target or ".", both.second.target or "."]
     before, after = (
@@ -108,13 +115,16 @@ def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
             ("The probability of the first's translation", "that of the second's"), before, after, strict=True
         )
     )
-    token = label(both.first.encoder.tokens[step])
+    ours, theirs = (
+        _word_up_to(both.first.encoder.tokens, step),
+        _word_up_to(both.second.encoder.tokens, donated),
+    )
     what = f"{len(units)} unit{'s' * (len(units) > 1)}" if units else "the whole state"
     return join(
         [
             glossing.outcome(scene, text, best, aria_live="polite"),
             note(
-                f"The first phrase, with {what} taken from the second after “{token}”. ",
+                f"After “{ours}”, the first phrase takes {what} from the second after “{theirs}”. ",
                 ", and ".join(moves) + ".",
             ),
         ]
