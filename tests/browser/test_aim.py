@@ -210,7 +210,7 @@ def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_
     assert visitor.page.evaluate("document.activeElement.id") == "ed-view"
 
 
-@pytest.mark.parametrize("width", [850, 900, 1200])
+@pytest.mark.parametrize("width", [850, 900, 1200, 1261])
 def test_no_caption_of_play_is_cut_off(visit, width):
     visitor = visit(size=(width, 800), text=LONG)
     cut = """() => [...document.querySelectorAll('[data-at]')].filter(() => {

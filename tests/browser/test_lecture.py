@@ -62,6 +62,15 @@ def test_on_a_phone_every_view_starts_within_300_pixels(visit):
     expect(visitor.page.locator("#ed-chips")).to_be_hidden()
 
 
+def test_on_a_small_phone_the_masthead_is_whole_in_a_wide_font_and_in_a_narrow_one(visit):
+    visitor = visit(size=(360, 740))
+    for font in ("DejaVu Sans", "Liberation Sans"):
+        visitor.page.add_style_tag(content=f'.panel {{ font-family: "{font}" !important }}')
+        for button in visitor.page.locator(".masthead button").all():
+            expect(button).to_be_in_viewport(ratio=1)
+        assert visitor.page.locator(".masthead").bounding_box()["height"] < 40
+
+
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_no_label_in_the_network_is_under_12_pixels_and_slight_rivals_wait_to_be_asked_for(visit, size):
     visitor = visit(size=size, cell=12)

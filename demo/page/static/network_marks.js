@@ -4,7 +4,7 @@
 // one across it into a point, so that one river serves both the wide and the tall picture.
 {
   const { svg, text, box, point, measure, squeezed, fitted, wrap } = encdec.drawing;
-  const FONTS = { chip: "600 14px", rival: "500 12px", guess: "italic 560 12px" };
+  const FONTS = { chip: "600 14px", rival: "500 12px", guess: "italic 560 12px", taken: "650 12px" };
   const SLIGHT = 0.01; // a less probable rival is drawn only when asked for, and quietly
 
   // A line through [u, v] stations that is level at each, since the state only changes inside a step.
@@ -104,14 +104,14 @@
     ];
   };
 
-  // A probability as a bar with its figure above it. `y` is the bar's.
+  // A probability as a bar with its figure above it, which may overhang the bar by 3 pixels at each end. `y` is the bar's.
   const chance = (choice, x, y, width, colour) =>
     svg(
       "g",
       { class: "chance", "data-token": choice.id, "data-probability": choice.probability },
       choice.probability >= SLIGHT || colour ? box(x, y, width, 3, "track", { rx: 1.5 }) : null,
       box(x, y, width * choice.probability, 3, colour ? "" : "rival-bar", { rx: 1.5, fill: colour }),
-      text(x + width / 2, y - 3, `percent middle ${colour ? "taken" : ""}`, choice.percent),
+      squeezed(text(x + width / 2, y - 3, `percent middle ${colour ? "taken" : ""}`, choice.percent), colour ? FONTS.taken : FONTS.rival, width + 6),
     );
 
   const rival = (step, choice, x, y, width, height, live) =>

@@ -22,7 +22,11 @@
 
   // A width for each step. `crowded`: not all fit with their words, so these slant and one step's details show.
   const columns = (steps, room, spread) => {
-    const least = steps.map((step) => Math.max(39, Math.min(marks.chipWidth(step), 110) + (step.continued || step.continues ? -4 : 1)));
+    const least = steps.map((step) => {
+      const word = Math.min(marks.chipWidth(step), 110) + (step.continued || step.continues ? -4 : 1);
+      const figure = step.chosen ? 0.9 * measure(step.chosen.percent, FONTS.taken) + 6 : 0;
+      return Math.max(39, word, figure);
+    });
     const wanted = steps.map((step, i) => {
       const rivals = step.rivals?.map((rival) => measure(rival.label, FONTS.rival) * (rival.probability < marks.SLIGHT ? 0.8 : 1));
       const others = rivals || (step.guess || "").split(" ").map((word) => measure(word, FONTS.guess));
