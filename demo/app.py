@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 import gradio as gr
@@ -15,17 +14,16 @@ import encdec
 from encdec import InputError, PhraseMap, Translator
 from encdec.publishing.hosting import GUIDE
 
-from .page.assets import ICON, MODULES, STATIC, head
-from .page.files import address
+from .page.assets import ICON, head
 from .page.own_guide import read_guide
 from .page.shared import Shared
 from .page.task import Task
 from .server.host import Host
 from .server.listening import NoRelay, prepare_host, refuse_files, stop_requests
-from .server.wiring import AT_ONCE, LOADER, add_api, add_page
+from .server.scripts import LOADER, PLOTLY, routes
+from .server.wiring import AT_ONCE, add_api, add_page
 
 QUEUE_SIZE = 200
-PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js")).resolve()
 
 
 def build(host: Host, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
@@ -90,14 +88,14 @@ def _start(
     share: bool,
     examples: bool,
 ) -> gr.Blocks:
-    gr.set_static_paths([PLOTLY, STATIC, MODULES, serving.shared.files.folder])
+    gr.set_static_paths([serving.shared.files.folder])
     blocks = build(serving, queue_size)
     try:
         blocks.launch(
             server_name=host,
             server_port=port,
             share=share,  # left unsaid, it opens a public tunnel in hosted notebooks
-            app_kwargs={"middleware": [Middleware(NoRelay)]},
+            app_kwargs={"middleware": [Middleware(NoRelay)], "routes": routes()},
             inbrowser=open_browser,
             prevent_thread_lock=True,
             quiet=True,
@@ -109,7 +107,7 @@ def _start(
             state_session_capacity=32,  # it would keep each visitor's last answer
             favicon_path=ICON,
             theme=_theme(),
-            head=head(address(PLOTLY), LOADER),
+            head=head(PLOTLY, LOADER),
         )
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"

@@ -11,18 +11,15 @@ import gradio as gr
 from encdec import InputError
 
 from ..page import frame
-from ..page.assets import MODULES
-from ..page.files import address
 from ..page.session import Session
 from ..page.tabs import TABS
 from .host import Host
+from .scripts import LOADER
 
 # Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
 AT_ONCE = {"view": 200, "errand": 32, "api": 4}
 SLOW = "Still waiting for the server. Nothing you entered is lost."
 UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost."
-# Its date keeps a browser from running the copy that it kept of an earlier release.
-LOADER = f"{address(MODULES / 'load.js')}?{max(path.stat().st_mtime_ns for path in MODULES.iterdir())}"
 LOAD = f"import(new URL('{LOADER}', document.baseURI))"
 # A message goes as text, because Gradio takes any object with a "path" for a file.
 _LINE = f"""
