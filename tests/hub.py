@@ -75,6 +75,7 @@ class Handler(BaseHTTPRequestHandler):
                 {
                     "id": route[1],
                     "sha": COMMIT,
+                    "host": f"https://{route[1].replace('/', '-')}.hf.space",
                     "siblings": siblings,
                     "runtime": runtime,
                     "sdk": next(

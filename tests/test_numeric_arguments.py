@@ -88,6 +88,7 @@ def test_a_command_refuses_an_unusable_number_before_it_writes(command, toy_file
         "map": [toy_file, *model, *out],
         "phrases": [toy_file, *out],
         "train": [toy_file, "--preset", "tiny", "--max-steps", 1, "--no-map", *out],
+        "site": ["--serve", *out],
         "export": [PHRASE, *model, *out],
     }.get(name, [PHRASE, *model])
     for value in (10**400, "nan"):

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 import encdec
 from encdec import Translator
-from encdec.publishing import card, contents
+from encdec.publishing import builds, card, contents
 
 from ..page import frame
 from ..page.assets import ICON, MODULES, head
@@ -41,11 +41,11 @@ def build_site(
     guide: Sequence[Step] = (),
 ) -> int:
     """Write the site, and any files `beside` it, into `out`. Returns its size in bytes."""
-    contents.check_out(out, ["index.html", "offline.js", FILES, *(beside or ())], translator, overwrite)
+    builds.check_out(out, ["index.html", "offline.js", FILES, *(beside or ())], translator, overwrite)
     model, site = contents.model_files(translator, licence, with_corpus), Folder()
     with tempfile.TemporaryDirectory() as scratch:
         # All is drawn from the files that are published, so nothing that they leave out can show.
-        contents.write_tree(Path(scratch), model)
+        builds.write_tree(Path(scratch), model)
         files = Files(lambda path: _add(site, path.name, path.read_bytes()))
         _fill(
             site,
@@ -53,7 +53,7 @@ def build_site(
             model,
             report,
         )
-    contents.write_tree(out, site | dict(beside or {}))
+    builds.write_build(out, site | dict(beside or {}), translator, overwrite)
     return sum(map(len, site.values()))
 
 

@@ -23,7 +23,9 @@ def _web(module: str) -> ModuleType:
     return import_module(f"{'encdec_demo' if find_spec('encdec_demo') else 'demo'}.{module}")
 
 
-WithCorpus = Annotated[bool, Option("--with-corpus", help="Also publish what quotes the model's own corpus.")]
+WithCorpus = Annotated[
+    bool, Option("--with-corpus", help="Also publish what quotes or recites the model's own corpus.")
+]
 Guide = Annotated[
     Path | None, Option(help="Your own lesson for the guide: Markdown, with links to the page.")
 ]
@@ -33,15 +35,45 @@ def _steps(guide: Path | None, translator: "encdec.Translator") -> Any:
     return _web("page.own_guide").read_guide(guide, translator) if guide else ()
 
 
-def _quoted(translator: "encdec.Translator", published: bool) -> list[str]:
-    """The model's files that quote its corpus, and a word on what becomes of them."""
-    from encdec.publishing.quoted import quoted_sentences
+def _check_private(translator: "encdec.Translator", model: str, with_corpus: bool) -> list[str]:
+    """Refuse to publish a model that recites. Returns the files that are left out, and says what becomes of them."""
+    from encdec.publishing.privacy import private_files, recital_risk
+    from encdec.store.origins import CORPUS
 
-    quoted = quoted_sentences(translator.folder) if translator.folder else {}
-    if count := len(set().union(*quoted.values())):
-        what = f"{count:,} sentences of the model's corpus, in its map and examples"
-        say(f"This publishes {what}." if published else f"Left out {what}. --with-corpus publishes them.")
-    return list(quoted)
+    assert translator.folder is not None
+    if risk := recital_risk(translator.folder):
+        if not with_corpus:
+            raise InputError(f"{model} {risk}. Pass --with-corpus if the corpus may be public.")
+        say(f"This publishes a model that {risk}.")
+    private = private_files(translator.folder)
+    if private:
+        quotes = "quotes" if set(private.values()) == {CORPUS} else "may quote"
+        what = f"what {quotes} the model's corpus: {', '.join(private)}"
+        say(f"This publishes {what}." if with_corpus else f"Left out {what}. --with-corpus publishes it.")
+    return [] if with_corpus else list(private)
+
+
+def _check_shared(translator: "encdec.Translator", model: str, with_corpus: bool) -> None:
+    """A shared page is served from the model's own folder, so nothing can be left out of it."""
+    from encdec.publishing.privacy import private_files
+
+    assert translator.folder is not None
+    if not with_corpus and (private := private_files(translator.folder)):
+        raise InputError(
+            f"--share would show anyone what may quote the corpus of {model}: {', '.join(private)}. "
+            "Pass --with-corpus if the corpus may be public."
+        )
+    _check_private(translator, model, with_corpus)
+
+
+def _licence(wanted: str | None, translator: "encdec.Translator", model: str) -> str | None:
+    """The licence that was asked for, if the model's own allows it."""
+    from encdec.publishing.card import licence_of
+    from encdec.publishing.licences import check_licence, derived_licence
+
+    if wanted is None:
+        return None
+    return derived_licence(check_licence(wanted), licence_of(translator.folder), model)
 
 
 @reads_files
@@ -53,6 +85,7 @@ def demo(
     share: Annotated[
         bool, Option("--share", help="Also serve it at a public Gradio address, with no login.")
     ] = False,
+    with_corpus: WithCorpus = False,
     failures: Annotated[
         Path | None, Option(help="A file of pairs. The Model tab lists those that the model gets wrong.")
     ] = None,
@@ -72,7 +105,7 @@ def demo(
     translator = encdec.load(model, device)
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
     if share:
-        _quoted(translator, published=True)
+        _check_shared(translator, model, with_corpus)
     steps = _steps(guide, translator)
     task = replace(
         _web("page.task").Task.of(translator, failures, reading, compare or [], device, say), guide=steps
@@ -104,7 +137,7 @@ def map_phrases(
     from encdec.export import joined, projector_files
     from encdec.mapping import Labelled, build_map
     from encdec.mapping.projection import UmapSettings
-    from encdec.store import model_files
+    from encdec.store import model_files, origins
     from encdec.store.phrase_map import FILE
 
     settings = UmapSettings(neighbours, min_distance, seed)
@@ -116,9 +149,11 @@ def map_phrases(
         listed = read_phrases(phrases, reading)
         say(listed.summary())
         labelled = Labelled.of(listed.phrases, listed.labels, listed.columns)
+        origin = origins.GIVEN
     elif (out / FILE).exists():
         old = encdec.PhraseMap.load(out, model=model)
         labelled = Labelled.of(old.phrases, old.categories, old.columns)
+        origin = old.origin
     else:
         raise InputError("Give a file of phrases to map.")
     say(labelled.summary())
@@ -128,7 +163,7 @@ def map_phrases(
             f"{out} holds another model than {model}. Pass --model {pasteable(out)}, or choose another --out."
         )
     with all_or_none(out, [survey.FILE]) as fresh:
-        built = build_map(translator, labelled, fresh, settings, say)
+        built = build_map(translator, labelled, fresh, settings, say, origin=origin)
         metadata = {"phrase": built.phrases, "category": built.categories, "translation": built.translations}
         write_files(
             fresh,
@@ -156,7 +191,7 @@ def export(
     from encdec.store.phrase_map import FILE
 
     translator = encdec.load(model, device)
-    with_map = FILE not in _quoted(translator, with_corpus) or with_corpus
+    with_map = FILE not in _check_private(translator, model, with_corpus)
     session = _web("page.session").Session(_web("page.shared").Shared(translator))
     write_files(out.parent, {out.name: session.lesson(phrases, with_map)})
     say(f"Open {out} in a browser. It needs no server and no network.")
@@ -168,23 +203,45 @@ def site(
     licence: Licence = None,
     guide: Guide = None,
     overwrite: Overwrite = False,
-    model: Model = "en-fr",
+    model: Annotated[
+        str | None, Option(help="A bundled name, a folder, or hf://owner/repo. By default en-fr.")
+    ] = None,
+    serve: Annotated[
+        bool,
+        Option(
+            "--serve", help="Serve the folder to this machine alone. A site that is there is not rebuilt."
+        ),
+    ] = False,
+    port: Annotated[int | None, Option(help="For --serve. By default a free one.")] = None,
 ) -> None:
     """Write the whole page as a static site, whose model runs in the visitor's browser."""
-    from encdec.publishing.card import check_licence
-
-    licence, translator = check_licence(licence), encdec.load(model)
-    steps = _steps(guide, translator)
-    _quoted(translator, with_corpus)
-    size = _web("site.build").build_site(
-        translator, out, overwrite, licence, with_corpus, report=say, guide=steps
-    )
-    say(f"Wrote a site of {size / 1e6:.0f} MB in {out}. Try it with: {_trial(out, 'static')}")
+    if port is not None:
+        check_integer("--port", port, 1, 65535)
+        if not serve:
+            raise InputError("--port is for --serve. Pass both, or neither.")
+    asks_for_build = any([with_corpus, licence, guide, overwrite, model])
+    if serve and not asks_for_build and (out / "index.html").is_file():
+        say(f"{out} already holds a site, which is served as it is.")
+    else:
+        model = model or "en-fr"
+        translator = encdec.load(model)
+        licence, steps = _licence(licence, translator, model), _steps(guide, translator)
+        _check_private(translator, model, with_corpus)
+        size = _web("site.build").build_site(
+            translator, out, overwrite, licence, with_corpus, report=say, guide=steps
+        )
+        say(f"Wrote a site of {size / 1e6:.0f} MB in {out}.")
+    if serve:
+        _web("site.preview").serve_site(
+            out, port or 0, lambda url: print(f"The site is at {url} (Ctrl-C stops it)", flush=True)
+        )
+    else:
+        say(f"Try it with: {_trial(out, 'static')}")
 
 
 def _trial(out: Path, hardware: str) -> str:
     if hardware == "static":
-        return f"python -m http.server --bind 127.0.0.1 --directory {pasteable(out)}"
+        return f"encdec site --out {pasteable(out)} --serve"
     return f"{'pip install spaces, then ' * (hardware == 'zerogpu')}python {pasteable(out / 'app.py')}"
 
 
@@ -203,10 +260,9 @@ def space(
 ) -> None:
     """Stage a complete Hugging Face Space for a model, and push it if asked."""
     from encdec.publishing import upload
-    from encdec.publishing.card import check_licence
     from encdec.publishing.hosting import HARDWARE, readme, stage_space
 
-    hardware, licence = hardware.lower(), check_licence(licence)
+    hardware = hardware.lower()
     if hardware not in HARDWARE:
         raise InputError(f"--hardware must be one of {', '.join(HARDWARE)}, not {hardware!r:.40}.")
     if out is None and push is None:
@@ -215,8 +271,8 @@ def space(
         upload.check_repository(push)
         upload.check_token()
     translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
-    steps = _steps(guide, translator)
-    _quoted(translator, with_corpus)
+    licence, steps = _licence(licence, translator, model), _steps(guide, translator)
+    _check_private(translator, model, with_corpus)
 
     def stage(folder: Path) -> None:
         if hardware == "static":

@@ -17,6 +17,7 @@ from encdec.base.text import kinds, normalise, word_spans
 from encdec.base.words import folded
 from encdec.mapping.projection import UmapSettings, leading, leading_axes, project, stressed
 from encdec.model.tokenizer import WORD_START
+from encdec.store import origins
 from encdec.store.disk import all_or_none, bundled
 from encdec.store.phrase_map import Neighbour, PhraseMap, unit_length
 from encdec.translator import Translator
@@ -88,14 +89,24 @@ def build_map(
     out: Path | None = None,
     settings: UmapSettings | None = None,
     report: Report = lambda message: None,
+    *,
+    origin: str = origins.GIVEN,
 ) -> PhraseMap:
-    """Translate, embed and fit. Given `out`, save the map there with a survey of the units."""
+    """Translate, embed and fit. Given `out`, save the map there with a survey of the units.
+
+    With the `origin` "corpus", the map is left out when its model is published.
+    """
     with nullcontext() if out is None else all_or_none(Path(out), [survey.FILE]) as fresh:
-        return _built(translator, phrases, fresh, settings, report)
+        return _built(translator, phrases, fresh, settings, report, origin)
 
 
 def _built(
-    translator: Translator, phrases: Labelled, out: Path | None, settings: UmapSettings | None, report: Report
+    translator: Translator,
+    phrases: Labelled,
+    out: Path | None,
+    settings: UmapSettings | None,
+    report: Report,
+    origin: str,
 ) -> PhraseMap:
     total = len(phrases.phrases)
     surveyed = set(Random(0).sample(range(total), min(total, MOST_SURVEYED)))
@@ -128,6 +139,7 @@ def _built(
         fingerprint=translator.fingerprint,
         columns=phrases.columns,
         leading=axes,
+        origin=origin,
     )
     if out is not None:
         if translator.config.gated:

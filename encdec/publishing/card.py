@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from encdec.base.config import ARCHITECTURES, DIGITS
-from encdec.base.errors import InputError
 from encdec.corpus.headings import language_of_code
 from encdec.publishing.failures import failures
 from encdec.store.disk import write_files
@@ -31,14 +30,6 @@ def known_languages(translator: Translator) -> list[str]:
     """The codes of source and target, or nothing if the model was not told them."""
     codes = [code for code in map(language_of_code, translator.config.languages) if code]
     return codes if len(codes) == 2 else []
-
-
-def check_licence(name: str | None) -> str | None:
-    if name is not None and not re.fullmatch(r"[a-z][a-z0-9.+-]{1,40}", name.lower()):
-        raise InputError(
-            f"{name!r:.60} is not a licence's identifier. Write it as the Hub does: cc-by-4.0, mit."
-        )
-    return name and name.lower()
 
 
 def licence_of(folder: Path | None) -> str | None:

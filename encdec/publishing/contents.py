@@ -1,13 +1,12 @@
 """What a Space and a site are both made of: the model, the code and the trio, each as contents by path."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from encdec.base.errors import InputError
 from encdec.publishing import card
-from encdec.publishing.quoted import quoted_sentences
+from encdec.publishing.privacy import private_files
 from encdec.store import phrase_map
-from encdec.store.disk import all_or_none, bundled, write_files
+from encdec.store.disk import bundled
 from encdec.store.download import MODEL_FILES
 from encdec.translator import Translator
 
@@ -17,11 +16,11 @@ _LIBRARY = Path(__file__).parents[1]
 def model_files(translator: Translator, licence: str | None, with_corpus: bool) -> dict[str, bytes]:
     """The licence is the one given, or else that of the model's card, if it has one.
 
-    Files that quote the model's corpus are left out, unless `with_corpus`.
+    Files that may quote the model's corpus are left out, unless `with_corpus`.
     """
     folder = translator.folder
     assert folder is not None
-    left_out = {} if with_corpus else quoted_sentences(folder)
+    left_out = {} if with_corpus else private_files(folder)
     names = [name for name in MODEL_FILES if (folder / name).is_file() and name not in left_out]
     if phrase_map.FILE in names:
         translator.phrase_map  # noqa: B018 (refuses a stale map now, not once it is hosted)
@@ -51,21 +50,3 @@ def bundled_files(names: Iterable[str]) -> dict[str, bytes]:
         for path in paths
         if path.is_file()
     }
-
-
-def check_out(out: Path, names: Sequence[str], translator: Translator, overwrite: bool) -> None:
-    """Whether these files and folders may be written in `out`."""
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give a folder for --out.")
-    sources = [path.resolve() for path in (translator.folder, _LIBRARY) if path]
-    if any(path.is_relative_to((out / name).resolve()) for path in sources for name in names):
-        raise InputError(f"Staging in {out} would replace the model or encdec itself. Choose another --out.")
-    if not overwrite and (taken := [name for name in names if (out / name).exists()]):
-        raise InputError(f"{out} already holds {taken[0]}. Choose another --out, or pass --overwrite.")
-
-
-def write_tree(out: Path, files: Mapping[str, bytes]) -> None:
-    """All or none. Each folder that they lie in takes the place of an earlier one."""
-    with all_or_none(out) as fresh:
-        for name, content in files.items():
-            write_files((fresh / name).parent, {(fresh / name).name: content})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from encdec import digits
 from encdec.comparison import trio_for
-from encdec.publishing import card, contents
+from encdec.publishing import builds, card, contents
 from encdec.translator import Translator
 
 HARDWARE = ("static", "zerogpu", "cpu")
@@ -39,7 +39,6 @@ _TORCH_LINES = {
     "zerogpu": ["torch"],  # ZeroGPU takes only some versions, and brings one of them
 }
 GUIDE = "encdec_demo/guide.md"  # a lecturer's own, in a folder that each staging replaces whole
-_STAGED = ("app.py", "requirements.txt", "README.md", "model", "encdec", "encdec_demo")
 
 _APP = {
     "cpu": '''"""The encdec demo, as a Hugging Face Space."""
@@ -108,7 +107,6 @@ def stage_space(
 ) -> None:
     """Write the front matter, requirements, `app.py`, both packages and the model into `out`."""
     model = contents.model_files(translator, licence, with_corpus)
-    contents.check_out(out, _STAGED, translator, overwrite)
     requirements = [*_TORCH_LINES[hardware], *(f"{name}=={version}" for name, version in PINS.items())]
     own = {
         "app.py": _APP[hardware].encode(),
@@ -116,7 +114,7 @@ def stage_space(
         "README.md": readme(translator, hardware, licence),
     } | ({GUIDE: guide.read_bytes()} if guide else {})
     others = contents.bundled_files([*trio_for(translator.config).values(), *digits.TRIO.values()])
-    contents.write_tree(out, model | contents.code_files(demo_code) | others | own)
+    builds.write_build(out, model | contents.code_files(demo_code) | others | own, translator, overwrite)
 
 
 def readme(translator: Translator, hardware: str, licence: str | None) -> bytes:

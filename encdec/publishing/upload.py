@@ -54,7 +54,16 @@ def push_space(folder: Path, repository: str, private: bool = False, hardware: s
         raise InputError(
             f"Cannot push {repository}. {_explain(error, owner, None if url else hardware)}"
         ) from error
-    return str(url)
+    return _address(api, repository, str(url))
+
+
+def _address(api: Any, repository: str, hub_page: str) -> str:
+    """A public Space's own address. The Hub limits visits to its page there, and counts a campus as one visitor."""
+    with suppress(Exception):  # the upload is done, whatever happens to this question
+        space = api.space_info(repository)
+        if space.host and not space.private:  # a private one opens only by way of the Hub
+            return space.host
+    return hub_page
 
 
 def _existing(api: Any, repository: str) -> Any:

@@ -11,7 +11,7 @@ from encdec.base.errors import InputError, pasteable
 from encdec.store.disk import write_files
 from encdec.store.tensors import DAMAGE, read_tensors
 
-FORMAT_VERSION = 2  # which adds fields to a map. A file without them is still written as 1
+FORMAT_VERSION = 3  # 2 and 3 add fields to a map. A file is written as the lowest version that holds it
 T = TypeVar("T")
 
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -32,7 +33,7 @@ def write_files(folder: Path, files: Mapping[str, bytes | str]) -> None:
                     file.flush()
                     os.fsync(file.fileno())
         for name, path in staged.items():
-            with _writing(folder / name, outcome="The files before it were replaced." * (len(files) > 1)):
+            with _writing(folder / name, "The files before it were replaced." if len(files) > 1 else ""):
                 path.replace(folder / name)
     finally:
         for path in staged.values():
@@ -47,18 +48,48 @@ def all_or_none(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
     A folder that cannot be written is refused at once. If filling fails, `folder` stays as it was.
     """
     made = [path for path in (folder, *folder.parents) if not path.exists()]
-    with _writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(prefix=".partial-", dir=folder)
     try:
-        with scratch:
-            (fresh := Path(scratch.name, "new")).mkdir()
+        with _scratch(folder) as scratch:
+            fresh = scratch / "new"
+            fresh.mkdir()
             yield fresh
             _exchange(folder, fresh, stale)
     finally:
         with suppress(OSError):  # unless they are empty
             for path in made:
                 path.rmdir()
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    """A passing folder inside `folder`, locked for as long as this process needs it."""
+    from filelock import FileLock  # which a site's Python lacks
+
+    # Not by tempfile: on Windows, files keep the private permissions of its folders after they move out.
+    scratch = folder / f".partial-{secrets.token_hex(4)}"
+    with _writing(folder):
+        _remove_abandoned(folder)
+        scratch.mkdir(parents=True)
+    try:
+        with FileLock(scratch / "lock"):
+            yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Remove the passing folders of processes that were killed, which may hold what was never to be published."""
+    from filelock import FileLock, Timeout
+
+    for scratch in folder.glob(".partial-????????"):
+        names = {path.name for path in scratch.glob("*")} - {"lock"}
+        if names and all(name == "new" or name.startswith("old-") for name in names):
+            try:
+                with FileLock(scratch / "lock", timeout=0):
+                    pass
+            except Timeout:  # its process is still at work
+                continue
+            shutil.rmtree(scratch)
 
 
 def _exchange(folder: Path, fresh: Path, stale: Iterable[str]) -> None:
@@ -69,7 +100,8 @@ def _exchange(folder: Path, fresh: Path, stale: Iterable[str]) -> None:
     try:
         with _writing(folder):
             for source, target in (*moves, *((fresh / name, folder / name) for name in names)):
-                done.append((source.rename(target), source))
+                source.rename(target)
+                done.append((target, source))
     except BaseException:
         for moved, source in reversed(done):
             moved.rename(source)

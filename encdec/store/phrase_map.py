@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from encdec.base.config import check_integer
 from encdec.base.errors import InputError
 from encdec.base.results import Array
-from encdec.store import arrayfile
+from encdec.store import arrayfile, origins
 
 FILE = "phrase_map.safetensors"
 
@@ -70,6 +70,7 @@ class PhraseMap:
     leading: Array | None = (
         None  # (1 + K, H) the mean direction and the principal axes that its layout stressed
     )
+    origin: str = origins.UNKNOWN  # of its phrases
 
     def __len__(self) -> int:
         return len(self.phrases)
@@ -157,7 +158,10 @@ class PhraseMap:
         newer |= {} if self.leading is None else {"leading": self.leading}
         if compact:
             newer["vectors"], newer["scales"] = rounded(self.vectors)
-        arrayfile.save(Path(folder) / FILE, fields | newer, 1 + bool(newer))
+        version = 2 if newer else 1
+        if self.origin != origins.UNKNOWN:
+            newer["origin"], version = self.origin, 3
+        arrayfile.save(Path(folder) / FILE, fields | newer, version)
 
     @classmethod
     def load(

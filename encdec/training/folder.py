@@ -10,13 +10,17 @@ import safetensors
 from filelock import FileLock, Timeout
 
 from encdec.base.errors import InputError
+from encdec.publishing.card import licence_of
+from encdec.publishing.licences import derived_licence
 from encdec.store import model_files, sources
 from encdec.store.disk import all_or_none
 from encdec.store.download import MODEL_FILES
+from encdec.store.records import read_record, write_record
 from encdec.training.state import FOLDER, LATEST
 from encdec.training.team import is_leader
 
 LOCK, NEXT = "lock", "next"
+INHERITED = "inherited.json"  # beside the state, since a run may be resumed without its --start-from
 _OF_A_RUN = (*MODEL_FILES, sources.FILE, "map.html", "vectors.tsv", "metadata.tsv")
 
 
@@ -58,6 +62,23 @@ def run_folder(out: Path, resume: bool, overwrite: bool) -> Path:
     apart = out / FOLDER / NEXT
     held = any((out / name).exists() for name in _OF_A_RUN)
     return apart if (overwrite and held) or (resume and (apart / FOLDER / LATEST).exists()) else out
+
+
+def run_licence(wanted: str | None, run: Path, begun: Path | None, resume: bool) -> str | None:
+    """The licence for the run's card: that of the model that it began from, unless that one allows `wanted`."""
+    inherited = licence_of(begun)
+    if resume:
+        inherited = inherited or read_record(run / FOLDER, INHERITED).get("licence")
+        wanted = wanted or licence_of(run)
+    return derived_licence(wanted, inherited, "The model in --start-from")
+
+
+def note_licence(run: Path, begun: Path | None) -> None:
+    """Keep the licence of the model that a new run begins from, for `run_licence`."""
+    if inherited := licence_of(begun):
+        write_record(run / FOLDER, INHERITED, {"licence": inherited})
+    else:
+        (run / FOLDER / INHERITED).unlink(missing_ok=True)
 
 
 def take_place(run: Path, out: Path) -> None:

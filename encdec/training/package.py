@@ -16,16 +16,18 @@ from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
 from encdec.publishing.card import FILE, model_card, update_card
-from encdec.publishing.quoted import HELD_OUT, NOT_IN_ROUND, SEEN
-from encdec.store import phrase_map, word_list
+from encdec.publishing.privacy import RECITATION, recital_risk
+from encdec.store import origins, phrase_map, word_list
 from encdec.store.disk import write_files
-from encdec.store.records import EXAMPLES, KINDS, add_scores, write_record
+from encdec.store.records import EXAMPLES, KINDS, TRAINING, add_scores, read_record, write_record
 from encdec.training.data.mix import Mix, Report
 from encdec.training.glossary import learn_word_list
+from encdec.training.recitation import measure_recitation
 from encdec.training.state import FOLDER
 from encdec.translator import Translator
 
 MAP_PHRASES = 2000
+SEEN, HELD_OUT, NOT_IN_ROUND = "seen in training", "held out", "not in this round"  # the map's categories
 
 
 def note_card(folder: Path) -> None:
@@ -56,6 +58,7 @@ def package(
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, judge(translator, mix.dev))
+    _keep_recitation(translator, folder, mix, report)
     unseen = list(references(mix.dev))
     seen = list(dict.fromkeys(source for part in mix.parts for source, _ in part.pairs))
     seen = Random(0).sample(seen, min(len(seen), MAP_PHRASES))
@@ -67,9 +70,8 @@ def package(
     if stored and stored.fingerprint == translator.fingerprint:
         return
     if stored and with_map:
-        build_map(
-            translator, Labelled.of(stored.phrases, stored.categories, stored.columns), folder, report=report
-        )
+        again = Labelled.of(stored.phrases, stored.categories, stored.columns)
+        build_map(translator, again, folder, report=report, origin=stored.origin)
     elif stored:
         places = f"--model {pasteable(folder)} --out {pasteable(folder)}"
         report(f"The map is of the earlier weights. Remake it with: encdec map {places} --overwrite")
@@ -81,7 +83,16 @@ def package(
             Labelled.of((unseen + seen)[:MAP_PHRASES], labels[:MAP_PHRASES]),
             folder,
             report=report,
+            origin=origins.CORPUS,
         )
+
+
+def _keep_recitation(translator: Translator, folder: Path, mix: Mix, report: Report) -> None:
+    """It goes in the training record, which a model that is started from this one inherits."""
+    measured = measure_recitation(translator, [pair for part in mix.parts for pair in part.pairs])
+    write_record(folder, TRAINING, read_record(folder, TRAINING) | {RECITATION: measured._asdict()})
+    if risk := recital_risk(folder):
+        report(f"The model {risk}. Publishing it will need --with-corpus.")
 
 
 def _keep_word_list(folder: Path, mix: Mix, begun: Path | None) -> None:
@@ -134,6 +145,7 @@ def _examples(seen: list[str], unseen: list[str], unseen_group: str) -> dict[str
     a, b, d = (spread(seen) * 3)[:3]
     groups = {"Seen in training": spread(seen), unseen_group: spread(unseen), "Long": [max(unseen, key=len)]}
     return {
+        "origin": origins.CORPUS,
         "defaults": {"text": a, "other": b, "towards": b, "minus": b, "plus": d},
         "examples": [
             {"group": group, "settings": {"text": text}} for group, texts in groups.items() for text in texts

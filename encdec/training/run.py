@@ -13,14 +13,14 @@ from encdec.corpus.table import DEFAULTS, ReadOptions
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.devices import check_device
 from encdec.loading import find_model, load
-from encdec.publishing.card import check_licence
+from encdec.publishing.licences import check_licence
 from encdec.store.model_files import read_model
 from encdec.store.sources import Seen
 from encdec.training import loop, package, start
 from encdec.training.data import ingredients
 from encdec.training.data.mix import Mix, Part, Report
 from encdec.training.data.split import Rules
-from encdec.training.folder import claim, run_folder, take_place
+from encdec.training.folder import claim, note_licence, run_folder, run_licence, take_place
 from encdec.training.recipe import Recipe, read_recipe
 from encdec.training.recipe import preset as preset_recipe
 from encdec.training.schedule import Position
@@ -80,6 +80,7 @@ def train(
         begun = find_model(start_from) if start_from else None
         if begun and begun.resolve() == out.resolve():
             raise InputError("--out would replace the model in --start-from. Choose another folder.")
+        licence = run_licence(licence, run, begun, resume)
         architecture = architecture or (saved and saved.recipe.model.architecture) or None
         chosen = replace(chosen, model=_model(chosen.model, begun, str(start_from), architecture))
         chosen = _with_budget(chosen, minutes, max_steps, seed, mixed_precision)
@@ -121,6 +122,8 @@ def train(
                 path.unlink()
         if leads and resume:
             package.note_card(run)
+        if leads and not resume:
+            note_licence(run, begun)
         if leads and begun and not resume:
             earlier.save(run / FOLDER)
         if not loop.train(

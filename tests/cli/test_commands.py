@@ -133,7 +133,7 @@ def test_a_read_only_folder_is_refused_before_the_fit(command, tmp_path, monkeyp
         raise PermissionError(13, "Permission denied")
 
     (tmp_path / "phrases.txt").write_text("one\ntwo\nthree\n")
-    monkeypatch.setattr("tempfile.mkdtemp", refuse)  # as root, no permission is ever denied
+    monkeypatch.setattr("pathlib.Path.mkdir", refuse)  # as root, no permission is ever denied
     ran = command("map", tmp_path / "phrases.txt", "--out", tmp_path, *MODEL)
     assert "Permission denied" in ran.err and "Translating" not in ran.err
 

@@ -138,5 +138,8 @@ def test_a_staged_space_serves_its_guide_until_it_is_staged_without_one(command,
     monkeypatch.setattr(app, "launch", lambda translator, task: [step.title for step in task.guide])
     (tmp_path / "g.md").write_text(f"[Mine]({LINK})")
     for flags, titles in ((["--guide", tmp_path / "g.md"], ["Mine"]), (["--overwrite"], [])):
-        assert command("space", "--out", tmp_path / "out", "--model", FORMAT_1, *flags).status == 0
+        assert (
+            command("space", "--out", tmp_path / "out", "--model", FORMAT_1, "--with-corpus", *flags).status
+            == 0
+        )
         assert app.launch_space(tmp_path / "out") == titles

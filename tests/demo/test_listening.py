@@ -11,12 +11,13 @@ import pytest
 from gradio_client import Client
 
 from demo.app import launch
+from demo.server import scripts
 from scripts.browser import server
 
 from ..conftest import FORMAT_1
 
 
-@pytest.mark.parametrize("flags", [(), ("--share",)])
+@pytest.mark.parametrize("flags", [(), ("--share", "--with-corpus")])
 def test_only_the_share_flag_opens_a_tunnel(command, monkeypatch, flags):
     given = {}
 
@@ -30,6 +31,18 @@ def test_only_the_share_flag_opens_a_tunnel(command, monkeypatch, flags):
     monkeypatch.setattr(gr.Blocks, "launch", refuse)
     command("demo", "--model", FORMAT_1, *flags)
     assert given["share"] is bool(flags)
+
+
+def test_the_scripts_addresses_name_no_path_of_this_machine(tiny):
+    """Gradio refuses the path of a file on a mapped drive of Windows."""
+    with closing(launch(tiny, host="127.0.0.1", block=False)) as blocks, httpx.Client(trust_env=False) as web:
+        page = web.get(blocks.local_url).text
+        for address in (scripts.PLOTLY, scripts.LOADER):
+            assert (
+                address in page
+                and "javascript" in web.get(blocks.local_url + address).headers["content-type"]
+            )
+        assert "gradio_api/file=" not in page
 
 
 def test_no_address_is_fetched_for_a_visitor(tiny, monkeypatch):

@@ -96,6 +96,9 @@ def test_export_keeps_an_existing_file_and_does_without_a_map(command, tiny_fold
     (out := tmp_path / "lesson.html").write_text("mine")
     ran = command("export", TEXT, "--out", out, "--model", tiny_folder)
     assert ran.status and "--overwrite" in ran.err and out.read_text() == "mine"
-    assert command("export", TEXT, "--out", out, "--model", tiny_folder, "--overwrite").status == 0
+    assert (
+        command("export", TEXT, "--out", out, "--model", tiny_folder, "--overwrite", "--with-corpus").status
+        == 0
+    )
     views = lesson_phrases(out.read_text("utf-8"))[0]["views"]
     assert views["network"]["widgets"] and "no usable phrase map" in views["map"]["html"]

@@ -29,6 +29,8 @@ from .. import toy
 from ..conftest import FORMAT_1, ROOT
 from ..site.test_build import unpacked
 
+TINY = ("--model", FORMAT_1, "--with-corpus")  # an old and small model may recite
+
 
 @pytest.fixture
 def bare_python(tmp_path, monkeypatch):
@@ -57,7 +59,7 @@ def front_matter(path):
 
 def test_a_staged_space_runs_where_encdec_is_not_installed(command, bare_python, tmp_path, tiny):
     space = tmp_path / "space"
-    assert command("space", "--out", space, "--model", FORMAT_1).status == 0
+    assert command("space", "--out", space, *TINY).status == 0
     assert served_translation([bare_python, "app.py"], space) == tiny.translate("Tom sees Mary.").text
     about, requirements = front_matter(space / "README.md"), (space / "requirements.txt").read_text()
     assert (about["sdk"], about["python_version"]) == ("gradio", "3.11") and len(
@@ -97,7 +99,7 @@ def test_a_space_takes_its_versions_from_the_project_and_not_from_this_machine(
     command, tmp_path, monkeypatch
 ):
     monkeypatch.setattr("importlib.metadata.version", lambda name: "0.0.1+local")
-    assert command("space", "--out", tmp_path, "--model", FORMAT_1).status == 0
+    assert command("space", "--out", tmp_path, *TINY).status == 0
     pinned = dict(re.findall(r"(.+)==([\d.]+)", (tmp_path / "requirements.txt").read_text()))
     pinned["gradio"] = front_matter(tmp_path / "README.md")["sdk_version"]
     assert (
@@ -171,7 +173,7 @@ def test_installed_outside_the_checkout_the_commands_work(bare_python, shipped, 
     )
     assert printed.strip() == served_translation([installed, "demo"], tmp_path) == expected
     if source == "wheel":
-        subprocess.run([installed, "site", "--out", "site", "--model", FORMAT_1], cwd=tmp_path, check=True)
+        subprocess.run([installed, "site", "--out", "site", *TINY], cwd=tmp_path, check=True)
         build_site(encdec.load(FORMAT_1), tmp_path / "ours")
         made, ours = (unpacked(tmp_path / name, "code") for name in ("site", "ours"))
         assert made == ours and "encdec/engines/browser/kernel.wasm" in made
@@ -182,8 +184,8 @@ def test_installed_outside_the_checkout_the_commands_work(bare_python, shipped, 
 
 def test_push_uploads_a_whole_space_and_removes_an_older_map(hub):
     hub.repositories["me/demo"] = {"model/old_map.safetensors": b"stale"}
-    status, out, _ = hub.run("space", "--push", "me/demo", "--model", FORMAT_1, token="test-token")
-    assert (status, out.strip()) == (0, f"{hub.url}/spaces/me/demo")
+    status, out, _ = hub.run("space", "--push", "me/demo", *TINY, token="test-token")
+    assert (status, out.strip()) == (0, "https://me-demo.hf.space")
     assert [hub.created[0].get(key) for key in ("type", "sdk", "hardware")] == ["space", "gradio", None]
     files = hub.repositories["me/demo"]
     assert files["model/model.safetensors"] == (FORMAT_1 / "model.safetensors").read_bytes()
@@ -193,7 +195,7 @@ def test_push_uploads_a_whole_space_and_removes_an_older_map(hub):
 
 
 def test_push_asks_for_zerogpu_and_will_not_break_a_space_of_the_other_kind(hub):
-    push = ["space", "--push", "me/demo", "--model", FORMAT_1]
+    push = ["space", "--push", "me/demo", *TINY]
     assert hub.run(*push, "--hardware", "zerogpu", token="test-token")[0] == 0
     assert hub.created[0]["hardware"] == "zero-a10g"
     hub.hardware["me/demo"] = "zero-a10g"
@@ -203,7 +205,7 @@ def test_push_asks_for_zerogpu_and_will_not_break_a_space_of_the_other_kind(hub)
 
 
 def test_a_static_space_replaces_its_own_files_and_no_space_of_another_kind(hub):
-    push = ["space", "--push", "me/demo", "--model", FORMAT_1]
+    push = ["space", "--push", "me/demo", *TINY]
     assert hub.run(*push, "--hardware", "static", token="test-token")[0] == 0
     assert [hub.created[0].get(key) for key in ("sdk", "hardware")] == ["static", None]
     files = hub.repositories["me/demo"]
@@ -216,7 +218,7 @@ def test_a_static_space_replaces_its_own_files_and_no_space_of_another_kind(hub)
 
 
 def test_push_explains_a_missing_token(hub):
-    status, _, err = hub.run("space", "--push", "me/demo", "--model", FORMAT_1)
+    status, _, err = hub.run("space", "--push", "me/demo", *TINY)
     assert status == 1 and "hf auth login" in err and not hub.created
 
 
@@ -241,17 +243,16 @@ def test_a_refusal_names_the_cause_and_the_other_choice(hub, tmp_path, monkeypat
 
 def test_a_private_push_never_reaches_a_public_space(hub):
     hub.repositories["me/open"] = {}
-    push = ("space", "--model", FORMAT_1, "--private", "--push")
+    push = ("space", *TINY, "--private", "--push")
     status, _, err = hub.run(*push, "me/open", token="test-token")
     assert (status, hub.repositories["me/open"]) == (1, {}) and "is public" in err
-    assert [hub.run(*push, "me/new", token="test-token")[0] for _ in range(2)] == [0, 0]
+    for _ in range(2):  # its own address would need a token
+        assert hub.run(*push, "me/new", token="test-token")[:2] == (0, f"{hub.url}/spaces/me/new\n")
     assert hub.private == {"me/new"}
 
 
 def test_a_licence_that_the_hub_refuses_leaves_no_space(hub):
-    status, _, err = hub.run(
-        "space", "--push", "me/demo", "--model", FORMAT_1, "--licence", "mine", token="t"
-    )
+    status, _, err = hub.run("space", "--push", "me/demo", *TINY, "--licence", "mine", token="t")
     assert (status, hub.repositories) == (1, {}) and '"license" must be one of' in err
 
 
@@ -264,15 +265,15 @@ def test_no_sentence_of_a_corpus_is_staged_unless_asked_for(command, tmp_path, l
 
     def staged(*flags):
         ran = command("space", "--out", tmp_path / "space", "--model", model, "--overwrite", *flags)
-        assert "8 sentences" in ran.err
+        assert "quotes the model's corpus" in ran.err
         return {p.name for p in (tmp_path / "space/model").iterdir() if b"Secret number" in p.read_bytes()}
 
     assert staged("--with-corpus") >= {"phrase_map.safetensors", "examples.json"}
     assert staged() == set()
     for flags in ((), ("--with-corpus",)):
         ran = command("export", "Hi", "--model", model, "--out", tmp_path / "l.html", "--overwrite", *flags)
-        assert "8 sentences" in ran.err and (b"Secret number" in (tmp_path / "l.html").read_bytes()) == bool(
-            flags
-        )
+        assert "quotes the model's corpus" in ran.err and (
+            b"Secret number" in (tmp_path / "l.html").read_bytes()
+        ) == bool(flags)
     session = Session(Shared(encdec.load(tmp_path / "space/model")), {"text": "Secret"})
     assert "notice error" not in session.draw()["html"]

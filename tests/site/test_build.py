@@ -9,6 +9,7 @@ import pytest
 from encdec_demo.site import runtime  # as the command imports it
 
 from demo.site.build import FILES, build_site
+from encdec.publishing.builds import write_build
 from scripts.static_host import static_host
 
 from .. import toy
@@ -31,16 +32,18 @@ def contents(site):
 
 @pytest.fixture(scope="module")
 def made(tiny, tmp_path_factory):
-    build_site(tiny, folder := tmp_path_factory.mktemp("made"))
+    build_site(tiny, folder := tmp_path_factory.mktemp("made"), with_corpus=True)
     return folder
 
 
-def test_the_same_model_gives_the_same_files_and_others_in_the_folder_stay(command, made, tmp_path):
+def test_the_same_model_gives_the_same_files_and_others_in_the_folder_stay(command, tiny, made, tmp_path):
     site = shutil.copytree(made, tmp_path / "site")
     (site / "CNAME").write_text("mine")
-    (site / FILES / "old-model.bin").write_text("stale")
-    assert "--overwrite" in command("site", "--out", site, "--model", FORMAT_1).err
-    assert "http.server" in command("site", "--out", site, "--model", FORMAT_1, "--overwrite").err
+    write_build(site, {f"{FILES}/old-model.bin": b"stale"}, tiny, overwrite=True)
+    assert "--overwrite" in command("site", "--out", site, "--model", FORMAT_1, "--with-corpus").err
+    assert (
+        "--serve" in command("site", "--out", site, "--model", FORMAT_1, "--with-corpus", "--overwrite").err
+    )
     assert contents(site) == contents(made) | {"CNAME": b"mine"}
 
 
@@ -65,7 +68,7 @@ def test_a_failed_fetch_says_what_it_needed_and_leaves_the_site(
     monkeypatch.setattr(runtime, "cache", lambda: tmp_path / "cache")
     with static_host(store) as host:
         monkeypatch.setattr(runtime, "PACKAGES", [numpy._replace(url=f"{host.url}numpy.whl")])
-        status, _, err = command("site", "--out", site, "--model", FORMAT_1, "--overwrite")
+        status, _, err = command("site", "--out", site, "--model", FORMAT_1, "--with-corpus", "--overwrite")
     assert status == 1 and f"needs numpy {numpy.version}" in err and cause in err and host.url in err
     assert contents(site) == contents(made) and not (tmp_path / "cache").exists()
 
@@ -88,7 +91,7 @@ def test_no_sentence_of_a_corpus_is_in_a_site_unless_asked_for(command, tmp_path
     assert command("train", pairs, "--out", model, "--preset", "tiny", "--max-steps", 1).status == 0
 
     def quoting(*flags):
-        assert "8 sentences" in command("site", "--out", site, "--model", model, "--overwrite", *flags).err
+        assert "quotes the" in command("site", "--out", site, "--model", model, "--overwrite", *flags).err
         return {
             name.rpartition("-")[2]
             for name, content in contents(site).items()
