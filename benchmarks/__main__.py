@@ -11,7 +11,7 @@ from scripts.tables import markdown, write_block
 from .report import hardware
 
 TIMED = ["decoding", "page", "site", "growth", "studies", "load", "training", "map_growth", "panning"]
-NAMES = ["quality", "trio", *TIMED, "placement", "purity", "paraphrases", "gloss"]
+NAMES = ["quality", "visitors", "trio", *TIMED, "placement", "purity", "paraphrases", "gloss"]
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from ..distil.names import Names
 from ..distil.pairs import usable
 from ..distil.work import all_rows, read_rows
 from . import written
-from .frames import Frames, alone, find_frames, has_word
+from .frames import Frames, find_frames, has_word
 from .spelling import Respelling, as_chat
 from .written import Noun
 
@@ -53,7 +53,7 @@ class Curriculum:
         dev = dev_sets(data, inputs)
         self.dev, self.held_out = dev["Wide dev"], HeldOut.read(data, inputs, dev["Taught dev"])
         self.nouns = written.nouns(folder)
-        self.written = written.pairs("phrases/*.tsv", folder) + written.pairs("sentences/*.tsv", folder)
+        self.written = written.phrases_and_sentences(folder)
         self.chat = Respelling(written.spellings("chat", folder))
         self.misspellings = Respelling(written.spellings("misspellings", folder))
 
@@ -67,7 +67,7 @@ class Curriculum:
         self.frames, self.unseen_frames = map(Frames, find_frames(self.everyday + ours, self.nouns))
 
         # What is to be learnt anew must not be anchored to what the model used to say.
-        learnt = {key(source) for source, _ in self.written} | {key(noun.english) for noun in self.nouns}
+        learnt = written.learnt_by_heart(folder)
         weighed = [(pair, ANCHORS[name]) for name, pairs in real.items() for pair in pairs]
         weighed += [(pair, 1.0) for pair in taught]
         self.anchors = {pair: weight for pair, weight in weighed if key(pair[0]) not in learnt}
@@ -91,16 +91,17 @@ class Curriculum:
         self, model: Translator, amounts: Amounts, random: Random, report: Report
     ) -> tuple[Mix, dict[Pair, str]]:
         """A round's pairs, each to be met once, and the standard spelling of the anchored ones' sources."""
-        words, phrases = self._words(model, amounts, random, report), self._phrases(model, amounts, report)
+        framed, looked_up = self._words(model, amounts, random, report)
+        by_heart = self._phrases(model, amounts, report) + looked_up
         anchored = self._anchored(amounts, random)
         parts = [
             Part(
                 "Everyday nouns, in frames",
-                self._allowed(self._typed(words, random)),
+                self._allowed(self._typed(framed, random)),
                 credit=f"{OURS}. The frames are by Tatoeba's contributors. CC BY 2.0 FR",
             ),
             # A set phrase can only be learnt by heart, so these are not held out, and the scores leave them out.
-            Part("Set phrases and sentences, repeated", self._typed(phrases, random), credit=OURS),
+            Part("Set phrases, sentences and words, repeated", self._typed(by_heart, random), credit=OURS),
             Part(
                 "Anchored pairs",
                 list(anchored),
@@ -109,14 +110,17 @@ class Curriculum:
         ]
         return Mix(parts, self.dev, frozenset(), DEV), anchored
 
-    def _words(self, model: Translator, amounts: Amounts, random: Random, report: Report) -> list[Pair]:
+    def _words(
+        self, model: Translator, amounts: Amounts, random: Random, report: Report
+    ) -> tuple[list[Pair], list[Pair]]:
+        """The nouns in frames, and alone."""
         missed = self.missed(model, self.frames, random)
         report(f"The model misses {sum(missed.values()) / len(missed):.1%} of {len(missed):,} noun forms.")
         wanted, bare = list[Noun](), list[Pair]()
         for noun, share in missed.items():
             wanted += [noun] * max(round(share * amounts.frames), 2)
-            bare += alone(noun) if share else [random.choice(alone(noun))]
-        return self.frames.using_all(wanted, random) + bare
+            bare += noun.alone() if share else [random.choice(noun.alone())]
+        return self.frames.using_all(wanted, random), bare
 
     def _phrases(self, model: Translator, amounts: Amounts, report: Report) -> list[Pair]:
         sources, targets = zip(*self.written, strict=True)

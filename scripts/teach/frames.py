@@ -176,18 +176,3 @@ class Frames:
                     nouns.append(others.pop() if others else slot.noun)
             made.append(frame.filled(nouns))
         return made
-
-
-def alone(noun: Noun) -> list[Pair]:
-    """The noun by itself and after each article, as one looks up a word."""
-    if noun.plural:
-        definite = "les "
-    elif noun.elides:
-        definite = "l'"
-    else:
-        definite = {"m": "le ", "f": "la "}[noun.gender]
-    found = [(noun.english, noun.french), (f"the {noun.english}", definite + noun.french)]
-    if noun.article:
-        indefinite = {"m": "un", "f": "une"}[noun.gender]
-        found.append((f"{noun.article} {noun.english}", f"{indefinite} {noun.french}"))
-    return found

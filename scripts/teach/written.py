@@ -6,6 +6,7 @@ from pathlib import Path
 from encdec.base.text import normalise
 from encdec.corpus import Pair
 
+from ..distil.held_out import key
 from ..tables import ROOT
 
 FOLDER = ROOT / "assets" / "teaching"
@@ -29,6 +30,20 @@ class Noun:
         """Nouns that share this can stand in for each other with no other change to the French."""
         return self.gender, self.plural, self.elides, bool(self.article)
 
+    def alone(self) -> list[Pair]:
+        """By itself and after each article, as one looks up a word."""
+        if self.plural:
+            definite = "les "
+        elif self.elides:
+            definite = "l'"
+        else:
+            definite = {"m": "le ", "f": "la "}[self.gender]
+        found = [(self.english, self.french), (f"the {self.english}", definite + self.french)]
+        if self.article:
+            indefinite = {"m": "un", "f": "une"}[self.gender]
+            found.append((f"{self.article} {self.english}", f"{indefinite} {self.french}"))
+        return found
+
 
 def rows(path: Path) -> list[list[str]]:
     """The cells of each line, as the model would read them."""
@@ -39,6 +54,18 @@ def rows(path: Path) -> list[list[str]]:
 def pairs(pattern: str, folder: Path = FOLDER) -> list[Pair]:
     """The pairs in the files that match a pattern, such as "phrases/*.tsv"."""
     return [(source, target) for path in sorted(folder.glob(pattern)) for source, target in rows(path)]
+
+
+def phrases_and_sentences(folder: Path = FOLDER) -> list[Pair]:
+    """Every written pair."""
+    return pairs("phrases/*.tsv", folder) + pairs("sentences/*.tsv", folder)
+
+
+def learnt_by_heart(folder: Path = FOLDER) -> set[str]:
+    """The keys of the sources that are taught as they stand, which no test may count as unseen."""
+    sources = [source for source, _ in phrases_and_sentences(folder)]
+    sources += [source for noun in nouns(folder) for source, _ in noun.alone()]
+    return set(map(key, sources))
 
 
 def nouns(folder: Path = FOLDER) -> list[Noun]:
