@@ -1,8 +1,11 @@
 """What one round learns from: most often what the model still gets wrong, beside pairs that anchor the rest."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -24,6 +27,7 @@ from .written import Noun
 TYPING = Augmentation(casual=0.25, apostrophes=0.3, unknown=0.003, typos=0.04)
 IN_CHAT = 0.08  # the chance that any source is typed as in a chat
 JOINED = 0.12  # the chance that a sentence is met with another after it
+RARE = 50  # a listed noun that the corpus has less often may be one that the model gets wrong
 TRIES = 2  # frames in which a noun is tried, to see whether it is known
 # The real pairs that anchor, and how much likelier each of their pairs is to be drawn than a taught one.
 ANCHORS = {
@@ -48,7 +52,20 @@ class Amounts:
     anchors: int  # pairs
 
 
+def _words_and_twos(text: str) -> list[str]:
+    words = re.findall(r"[a-z-]+", text.lower())
+    return words + [f"{first} {second}" for first, second in pairwise(words)]
+
+
+def _rare_nouns(nouns: Sequence[Noun], sources: Sequence[str]) -> set[str]:
+    listed = {noun.english.lower() for noun in nouns}
+    counts = Counter(word for source in sources for word in _words_and_twos(source) if word in listed)
+    return {word for word in listed if counts[word] < RARE}
+
+
 class Curriculum:
+    """The written data, and the real and taught pairs that give its frames and its anchors."""
+
     def __init__(self, data: Path, inputs: Path, folder: Path = written.FOLDER) -> None:
         dev = dev_sets(data, inputs)
         self.dev, self.held_out = dev["Wide dev"], HeldOut.read(data, inputs, dev["Taught dev"])
@@ -70,7 +87,12 @@ class Curriculum:
         learnt = written.learnt_by_heart(folder)
         weighed = [(pair, ANCHORS[name]) for name, pairs in real.items() for pair in pairs]
         weighed += [(pair, 1.0) for pair in taught]
-        self.anchors = {pair: weight for pair, weight in weighed if key(pair[0]) not in learnt}
+        rare = _rare_nouns(self.nouns, [source for (source, _), _ in weighed])
+        self.anchors = {
+            pair: weight
+            for pair, weight in weighed
+            if key(pair[0]) not in learnt and rare.isdisjoint(_words_and_twos(pair[0]))
+        }
 
     def _allowed(self, pairs: Sequence[Pair]) -> list[Pair]:
         return [pair for pair in pairs if pair[0] not in self.held_out]

@@ -80,7 +80,7 @@ def nouns(folder: Path = FOLDER) -> list[Noun]:
                 found.append(Noun(english, bare, gender, False, elides, article, path.stem))
             else:
                 elides = french_plural.startswith(VOWELS)
-            if plural:
+            if plural and f"a {plural}" != singular and f"an {plural}" != singular:  # "sheep" could be either
                 found.append(Noun(plural, french_plural, gender, True, elides, "", path.stem))
     return found
 
