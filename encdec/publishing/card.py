@@ -1,9 +1,8 @@
-"""A model's card, written from the records beside it."""
+"""A model's card. One marked block of it is written from the records beside it, and the rest is its owner's."""
 
 import json
 import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,10 @@ from encdec.translator import Translator
 
 FILE = "README.md"
 KINDS_MAYBE_SEEN = " The lists were not kept out of all its training, so it may have met some of them."
+BEGIN = "<!-- encdec rewrites everything from here to its closing mark. Put your own words outside. -->"
+END = "<!-- encdec's closing mark -->"
+# From the last opening mark, so that one whose closing mark was deleted takes none of its owner's words with it.
+_BLOCK = re.compile(f"{re.escape(BEGIN)}(?:(?!{re.escape(BEGIN)}).)*?{re.escape(END)}", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n", re.DOTALL)
 _LICENCE = re.compile(r"""^license: *["']?([\w.+-]+).*\n""", re.MULTILINE)
 
@@ -41,8 +44,14 @@ def licence_of(folder: Path | None) -> str | None:
 def front_matter(translator: Translator, licence: str | None) -> str:
     """The lines by which the Hub lists a model or a Space under its languages and its licence."""
     codes = list(dict.fromkeys(known_languages(translator)))
-    # Quoted, because YAML reads a bare no (Norwegian) as false.
-    return f"language: {json.dumps(codes)}\n" * bool(codes) + f"license: {licence}\n" * bool(licence)
+    lines = ""
+    if codes:
+        lines += (
+            f"language: {json.dumps(codes)}\n"  # quoted, because YAML reads a bare no (Norwegian) as false
+        )
+    if licence:
+        lines += f"license: {licence}\n"
+    return lines
 
 
 def licensed_card(translator: Translator, licence: str | None) -> str:
@@ -62,35 +71,66 @@ def _stored_card(folder: Path | None) -> str:
 
 
 def write_card(translator: Translator, licence: str | None = None) -> None:
-    """Without a licence, the card keeps the one it has, if any."""
+    """Replace the whole card. Without a licence, it keeps the one it has, if any."""
     assert translator.folder is not None
     write_files(translator.folder, {FILE: model_card(translator, licence or licence_of(translator.folder))})
 
 
-def update_card(translator: Translator, before: str, licence: str | None = None) -> None:
-    """Make the changes since `model_card` gave `before`, paragraph by paragraph. What its owner wrote stays."""
+def update_card(translator: Translator, licence: str | None = None) -> None:
+    """Write the card's marked block again, from the records. All that is outside it is its owner's, and stays."""
     assert translator.folder is not None
     card = licensed_card(translator, licence) if licence else _stored_card(translator.folder)
-    if not _stored_card(translator.folder):
-        return write_card(translator, licence)
-    kept, old, new = (text.rstrip("\n").split("\n\n") for text in (card, before, model_card(translator)))
-    for table in (p.split("\n") for p in old if p.startswith("| ") and p not in kept and p not in new):
-        # An outdated table that its owner has edited keeps only their rows.
-        for i in (i for i, paragraph in enumerate(kept) if paragraph.startswith(table[0])):
-            kept[i] = "\n".join(line for line in kept[i].split("\n") if line not in table[2:])
-    place = 1  # the front matter is its owner's
-    for change, a, b, c, d in SequenceMatcher(None, old[1:], new[1:], autojunk=False).get_opcodes():
-        for paragraph in old[1:][a:b]:
-            if paragraph in kept[place:]:
-                place = kept.index(paragraph, place) + 1
-                if change != "equal":
-                    del kept[place := place - 1]
-        added = [paragraph for paragraph in new[1:][c:d] if change != "equal" and paragraph not in kept]
-        kept[place:place], place = added, place + len(added)
-    write_files(translator.folder, {FILE: "\n\n".join(kept) + "\n"})
+    if not card:
+        card = model_card(translator)
+    elif marked := _BLOCK.search(card):
+        card = card[: marked.start()] + _block(translator) + card[marked.end() :]
+    else:
+        card = _with_block(card, translator)
+    write_files(translator.folder, {FILE: card})
+
+
+def mark_card(translator: Translator) -> None:
+    """Give an unmarked card its block. Call this before the records change, while they still match its text."""
+    if not _BLOCK.search(_stored_card(translator.folder)):
+        update_card(translator)
+
+
+def without_marks(card: str) -> str:
+    """For showing as plain text, where Markdown's comments would be seen."""
+    return card.replace(f"{BEGIN}\n\n", "").replace(f"\n\n{END}", "")
+
+
+def _with_block(card: str, translator: Translator) -> str:
+    """An unmarked card, as releases before 0.4 wrote, with the block in place of what its records say."""
+    front = _FRONT_MATTER.match(card)
+    head = front[0] if front else ""
+    paragraphs = card[len(head) :].strip("\n").split("\n\n")
+    written = _paragraphs(translator)
+    if not set(paragraphs) & set(written):  # its owner wrote all of it
+        return f"{card.rstrip()}\n\n{_block(translator)}\n"
+    rows = {row for table in written if table.startswith("| ") for row in table.split("\n")[2:]}
+    kept = []
+    for paragraph in paragraphs:
+        if paragraph not in written:
+            kept.append("\n".join(line for line in paragraph.split("\n") if line not in rows))
+    if kept:
+        kept.insert(0, "## Kept from the earlier card")
+    return head + "\n" + "\n\n".join([_block(translator), *kept]) + "\n"
 
 
 def model_card(translator: Translator, licence: str | None = None) -> str:
+    """A whole new card: the front matter, and the block."""
+    front = (
+        f"pipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n{front_matter(translator, licence)}"
+    )
+    return f"---\n{front}---\n\n{_block(translator)}\n"
+
+
+def _block(translator: Translator) -> str:
+    return "\n\n".join([BEGIN, *_paragraphs(translator), END])
+
+
+def _paragraphs(translator: Translator) -> list[str]:
     config = translator.config
     rounds, scores = (
         training_rounds(translator.folder),
@@ -99,7 +139,6 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
     source, target = (_plain(language_name(code)) for code in config.languages)
     weights = translator.network.weight_count
     sections = [
-        f"---\npipeline_tag: translation\ntags: [encdec, rnn-encoder-decoder]\n{front_matter(translator, licence)}---",
         f"# RNN Encoder-Decoder: {source} to {target}",
         "The network of Cho et al. (2014), arXiv 1406.1078, made for teaching and inspection: "
         f"{ARCHITECTURES[config.architecture]}. Open it with `encdec demo --model FOLDER` or `encdec.load(FOLDER)`.",
@@ -118,7 +157,7 @@ def model_card(translator: Translator, licence: str | None = None) -> str:
                 f"Misses on {_plain(name)}:",
                 _table([source, "The model wrote"], result["failures"]),
             ]
-    return "\n\n".join(sections) + "\n"
+    return sections
 
 
 def kinds_held_out(rounds: list[dict[str, Any]]) -> bool:

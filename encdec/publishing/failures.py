@@ -10,7 +10,7 @@ FEWEST, FALL = 30, 5  # sources of a length, and points of chrF, for a fall with
 
 
 def failures(config: ModelConfig, scores: dict[str, Any]) -> list[str]:
-    """Paragraphs. The measured one stands apart, so that new scores replace it alone."""
+    """Paragraphs: what holds of any such network, and then what was measured."""
     limit = "" if config.looks_back else ": all of it must fit in one vector"
     always = (
         f"- Long input{limit}. It was trained on sources of up to about {config.trained_length} tokens.\n"

@@ -15,7 +15,7 @@ from encdec.evaluation import Output, calibration, evaluate, headline, reference
 from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
-from encdec.publishing.card import FILE, model_card, update_card
+from encdec.publishing.card import mark_card, update_card
 from encdec.publishing.privacy import RECITATION, recital_risk
 from encdec.store import origins, phrase_map, word_list
 from encdec.store.disk import write_files
@@ -23,18 +23,16 @@ from encdec.store.records import EXAMPLES, KINDS, TRAINING, add_scores, read_rec
 from encdec.training.data.mix import Mix, Report
 from encdec.training.glossary import learn_word_list
 from encdec.training.recitation import measure_recitation
-from encdec.training.state import FOLDER
 from encdec.translator import Translator
 
 MAP_PHRASES = 2000
 SEEN, HELD_OUT, NOT_IN_ROUND = "seen in training", "held out", "not in this round"  # the map's categories
 
 
-def note_card(folder: Path) -> None:
-    """Before a finished run goes on, keep what its card says of the weights, to tell that from its owner's words."""
-    if not (folder / FOLDER / FILE).exists():
-        with suppress(InputError):  # there is no model yet
-            write_files(folder / FOLDER, {FILE: model_card(load(folder))})
+def prepare_card(folder: Path) -> None:
+    """Before a finished run goes on, mark what its card says of the weights, to tell that from its owner's words."""
+    with suppress(InputError):  # there is no model yet
+        mark_card(load(folder))
 
 
 def package(
@@ -52,9 +50,7 @@ def package(
     """
     _keep_word_list(folder, mix, begun)
     translator = load(folder, device)
-    noted = folder / FOLDER / FILE
-    update_card(translator, noted.read_text("utf-8") if noted.exists() else "", licence)
-    noted.unlink(missing_ok=True)
+    update_card(translator, licence)
     scores = score_set(translator, "dev", mix.dev)
     report(f"Dev at beam 5: {headline(scores)}")
     set_rule(translator, judge(translator, mix.dev))
@@ -105,9 +101,9 @@ def _keep_word_list(folder: Path, mix: Mix, begun: Path | None) -> None:
 
 def _keep(translator: Translator, name: str, scores: dict[str, Any]) -> None:
     assert translator.folder is not None
-    card = model_card(translator)
+    mark_card(translator)
     add_scores(translator.folder, translator.fingerprint, name, scores)
-    update_card(translator, card)
+    update_card(translator)
 
 
 def score_set(

@@ -121,7 +121,7 @@ def train(
             for path in run.glob("*.*"):  # of an earlier try
                 path.unlink()
         if leads and resume:
-            package.note_card(run)
+            package.prepare_card(run)
         if leads and not resume:
             note_licence(run, begun)
         if leads and begun and not resume:

@@ -1,12 +1,16 @@
 """What a card says of a model's failures and its training comes from its records."""
 
+import shutil
+
 import pytest
 
 import encdec
 from encdec.comparison import TRIO
-from encdec.publishing.card import _signatures, licence_of, upbringing
+from encdec.publishing.card import BEGIN, END, _signatures, licence_of, upbringing, update_card
 from encdec.publishing.failures import failures
 from scripts.scoring import credited_card
+
+from ..conftest import FORMAT_1, FORMAT_2, RELEASE
 
 
 def test_only_measured_weaknesses_are_listed_and_the_worst_first(tiny):
@@ -47,3 +51,26 @@ def test_sets_that_were_scored_differently_each_get_their_own_signatures():
     assert _signatures({"dev": several, "taught": one, "test": several}) == (
         "sacreBLEU signatures on dev, test: `bvar` and `cvar`. sacreBLEU signatures on taught: `b1` and `c1`."
     )
+
+
+@pytest.mark.parametrize(
+    "release", [FORMAT_1, RELEASE / "model", FORMAT_2 / "model"], ids=["1", "0.1", "0.2"]
+)
+def test_a_card_of_an_earlier_release_keeps_its_owners_words(command, toy_file, tmp_path, release):
+    card = shutil.copytree(release, tmp_path / "model") / "README.md"
+    edited = card.read_text("utf-8").replace("## Scores", "For my class.\n\n## Scores")
+    card.write_text(edited.replace("tags:", "author: me\ntags:") + "- Puns.\n", "utf-8")
+    for name in ("exam", "resit"):
+        assert command("evaluate", toy_file, "--model", card.parent, "--save-as", name).status == 0
+    text = card.read_text("utf-8")
+    for once in (BEGIN, END, "For my class.", "author: me", "- Puns.", "## Scores", "| dev |", "| resit |"):
+        assert text.count(once) == 1, once
+
+
+@pytest.mark.parametrize("words", ["# Mine\n\nAll my own.\n", f"{BEGIN}\n\nI deleted the other mark.\n"])
+def test_a_card_with_no_block_gets_one_after_its_owners_words(tiny_folder, words):
+    (tiny_folder / "README.md").write_text(words)
+    for _ in range(2):
+        update_card(encdec.load(tiny_folder))
+    text = (tiny_folder / "README.md").read_text("utf-8")
+    assert text.startswith(words) and text.count("## Scores") == 1

@@ -5,6 +5,7 @@ import signal
 import pytest
 
 import encdec
+from encdec.publishing.card import BEGIN, without_marks
 from encdec.training import steps
 
 from .. import toy
@@ -57,7 +58,7 @@ def test_resuming_loses_no_map(command, run, tmp_path):
 
 def test_the_owners_words_stay_in_the_card(command, run, toy_file, tmp_path):
     card = tmp_path / "m" / "README.md"
-    written = card.read_text().replace("## Scores", "Made for my class.\n\n## Scores\n\nThese are rough.")
+    written = card.read_text().replace(BEGIN, f"Made for my class.\n\n{BEGIN}") + "\nThese are rough.\n"
     card.write_text(written.replace("license: mit", "license: mit\nauthor: me") + "\n## Thanks\n\nTo all.\n")
     assert command("evaluate", toy_file, "--model", card.parent, "--save-as", "exam").status == 0
     assert "| exam |" in card.read_text()
@@ -66,7 +67,7 @@ def test_the_owners_words_stay_in_the_card(command, run, toy_file, tmp_path):
     for once in ("Made for my class.", "These are rough.", "author: me", "To all.", "| dev |", "## Scores"):
         assert text.count(once) == 1, once
     assert "7 steps" in text and "4 steps" not in text
-    assert text.index("These are rough.") < text.index("## Data") < text.index("## Thanks")
+    assert text.index("Made for my class.") < text.index("## Data") < text.index("## Thanks")
 
 
 def test_the_card_says_when_the_kinds_of_input_were_not_held_out(command, run, tmp_path):
@@ -75,9 +76,12 @@ def test_the_card_says_when_the_kinds_of_input_were_not_held_out(command, run, t
     assert "may have met some" in (tmp_path / "m" / "README.md").read_text()
 
 
-def test_the_card_keeps_no_old_score_past_an_edit_or_an_interruption(command, run, tmp_path, monkeypatch):
+def test_an_unmarked_card_keeps_no_old_score_past_an_edit_or_an_interruption(
+    command, run, tmp_path, monkeypatch
+):
     card = tmp_path / "m" / "README.md"
-    card.write_text(card.read_text().replace("| dev |", "| mine | 1 | 1 | 1 | 1 |\n| dev |"))
+    earlier = without_marks(card.read_text())  # as release 0.3 wrote it
+    card.write_text(earlier.replace("| dev |", "| mine | 1 | 1 | 1 | 1 |\n| dev |"))
     with monkeypatch.context() as patch:
         patch.setattr("encdec.training.package.package", lambda *_: signal.raise_signal(signal.SIGINT))
         assert command(*run, "--resume", "--max-steps", 30).status == 130
