@@ -1,7 +1,6 @@
 """The 2014 network beside what came before and after it: the bundled trio, and what tells them apart."""
 
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from encdec import digits
 from encdec.base.config import ModelConfig, check_integer
 from encdec.base.results import Array
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.gloss import Gloss
 from encdec.kinds import LANGUAGES
 from encdec.model.tokenizer import WORD_START
 from encdec.translator import Translator
@@ -43,15 +41,6 @@ def lengthen(source: str, clauses: int) -> str:
     added, source = CLAUSES[: check_integer("clauses", clauses, 0, len(CLAUSES))], check_phrase(source)
     start = strip_final_punctuation(source)
     return f"{start} {', '.join(added)}{'?' if '?' in source[len(start) :] else '.'}" if added else source
-
-
-def kept(found: Gloss, clauses: int) -> list[bool]:
-    """For each clause that `lengthen` added to the gloss's source, whether none of its words is lost."""
-    lengths = [
-        len(clause.split()) for clause in CLAUSES[: check_integer("clauses", clauses, 0, len(CLAUSES))]
-    ]
-    edges = accumulate(lengths, initial=len(found.source_words) - sum(lengths))
-    return [not any(start <= place < end for place in found.lost_at) for start, end in pairwise(edges)]
 
 
 def reach(translator: Translator, source: str) -> Reach:

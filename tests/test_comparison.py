@@ -8,8 +8,7 @@ import torch
 
 import encdec
 import encdec.plot
-from encdec.comparison import CLAUSES, TRIO, kept, lengthen, reach
-from encdec.gloss import gloss
+from encdec.comparison import CLAUSES, TRIO, lengthen, reach
 from encdec.store.records import training_rounds
 from encdec.training.recipe import read_recipe
 
@@ -78,24 +77,6 @@ def test_lengthening_adds_one_clause_at_a_time():
     assert lengthen("Is it so?!", 1) == f"Is it so {CLAUSES[0]}?"
     with pytest.raises(encdec.InputError, match="from 0 to 4"):
         lengthen("I stay.", 5)
-
-
-@pytest.mark.parametrize(
-    ("start", "french", "wanted"),
-    [
-        ("I stay.", "Je reste parce qu'il fait froid, mais ma sœur veut une voiture.", [True, True]),
-        ("I stay.", "Le froid reste parce qu'il fait froid.", [True, False]),  # a repeated word loses nothing
-        ("The soup is cold.", "La soupe est froide, mais ma sœur veut une voiture.", [False, True]),
-        ("My sister wants a car.", "Ma sœur veut une voiture parce qu'il fait froid.", [True, False]),
-        (
-            "My sister sings.",
-            "Je chante parce qu'il fait froid, mais ma sœur veut une voiture.",
-            [True, True],
-        ),
-    ],
-)
-def test_a_clause_is_kept_by_its_own_words_and_not_by_the_sentences(shipped, start, french, wanted):
-    assert kept(gloss(shipped, lengthen(start, 2), french), 2) == wanted
 
 
 def test_before_training_gates_carry_the_first_word_far_further(trio):

@@ -9,8 +9,7 @@ import encdec
 from demo.page.session import Session
 from demo.page.shared import Shared
 from demo.page.tabs.compare_tab import _verdict, contest
-from encdec.comparison import TEST_SET, kept, lengthen
-from encdec.gloss import gloss
+from encdec.comparison import TEST_SET, lengthen
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores
 
@@ -41,11 +40,7 @@ def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, cl
     assert source in shown and "Larger and trained longer" in shown
     for translator in (*shared.trio.values(), shared.translator):
         best = translator.translate(source).hypotheses[0]
-        count = sum(kept(gloss(shared.translator, source, best.text), clauses))
-        assert (
-            percent(best.log_prob) + (f"added clauses kept: {count} of 3" if clauses else "probability")
-            in shown
-        )
+        assert percent(best.log_prob) + "probability" in shown
 
 
 @pytest.mark.parametrize("link", [{}, {"task": "digits"}])

@@ -8,8 +8,7 @@ from markupsafe import Markup
 
 from encdec import Hypothesis, Translator, digits
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, kept, lengthen, reach
-from encdec.gloss import gloss
+from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen, reach
 from encdec.plot import comparison_charts as charts
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores, training_rounds
@@ -62,21 +61,13 @@ def _sentence(scene: Scene, source: str, clauses: int) -> Markup:
     return div("sentence", scrubber(LENGTHEN.key, "Lengthen it", clauses, len(CLAUSES), added), sentence)
 
 
-def _row(
-    scene: Scene, place: int, name: str, about: str, source: str, best: Hypothesis, clauses: int = 0
-) -> Markup:
-    counted = clauses and scene.translator.word_list
-    found = kept(gloss(scene.translator, source, best.text), clauses) if counted else []
+def _row(scene: Scene, place: int, name: str, about: str, source: str, best: Hypothesis) -> Markup:
     swatch = span("swatch", style=f"background:{charts.LOOKS[place][0]}")
     return div(
         "contender",
         div("", tag("h3", swatch, name), span("note", about)),
         glossing.shaded(scene, source, best),
-        div(
-            "number",
-            tag("b", percent(best.log_prob)),
-            span("note", f"added clauses kept: {sum(found)} of {clauses}" if found else "probability"),
-        ),
+        div("number", tag("b", percent(best.log_prob)), span("note", "probability")),
     )
 
 
@@ -212,24 +203,18 @@ def draw(scene: Scene) -> Markup:
             "Switch to digits to see three that need no language."
         )
     clauses, source, best = contest(scene)
-    rows = [
-        _row(scene, place, LABELS[key], ABOUT[key], source, best[key], clauses)
-        for place, key in enumerate(trio)
-    ]
+    rows = [_row(scene, place, LABELS[key], ABOUT[key], source, best[key]) for place, key in enumerate(trio)]
     models = {LABELS[key]: translator for key, translator in trio.items()}
     if all(own.fingerprint != translator.fingerprint for translator in trio.values()):
         said = scene.shared.search(source, *scene.search_settings).translation.hypotheses[0]
-        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said, clauses))
+        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said))
         models |= {} if copies else {OWN: own}
     reached, found = scene.shared.reach(source)
     stored = notice(STORED) if reached != source else ""
     reaching = charts.reach(
         {LABELS[key]: pair[1] for key, pair in found.items()}, [pair[0] for pair in found.values()]
     )
-    counted = " A clause is kept if the word list marks none of its words as lost." * bool(
-        clauses and own.word_list
-    )
-    caveat = note("A model can be sure and wrong.", counted)
+    caveat = note("A model can be sure and wrong.")
     looking = note(
         "Each row shows which source states that model drew on to write one token. The others have no such thing. "
         "Its encoder reads only forwards, unlike Bahdanau's, so the look can fall a word late."
