@@ -205,10 +205,13 @@ class Session:
         return faults
 
     def _longest(self) -> int:
-        """The most tokens in any one phrase that the open view reads."""
-        boxes = [self.settings[setting.key] for setting in self.view.settings if setting.phrase]
-        lines = {line for box in boxes for line in box.splitlines()[:200]}
-        return max(map(self.shared.length, [self.settings["text"], *lines]))
+        """The most tokens in any one phrase or translation that the open view reads."""
+        lengths = [self.shared.length(self.settings["text"])]
+        for setting in self.view.settings:
+            if setting.phrase or setting.translation:
+                measure = self.shared.length if setting.phrase else self.shared.translation_length
+                lengths += map(measure, set(self.settings[setting.key].splitlines()[:200]))
+        return max(lengths)
 
     def _kept(self) -> tuple[Scene, Markup] | None:
         """The open view as it was drawn for an example, if nothing that it depended on differs."""

@@ -26,6 +26,7 @@ class Setting:
     outdated_by: tuple[str, ...] = ()  # it goes back to its default when one of these changes without it
     private: bool = False  # kept out of links and of the browser's history
     phrase: bool = False  # the network reads its lines, so their length counts towards the view's limit
+    translation: bool = False  # as `phrase`, for lines in the language that the network writes
 
 
 def _numeric(name: str, value: Any) -> Any:

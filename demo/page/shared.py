@@ -21,6 +21,7 @@ from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
 from encdec.studies import bundled_sheet
 from encdec.survey import UnitSurvey
+from encdec.translator import intake
 from encdec.units import LastStates
 
 from .files import Files
@@ -94,6 +95,13 @@ class Shared:
         """In tokens; 0 for what is not a phrase."""
         try:
             return len(self.translator.read(phrase).ids)
+        except InputError:
+            return 0
+
+    def translation_length(self, translation: str) -> int:
+        """As `length`, in the tokens of the language that the network writes."""
+        try:
+            return len(intake.target_ids(self.translator.target_tokenizer, translation))
         except InputError:
             return 0
 

@@ -9,6 +9,7 @@ import pytest
 from demo.page.session import LONG_JOB, Session
 from demo.page.shared import Shared
 from demo.page.tabs import VIEWS
+from encdec import InputError
 from encdec.candidates import count_samples
 from encdec.plot.pieces import number
 from encdec.practice import practise
@@ -140,3 +141,15 @@ def test_gradient_steps_are_one_visitors_own(tiny):
     assert Session(shared, link).draw() == before and session.draw()["answer"] == before["answer"]
     for term in ("teacher forcing", "cross-entropy", "perplexity", "backpropagation", "gru", "objective"):
         assert term in said(session).lower()
+
+
+@pytest.mark.parametrize(("tab", "key"), [("practice", "right"), ("why-not", "mine")])
+def test_a_translation_is_measured_in_its_own_languages_tokens(tiny, tab, key):
+    session = Session(Shared(tiny), {"tab": tab, "text": "Tom sees Mary."})
+    most, piece = session.view.most_tokens, "voit "
+    each = len(tiny.target_tokenizer.encode(piece)) - 1
+    fitting = piece * ((most - 1) // each)
+    assert len(tiny.source_tokenizer.encode(fitting)) > most
+    session.change({key: fitting}).check_length()
+    with pytest.raises(InputError, match=f"has {len(tiny.target_tokenizer.encode(fitting + piece))}"):
+        session.change({key: fitting + piece}).check_length()

@@ -221,7 +221,7 @@ TAB = Tab(
                     "Your translations, one per line (Shift+Enter scores them)",
                     "How would you say it?",
                     lines=2,
-                    phrase=True,
+                    translation=True,
                     outdated_by=("text",),
                 )
             ],
