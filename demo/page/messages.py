@@ -24,6 +24,7 @@ class Message:
     def __init__(self, shared: Shared, sent: Any) -> None:
         self._sent, self.number = sent, _typed(sent, "number", int)
         self.has_file = bool(_typed(sent, "file", dict))
+        self.wants_workbook = _typed(sent, "download", str).endswith(".xlsx")
         self.session = Session(shared, _typed(sent, "settings", dict))
         for changes in _typed(sent, "changes", list)[-MOST_CHANGES:]:
             self.session.change(changes if isinstance(changes, dict) else {})

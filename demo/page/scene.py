@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from encdec import Hypothesis, InputError, SearchTree, Trace
 from encdec.base.lazy import lazy
-from encdec.export import Table, to_csv, to_npz
+from encdec.export import Table, fits_csv, to_csv, to_npz, to_xlsx
 from encdec.plot.chart import Chart, shorten
 
 from .lists import Upload
@@ -108,7 +108,7 @@ class Scene:
             chart = replace(chart, source=shorten(chart.source, 90 - len(self.run)) + self.run)
         self.widgets[chart.name] = chart.captioned()
         self._offer_images(chart.name, chart.title)
-        self.offer(f"{chart.name}.csv", "CSV", lambda: to_csv(chart.table), chart.title)
+        self.offer_table(chart.name, chart.table, chart.title)
         self.offer(f"{chart.name}.npz", "NPZ", lambda: to_npz(chart.table), chart.title)
         for name, make in (files or {}).items():
             self.offer(name, name, make, chart.title)
@@ -122,7 +122,11 @@ class Scene:
         )
 
     def offer_table(self, stem: str, table: Table, heading: str) -> None:
-        self.offer(f"{stem}.csv", "CSV", lambda: to_csv(table), heading)
+        """As CSV, or as a workbook if it has text that a spreadsheet would take for a formula."""
+        if fits_csv(table):
+            self.offer(f"{stem}.csv", "CSV", lambda: to_csv(table), heading)
+        else:
+            self.offer(f"{stem}.xlsx", "XLSX", lambda: to_xlsx(table), heading)
 
     def _offer_images(self, name: str, heading: str) -> None:
         self.menu.setdefault(heading, []).extend(

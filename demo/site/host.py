@@ -195,7 +195,7 @@ class Host:
             work: Callable[[], dict[str, Any]] = asked.draw if line == "view" else asked.errand
             if asked.session.view is own_phrases.VIEW:
                 self.shared.need("readers", *["map"] * (asked.session.shared is self.shared))
-            elif asked.has_file:
+            elif asked.has_file or asked.wants_workbook:
                 self.shared.need("readers")
             return json.dumps({"reply": work()}, separators=(",", ":"))
         except Interruption as interruption:

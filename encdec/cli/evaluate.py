@@ -39,7 +39,7 @@ def evaluate(
     save_as: Annotated[
         str | None, Option(help="Keep the scores under this name, for the card and the page.")
     ] = None,
-    out: Annotated[Path | None, Option(help="Write each row's output to this CSV file.")] = None,
+    out: Annotated[Path | None, Option(help="Write each row's output to this CSV or xlsx file.")] = None,
     overwrite: Overwrite = False,
     model: Model = "en-fr",
     device: Device = "cpu",
@@ -97,7 +97,7 @@ def evaluate(
 
 def _write_rows(out: Path, rows: list[Pair], made: list["Output"]) -> None:
     """One for each row that was read, in order. A skipped one has no output."""
-    from encdec.export import Table, to_csv
+    from encdec.export import Table, fits_csv, to_csv, to_xlsx
     from encdec.store.disk import write_files
 
     by_source = {output.source: output for output in made}
@@ -109,4 +109,11 @@ def _write_rows(out: Path, rows: list[Pair], made: list["Output"]) -> None:
         "exact": [int(output.exact) if output else "" for output in found],
         "cut": [int(not output.finished) if output else "" for output in found],
     }
+    if out.suffix.lower() == ".xlsx":
+        write_files(out.parent, {out.name: to_xlsx(table)})
+        return
     write_files(out.parent, {out.name: to_csv(table)})
+    if not fits_csv(table):
+        say(
+            f"In {out.name}, an apostrophe precedes text that looks like a formula. An .xlsx file needs none."
+        )

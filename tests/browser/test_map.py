@@ -4,6 +4,7 @@ import csv
 import xml.etree.ElementTree as ElementTree
 
 import numpy as np
+import openpyxl
 from playwright.sync_api import expect
 
 import encdec
@@ -196,7 +197,9 @@ def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shi
     np.testing.assert_allclose(visitor.on_map("your-phrases", "[...cloud.x]"), placed[:, 0], atol=1e-3)
     assert visitor.panel.locator("u, s, td i").count() == 0
     assert {"<i>café</i>", "<s>x"} <= set(visitor.panel.inner_text().split())
-    assert "'=1+1" in visitor.download("your-phrases.csv").read_text("utf-8")
+    with visitor.download("your-phrases.xlsx").open("rb") as file:
+        cells = [cell for row in openpyxl.load_workbook(file).active.rows for cell in row]
+    assert ("=1+1", "s") in [(cell.value, cell.data_type) for cell in cells]
     visitor.panel.get_by_text("See its first rows").click()
     with visitor.redrawn():
         visitor.panel.get_by_label("The first row").select_option("no")

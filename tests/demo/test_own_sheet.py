@@ -60,8 +60,8 @@ def test_an_upload_opens_whole_in_its_own_layout_coloured_by_condition(session):
 def test_every_download_carries_every_column(session, tiny):
     session.change({"own_selection": [0, 7], "search": tiny.translate(SENTENCES[2]).text})
     for name, wanted in (("your-phrases", range(12)), ("selection", [0, 7]), ("matches", [2, 8])):
-        found = rows(session, f"{name}.csv")
-        assert [[row[column].lstrip("'") for column in HEADER] for row in found] == [SHEET[i] for i in wanted]
+        found = rows(session, f"{name}.xlsx")
+        assert [[row[column] for column in HEADER] for row in found] == [SHEET[i] for i in wanted]
         assert {"encdec x", "y", "translation"} < found[0].keys()
     assert np.load(io.BytesIO(session.download("your-phrases.npz")))["file"].tolist() == [
         row[5] for row in SHEET
@@ -72,13 +72,13 @@ def test_every_download_carries_every_column(session, tiny):
 
 def test_another_label_column_and_one_more_phrase_keep_the_fit_and_the_selection(session):
     act(session, "fit").change({"own_selection": [1, 2]})
-    before = [row["y"] for row in rows(session, "your-phrases.csv")]
+    before = [row["y"] for row in rows(session, "your-phrases.xlsx")]
     act(session, "add", "Tom sees Tom.")
     act(session, "add", "Tom sees Tom.\nMary sees Mary.")
     act(session.change({"label_column": "4"}), "reread")
     typed = [("Tom sees Tom.", "typed"), ("Mary sees Mary.", "typed")]
     assert mapped(session) == [(row[2], row[3]) for row in SHEET] + typed
-    assert [row["y"] for row in rows(session, "your-phrases.csv")][:12] == before
+    assert [row["y"] for row in rows(session, "your-phrases.xlsx")][:12] == before
     assert "14 of yours, by UMAP" in words(session.draw()) and "2 selected" in words(session.draw())
     assert mapped(act(act(session, "clear"), "add", "Tom")) == [("Tom", "unlabelled")]
 

@@ -1,9 +1,11 @@
 """What the Candidates, Gates and Experiments views say, with no browser."""
 
 import csv
+import io
 import re
 from html import unescape
 
+import openpyxl
 import pytest
 
 from demo.page.session import Session
@@ -31,6 +33,9 @@ def said(session, part="html"):
 
 
 def rows(session, name):
+    if name.endswith(".xlsx"):
+        header, *values = openpyxl.load_workbook(io.BytesIO(session.download(name))).active.values
+        return [dict(zip(header, row, strict=True)) for row in values]
     return list(csv.DictReader(session.download(name).decode("utf-8-sig").splitlines()))
 
 

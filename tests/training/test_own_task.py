@@ -7,6 +7,7 @@ import pytest
 
 import encdec
 from encdec import InputError
+from encdec.corpus import ReadOptions, read_pairs
 from encdec.evaluation import evaluate
 
 from .. import toy
@@ -51,3 +52,5 @@ def test_evaluate_gives_exact_match_and_each_rows_output(command, tmp_path):
     ]
     assert "--overwrite" in command(*run).err
     assert json.loads(command(*run, "--overwrite", "--json").out)["exact"] == 0.5
+    assert command(*run[:-1], tmp_path / "o.xlsx").status == 0
+    assert read_pairs(tmp_path / "o.xlsx", ReadOptions(columns="source,reference")).pairs == rows

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from encdec import InputError, Trace, Translator
 from encdec.base.config import Side
-from encdec.export import to_csv
 from encdec.plot import river
 from encdec.plot.chart import Json
 from encdec.plot.pieces import label, percent, piece
@@ -125,7 +124,7 @@ def draw(scene: Scene, live: bool = True) -> Markup:
     if scene.translator.config.architecture != "cho":
         raise InputError("This picture is of a gated network with one vector c, which this model is not.")
     place = scene.widget("network", run_data(scene, live), images="The network")
-    scene.offer("river.csv", "CSV", lambda: to_csv(river.table(scene.trace)), "The network")
+    scene.offer_table("river", river.table(scene.trace), "The network")
     return join([div("stack", scene.run_notice() if scene.rank else ""), place])  # forced tokens are outlined
 
 
