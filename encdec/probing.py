@@ -88,6 +88,16 @@ def probe_words(
     return found
 
 
+def check_probe(
+    translator: Translator,
+    phrases: Iterable[str],
+    labels: Iterable[Hashable],
+    groups: Iterable[Hashable] | None = None,
+) -> None:
+    """Refuse what `probe` would, without running the network."""
+    _Task(translator, phrases, labels, groups)
+
+
 def _last_states(translator: Translator, starts: Sequence[list[int]], at_once: int = 400) -> Array:
     batches = (starts[i : i + at_once] for i in range(0, len(starts), at_once))
     return np.concatenate([translator.network.read(batch)["last"] for batch in batches])

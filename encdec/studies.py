@@ -140,11 +140,17 @@ def study(translator: Translator, sheet: str | Path | Iterable[Sequence[str]]) -
     """`sheet` is a bundled study's name, a file, or rows in the order of `MinimalPair`."""
     if isinstance(sheet, str | Path):
         sheet = read_minimal_pairs(bundled_sheet(str(sheet)) if sheet in BUNDLED else sheet)
-    pairs = [_checked(translator, number, row) for number, row in enumerate(intake.as_list(sheet, "pair"), 1)]
-    if not pairs:
-        raise InputError("A study needs at least one pair.")
+    pairs = check_pairs(translator, sheet)
     trained, control = (_margins(one, pairs) for one in (translator, translator.untrained))
     return Study(pairs, trained, _rates(pairs, trained), _rates(pairs, control), translator)
+
+
+def check_pairs(translator: Translator, rows: Iterable[Sequence[str]]) -> list[MinimalPair]:
+    """The rows as pairs. It refuses what `study` would, without running the network."""
+    pairs = [_checked(translator, number, row) for number, row in enumerate(intake.as_list(rows, "pair"), 1)]
+    if not pairs:
+        raise InputError("A study needs at least one pair.")
+    return pairs
 
 
 def _checked(translator: Translator, number: int, row: Sequence[str]) -> MinimalPair:

@@ -1,5 +1,7 @@
 """Studies of minimal pairs, and probes."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -8,10 +10,10 @@ import encdec.plot
 from encdec import InputError
 from encdec.base.config import ARCHITECTURES
 from encdec.base.rates import Rate
-from encdec.corpus import MinimalPair, read_minimal_pairs
+from encdec.corpus import MinimalPair, read_minimal_pairs, read_probe_sheet
 from encdec.patching import sweep
 from encdec.probing import probe, probe_words
-from encdec.studies import BUNDLED, study
+from encdec.studies import BUNDLED, bundled_sheet, study
 
 from . import toy
 from .model.test_architectures import translator
@@ -84,6 +86,10 @@ def test_all_means_every_pair(tiny, blank):
 def test_a_bundled_study_has_both_forms_of_each_sentence(tiny, name):
     pairs = study(tiny, name).pairs
     assert len(pairs) >= 24 and len({pair.source for pair in pairs}) == len(pairs)
+    sheet = read_probe_sheet(bundled_sheet(name))
+    assert sheet.phrases == [pair.source for pair in pairs]
+    forms = Counter(zip([pair.condition for pair in pairs], sheet.items, strict=True))
+    assert set(forms.values()) == {2} and all(map(str.__ne__, sheet.labels[::2], sheet.labels[1::2]))
     for pair in pairs:
         assert sum(a != b for a, b in zip(pair.source.split(), pair.donor.split(), strict=True)) == 1
 

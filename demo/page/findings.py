@@ -1,21 +1,21 @@
 """From a sheet to what a study or a probe finds in it, within the page's limits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import NamedTuple
 
 from encdec import InputError, Translator
-from encdec.corpus import MinimalPair, ReadOptions, preview_file, read_minimal_pairs, read_phrases
+from encdec.corpus import PROBE, STUDY, MinimalPair, PhraseList, ReadOptions
+from encdec.corpus.minimal_pairs import minimal_pairs
+from encdec.corpus.phrase_list import phrase_list
+from encdec.corpus.sheet import Purpose, Sheet, open_sheet
 from encdec.plot import study_charts
 from encdec.plot.chart import Chart
-from encdec.probing import Probe, probe, probe_words
-from encdec.studies import study
-
-from .lists import MAX_BYTES
+from encdec.probing import Probe, check_probe, probe, probe_words
+from encdec.studies import bundled_sheet, check_pairs, study
 
 MOST_ROWS, MOST_TOKENS, LONGEST = 500, 20_000, 120
-MOST_WORDS = 12  # for a probe at each word
-_READING = ReadOptions(max_bytes=MAX_BYTES, max_rows=4 * MOST_ROWS)
+MOST_WORDS, MOST_STATES = 30, 6000  # for a probe at each word: in the longest phrase, and that times the rows
 
 
 @dataclass(frozen=True)
@@ -29,48 +29,81 @@ class Finding:
     about: str = ""
 
 
-def _check_size(translator: Translator, rows: Sequence[Sequence[str]]) -> None:
-    lengths = [len(translator.source_tokenizer.encode(text[:2000])) for row in rows for text in row]
-    if len(rows) > MOST_ROWS or sum(lengths) > MOST_TOKENS or max(lengths) > LONGEST:
-        raise InputError(
-            f"The page takes {MOST_ROWS} rows in {MOST_TOKENS:,} tokens, and {LONGEST} tokens in a sentence. "
-            f"This has {len(rows):,} rows in {sum(lengths):,} tokens, and its longest sentence {max(lengths):,}."
+class TooLarge(InputError):
+    """A sheet that is over the page's limits."""
+
+
+def _check_size(translator: Translator, sources: Sequence[str], translations: Sequence[str] = ()) -> None:
+    lengths = [len(translator.source_tokenizer.encode(text[:2000])) for text in sources]
+    lengths += [len(translator.target_tokenizer.encode(text[:2000])) for text in translations]
+    if len(sources) > MOST_ROWS or sum(lengths) > MOST_TOKENS or max(lengths) > LONGEST:
+        raise TooLarge(
+            f"The page takes {MOST_ROWS} rows in {MOST_TOKENS:,} tokens, and {LONGEST} tokens in a sentence. This "
+            f"has {len(sources):,} rows in {sum(lengths):,} tokens, and its longest sentence {max(lengths):,}."
         )
 
 
-def _study(translator: Translator, path: Path, name: str) -> Finding:
-    pairs = read_minimal_pairs(path, _READING)
-    _check_size(translator, [pair[:3] for pair in pairs])
-    found = study(translator, pairs)
-    return Finding(
-        name, [study_charts.study(found)], list(zip(found.pairs, found.margins.tolist(), strict=True))
-    )
+def _usable_pairs(translator: Translator, sheet: Sheet, leave_out: Collection[str]) -> list[MinimalPair]:
+    pairs = minimal_pairs(sheet, leave_out)
+    translations = [text for pair in pairs for text in (pair.right, pair.wrong)]
+    _check_size(translator, [pair.source for pair in pairs], translations)
+    return check_pairs(translator, pairs)
 
 
-def _probe(translator: Translator, path: Path, name: str) -> Finding:
-    """The columns are found as for any list of phrases, unless the header names them."""
-    seen = preview_file(path, _READING)
-    places = {cell.casefold(): place for place, cell in enumerate(seen.header or (), 1)}
+def _study(translator: Translator, sheet: Sheet, leave_out: Collection[str]) -> Finding:
+    found = study(translator, _usable_pairs(translator, sheet, leave_out))
+    scored = list(zip(found.pairs, found.margins.tolist(), strict=True))
+    return Finding(sheet.table.name, [study_charts.study(found)], scored)
 
-    def beside(column: int | None) -> ReadOptions:
-        phrases = places.get("source") or places.get("phrase") or next(iter(seen.columns), None)
-        return replace(_READING, columns=f"{phrases},{column}" if phrases and column else None)
 
-    listed = read_phrases(path, beside(places.get("label")))
-    if listed.labels is None:
-        raise InputError(f"{listed.name} has no labels. Give each phrase one, in a column headed label.")
-    grouping = next((word for word in ("item", "group") if word in places and "label" in places), "")
-    groups = read_phrases(path, beside(places[grouping])).labels if grouping else None
-    _check_size(translator, [[phrase] for phrase in listed.phrases])
-    found = probe(translator, listed.phrases, listed.labels, groups)
+def _usable_list(translator: Translator, sheet: Sheet, leave_out: Collection[str]) -> PhraseList:
+    listed = phrase_list(sheet, leave_out)
+    _check_size(translator, listed.phrases)
+    check_probe(translator, listed.phrases, listed.labels or [], listed.items)
+    return listed
+
+
+def _probe(translator: Translator, sheet: Sheet, leave_out: Collection[str]) -> Finding:
+    listed = _usable_list(translator, sheet, leave_out)
+    labelled = listed.phrases, listed.labels or [], listed.items
+    found = probe(translator, *labelled)
     charts = [replace(study_charts.probe(found), title="Read from c, with 95% intervals")]
-    if max(len(phrase.split()) for phrase in listed.phrases) <= MOST_WORDS:
-        by_word = study_charts.probe(probe_words(translator, listed.phrases, listed.labels, groups))
+    words = max(len(phrase.split()) for phrase in listed.phrases)
+    if words <= MOST_WORDS and words * len(listed.phrases) <= MOST_STATES:
+        by_word = study_charts.probe(probe_words(translator, *labelled))
         charts.append(replace(by_word, name="probe-words", title="Read from the state after each word"))
-    classes = ", ".join(str(label)[:30] for label in found.classes[:8]) + " …" * (len(found.classes) > 8)
-    apart = f"each {grouping}" if groups else "each phrase"
-    about = f"{len(listed.phrases):,} phrases, labelled {classes}. The splits keep {apart} on one side."
-    return Finding(name, charts, probe=found, about=about)
+    return Finding(listed.name, charts, probe=found, about=_about(listed, found))
 
 
-FINDERS: dict[str, Callable[[Translator, Path, str], Finding]] = {"study": _study, "probe": _probe}
+def _about(listed: PhraseList, found: Probe) -> str:
+    classes = [str(label)[:30] for label in found.classes[:8]]
+    if len(found.classes) > len(classes):
+        classes.append("…")
+    sentences = [f"{len(listed.phrases):,} phrases, labelled {', '.join(classes)}."]
+    if listed.skipped:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in listed.skipped.items())
+        sentences.append(f"Rows not used: {reasons}.")
+    if listed.items:
+        sentences.append(f"The splits keep each item on one side, and there are {len(set(listed.items)):,}.")
+    else:
+        sentences.append(
+            "With no items, a split can part two versions of one sentence, which flatters a probe."
+        )
+    return " ".join(sentences)
+
+
+class Finder(NamedTuple):
+    """Its functions take a model, a sheet, and the conditions to leave out."""
+
+    purpose: Purpose
+    check: Callable[[Translator, Sheet, Collection[str]], object]  # refuses what `find` would, but sooner
+    find: Callable[[Translator, Sheet, Collection[str]], Finding]
+
+
+FINDERS = {"study": Finder(STUDY, _usable_pairs, _study), "probe": Finder(PROBE, _usable_list, _probe)}
+
+
+def bundled_finding(translator: Translator, kind: str, name: str) -> Finding:
+    """What a study or a probe finds in a bundled sheet."""
+    sheet = open_sheet(bundled_sheet(name), FINDERS[kind].purpose, ReadOptions())
+    return replace(FINDERS[kind].find(translator, sheet, ()), name="")

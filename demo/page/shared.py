@@ -19,13 +19,12 @@ from encdec.practice import Practice, practise
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
-from encdec.studies import bundled_sheet
 from encdec.survey import UnitSurvey
 from encdec.translator import intake
 from encdec.units import LastStates
 
 from .files import Files
-from .findings import FINDERS, Finding
+from .findings import Finding, bundled_finding
 from .guide_file import Step, built_in
 from .lists import MOST_UPLOADED, Fitter, Held, Lists, Upload
 from .recent import Recent
@@ -186,7 +185,7 @@ class Shared:
     def finding(self, kind: str, name: str) -> Finding:
         """What a study or a probe finds in a bundled sheet."""
         if (kind, name) not in self.bundled_findings:
-            self.bundled_findings[kind, name] = FINDERS[kind](self.translator, bundled_sheet(name), "")
+            self.bundled_findings[kind, name] = bundled_finding(self.translator, kind, name)
         return self.bundled_findings[kind, name]
 
     def load(self, name: str) -> Translator:

@@ -1,19 +1,24 @@
 """The one file reader behind every command and upload. The formats are described in docs/files.md."""
 
-from encdec.corpus.minimal_pairs import MinimalPair, read_minimal_pairs
+from encdec.corpus.list_columns import PHRASES, PROBE
+from encdec.corpus.minimal_pairs import STUDY, MinimalPair, read_minimal_pairs
 from encdec.corpus.pairs import Corpus, Pair, read_aligned, read_pairs
 from encdec.corpus.phrase_list import (
     PhraseList,
-    Preview,
     parse_phrases,
     preview_file,
     preview_text,
     read_phrases,
+    read_probe_sheet,
 )
+from encdec.corpus.sheet import Preview
 from encdec.corpus.stream import stream_lines
 from encdec.corpus.table import AmbiguousFile, ReadOptions
 
 __all__ = [
+    "PHRASES",
+    "PROBE",
+    "STUDY",
     "AmbiguousFile",
     "Corpus",
     "MinimalPair",
@@ -28,5 +33,6 @@ __all__ = [
     "read_minimal_pairs",
     "read_pairs",
     "read_phrases",
+    "read_probe_sheet",
     "stream_lines",
 ]

@@ -59,25 +59,44 @@ def test_an_uploaded_study_is_its_owners_and_a_refused_one_leaves_it(tiny):
     session = Session(Shared(tiny), {"tab": "study"})
     drawn = uploaded(session, "study", f"source,right,wrong\n{FIRST},Tom aide Mary.,Tom voit Mary.\n").draw()
     assert drawn["widgets"]["study"]["data"][0]["y"] == [0] and "own_study" not in drawn["link"]
-    for text, said in (("a,b,c\nd,e,f", "source"), ("source,right,wrong\n" + "a,b,c\n" * 501, "500 rows")):
-        with pytest.raises(InputError, match=said):
-            uploaded(session, "study", text)
+    with pytest.raises(InputError, match="500 rows"):
+        uploaded(session, "study", "source,right,wrong\n" + "a,b,c\n" * 501)
     assert FIRST in session.download("pairs.csv").decode("utf-8-sig")
+    asked = uploaded(session, "study", "a,b,c\nd,e,f").draw()
+    assert "no column headed source" in asked["html"] and not asked["widgets"].get("study")
+    assert FIRST in session.change({"study_upload": ""}).download("pairs.csv").decode("utf-8-sig")
+
+
+def test_a_studys_columns_are_chosen_in_the_page_and_a_condition_left_out(tiny):
+    rows = f"{FIRST},Tom aide Mary.,Tom voit Mary.,verb\nTom.,Tom.,Tom.,filler\n"
+    session = uploaded(Session(Shared(tiny), {"tab": "study"}), "study", f"source,A,B,condition\n{rows}")
+    assert "no column headed right" in session.draw()["html"] and "roles=" not in session.draw()["html"]
+    session.change({"study_right_column": "3", "study_wrong_column": "2"})
+    assert "pair 2 alike" in session.draw()["html"]
+    assert "Study it this way" in session.change({"study_left_out": "filler"}).draw()["html"]
+    drawn = session.change(session.act("reread")).draw()
+    assert drawn["widgets"]["study"]["data"][0]["y"] == [1] and "study_" not in drawn["link"]
+    assert "right translations from “3: B”" in drawn["html"] and "without filler" in drawn["html"]
+    assert not session.change({"study_right_column": "4"}).draw()["widgets"].get("study")
 
 
 def test_an_uploaded_probe_keeps_its_items_apart(tiny):
     phrases = [source for source, _ in toy.pairs()[::9]]
     labels, items = [str("today" in p) for p in phrases], [p.split()[-1][:3] + p[:5] for p in phrases]
     rows = "".join(f"{i};{label};{p}\n" for i, label, p in zip(items, labels, phrases, strict=True))
-    session = uploaded(Session(Shared(tiny), {"tab": "probe"}), "probe", f"Item;Label;Phrase\n{rows}")
+    session = uploaded(Session(Shared(tiny), {"tab": "probe"}), "probe", f"Item;Condition;Phrase\n{rows}")
     drawn, wanted = session.draw(), probe(tiny, phrases, labels, items)
     assert [bar["y"][0] for bar in drawn["widgets"]["probe"]["data"]][::3] == [
         wanted.accuracy,
         wanted.shuffled,
     ]
     assert "each item" in drawn["html"] and "probe-words" in drawn["widgets"]
-    with pytest.raises(InputError, match="no labels"):
-        uploaded(session, "probe", "\n".join(phrases))
+    assert "labels from “2: Condition”, items from “1: Item”" in drawn["html"]
+    session.change({"probe_item_column": "none"})
+    assert session.change(session.act("reread")).scene().shared.findings.get(
+        session.settings["own_probe"]
+    ).probe == probe(tiny, phrases, labels)
+    assert "no labels" in uploaded(session, "probe", "\n".join(phrases)).draw()["html"]
 
 
 def test_failures_are_listed_and_own_models_compared(tiny, tmp_path):

@@ -70,6 +70,12 @@ def test_every_download_carries_every_column(session, tiny):
     assert b"S5b" in session.download("map.html")
 
 
+def test_a_condition_is_left_off_the_map(session):
+    act(session.change({"left_out": "neutral"}), "reread")
+    assert mapped(session) == [(row[2], "biased") for row in SHEET[6:]]
+    assert "6 left out" in words(session.draw())
+
+
 def test_another_label_column_and_one_more_phrase_keep_the_fit_and_the_selection(session):
     act(session, "fit").change({"own_selection": [1, 2]})
     before = [row["y"] for row in rows(session, "your-phrases.xlsx")]

@@ -7,45 +7,43 @@ import numpy as np
 
 from encdec import InputError
 from encdec.base.config import MAX_CHARACTERS
-from encdec.corpus import PhraseList
+from encdec.corpus import PHRASES, PhraseList
+from encdec.corpus.phrase_list import phrase_list
 from encdec.mapping.build import UNLABELLED, Labelled
 from encdec.mapping.projection import Pca
 
 from ..lists import MAX_PHRASES, MAX_TOKENS, OwnList, Rows, Upload
 from ..scene import Scene
-from . import list_reading
+from .sheet_chooser import Chooser, within_limit
 
+CHOOSER = Chooser(PHRASES, "", "Map it this way", 2 * MAX_PHRASES)  # some rows hold no phrase
 TYPED = "typed"  # the label of a phrase that joins a labelled file without one
 _UNSEARCHED = {"search": "", "category": ""}
 
 
 def screen(scene: Scene, given: Upload | None) -> None:
-    upload = list_reading.within_limit(given)
-    if not list_reading.question(upload, list_reading.AFRESH):
-        _listed(scene, list_reading.read(upload, list_reading.AFRESH))
+    """Refuse what `add` would, without running the model."""
+    upload = within_limit(given)
+    if not CHOOSER.preview(upload, CHOOSER.afresh).question:
+        _listed(scene, CHOOSER.read(upload, CHOOSER.afresh, phrase_list))
 
 
 def add(scene: Scene, given: Upload | None) -> dict[str, Any]:
     """Map pasted text or a file at once, or ask how to read it. A refused one leaves all as it was."""
-    upload, own = list_reading.within_limit(given), scene.shared.lists.get(scene["own_list"])
-    asks = list_reading.question(upload, list_reading.AFRESH)
+    upload, own = within_limit(given), scene.shared.lists.get(scene["own_list"])
+    asks = CHOOSER.preview(upload, CHOOSER.afresh).question
     if own and own.rows.from_file and not upload.name:
         if asks:
             raise InputError(f"{asks} To add to your file's list, type one phrase to a line.")
-        return _extend(scene, own, _listed(scene, list_reading.read(upload, list_reading.AFRESH)))
-    changes = list_reading.AFRESH | ({} if asks else _map(scene, upload, list_reading.AFRESH))
-    scene.shared.uploads.drop(scene["upload"])
-    changes["upload"] = scene.shared.uploads.add(upload)
-    return changes | {"read_as": "" if asks else list_reading.choice(changes)}
+        return _extend(scene, own, _listed(scene, CHOOSER.read(upload, CHOOSER.afresh, phrase_list)))
+    changes = {} if asks else _map(scene, upload, CHOOSER.afresh)
+    return changes | CHOOSER.keep(scene, upload, was_read=not asks)
 
 
 def reread(scene: Scene, _: object) -> dict[str, Any]:
-    if (upload := scene.shared.uploads.get(scene["upload"])) is None:
-        raise InputError(
-            f"That file is gone: {scene.shared.uploads.why_gone(scene['upload'])}. Add it again."
-        )
+    """Map the upload as the visitor has chosen to read it."""
     same = scene["upload"] in scene["read_as"]
-    return _map(scene, upload, scene.settings, same) | {"read_as": list_reading.choice(scene)}
+    return _map(scene, CHOOSER.upload(scene), scene.settings, same) | {"read_as": CHOOSER.choice(scene)}
 
 
 def clear(scene: Scene, _: object) -> dict[str, Any]:
@@ -86,7 +84,7 @@ def _followed(listed: Labelled, phrases: list[str], labels: list[str]) -> Labell
 
 def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any], same: bool = False) -> dict[str, Any]:
     """`same` says that the present list is from this upload too."""
-    read, tokenizer = list_reading.read(upload, chosen), scene.translator.source_tokenizer
+    read, tokenizer = CHOOSER.read(upload, chosen, phrase_list), scene.translator.source_tokenizer
     listed, own = _listed(scene, read), scene.shared.lists.get(scene["own_list"]) if same else None
     summary = read.summary() + (f". Mapped {listed.summary()}" if listed.skipped else "") + "."
     if unknown := sum(bool(tokenizer.unknown_characters(p)) for p in listed.phrases):

@@ -20,7 +20,8 @@ from .. import glossing, settings
 from ..lists import MAX_BYTES, MAX_PHRASES, OwnList, Rows
 from ..markup import bar, button, card, div, form, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
-from . import list_making, list_reading, mapped
+from . import list_making, mapped
+from .list_making import CHOOSER
 
 LONGEST_TRANSLATED = 120  # tokens
 TRANSLATED_AT_ONCE, BATCH = 100, 25  # phrases
@@ -166,7 +167,7 @@ def _mapped(scene: Scene, own: OwnList) -> Markup:
     )
     typed = f" You have added {count - rows.from_file:,}." * (0 < rows.from_file < count)
     said = note(rows.summary, typed, " ", mapped.CAVEAT)
-    settled = scene["read_as"] == list_reading.choice(scene)  # or else it is the question that should be seen
+    settled = CHOOSER.is_settled(scene)  # or else it is the question that should be seen
     clear = button("Remove the list", json.dumps({"action": "clear"}))
     return join([div("", body, data_reveal=rows.key if settled else None), div("sides", said, clear)])
 
@@ -181,7 +182,7 @@ def draw(scene: Scene) -> Markup:
     return join(
         [
             div("stack", _mapped(scene, own) if own else ""),
-            div("stack", list_reading.draw(scene)),
+            div("stack", CHOOSER.draw(scene)),
             form("add", label, "Map these phrases", "Upload a file"),
             ""
             if own
@@ -205,7 +206,7 @@ VIEW = View(
         settings.text("own_list", private=True),
         settings.whole("own_point", -1, -1, MAX_PHRASES, outdated_by=("text", "search"), private=True),
         settings.numbers("own_selection", MAX_PHRASES, private=True),
-        *list_reading.SETTINGS,
+        *CHOOSER.settings,
     ],
     actions={
         "add": list_making.add,

@@ -1,81 +1,127 @@
 """The Study and Probe views: a bundled or an uploaded sheet, beside the controls."""
 
-import tempfile
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import InputError
-from encdec.corpus import AmbiguousFile, MinimalPair
+from encdec.corpus import MinimalPair
 from encdec.kinds import LANGUAGES
 from encdec.plot.pieces import number
 from encdec.studies import BUNDLED
 
 from .. import settings
-from ..files import write
-from ..findings import FINDERS, MOST_ROWS, Finding
+from ..findings import FINDERS, MOST_ROWS, Finding, TooLarge
 from ..lists import Upload
 from ..markup import button, card, div, join, note, notice, sets, span, table, tag
 from ..scene import Scene, View
-from .list_reading import within_limit
+from .sheet_chooser import Chooser, Chosen, within_limit
 
 COLUMNS = {
     "study": "source, right and wrong, and optionally condition and donor",
     "probe": "phrase and label, and optionally item, for phrases that a split must keep together",
 }
+# They read more rows than the page takes, since some may be left out.
+CHOOSERS = {
+    kind: Chooser(finder.purpose, f"{kind}_", f"{kind.capitalize()} it this way", 4 * MOST_ROWS)
+    for kind, finder in FINDERS.items()
+}
 STORED = "These are stored examples: this site cannot fit a probe to a sheet of your own."
 
 
-def _upload(kind: str, scene: Scene, given: Upload | None) -> dict[str, Any]:
-    upload = within_limit(given)
-    if not upload.name or (kind == "probe" and not scene.shared.fits_probes):
-        raise InputError(STORED if upload.name else "Choose a file.")
-    with tempfile.TemporaryDirectory() as folder:
-        write(path := Path(folder, upload.name), upload.content)
-        try:
-            found = FINDERS[kind](scene.translator, path, upload.name)
-        except AmbiguousFile as error:
-            raise InputError(f"{error.cause} Its header should name {COLUMNS[kind]}.") from error
+def _can_upload(kind: str, scene: Scene) -> bool:
+    return kind == "study" or scene.shared.fits_probes
+
+
+def _is_ready(kind: str, scene: Scene, upload: Upload) -> bool:
+    """Whether a new upload can be run as it is. One that no choice of the visitor's could mend is refused."""
+    chooser = CHOOSERS[kind]
+    seen = chooser.preview(upload, chooser.afresh)
+    try:
+        chooser.read(upload, chooser.afresh, partial(FINDERS[kind].check, scene.translator))
+    except InputError as error:
+        if isinstance(error, TooLarge) and len(seen.conditions) < 2:
+            raise
+        return False
+    return True
+
+
+def _find(kind: str, scene: Scene, upload: Upload, chosen: Chosen) -> dict[str, Any]:
+    found = CHOOSERS[kind].read(upload, chosen, partial(FINDERS[kind].find, scene.translator))
     scene.shared.findings.drop(scene[f"own_{kind}"])
     return {f"own_{kind}": scene.shared.findings.add(found)}
 
 
-def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
-    """The row that chooses a sheet, and what was found in it."""
-    shared, key = scene.shared, scene[f"own_{kind}"]
-    own, names = shared.findings.get(key), BUNDLED * (tuple(scene.translator.config.languages) == LANGUAGES)
+def _upload(kind: str, scene: Scene, given: Upload | None) -> dict[str, Any]:
+    """Run a sheet at once, or ask how to read it."""
+    upload, chooser = within_limit(given), CHOOSERS[kind]
+    if not upload.name or not _can_upload(kind, scene):
+        raise InputError(STORED if upload.name else "Choose a file.")
+    ready = _is_ready(kind, scene, upload)
+    changes = _find(kind, scene, upload, chooser.afresh) if ready else {}
+    return changes | chooser.keep(scene, upload, was_read=ready)
+
+
+def _reread(kind: str, scene: Scene, _: object) -> dict[str, Any]:
+    chooser = CHOOSERS[kind]
+    changes = _find(kind, scene, chooser.upload(scene), scene)
+    return changes | {chooser.key("read_as"): chooser.choice(scene)}
+
+
+def _is_asking(kind: str, scene: Scene) -> bool:
+    """Whether there is an upload that has not been run as it is now chosen to be read."""
+    chooser = CHOOSERS[kind]
+    return bool(scene.shared.uploads.get(scene[chooser.key("upload")])) and not chooser.is_settled(scene)
+
+
+def _bundled_names(scene: Scene) -> tuple[str, ...]:
+    return BUNDLED if tuple(scene.translator.config.languages) == LANGUAGES else ()
+
+
+def _sheets(kind: str, scene: Scene, own: Finding | None) -> Markup:
+    """The row that chooses a sheet. While an upload is asked about, the chip of the last one leads back to it."""
+    asking, names = _is_asking(kind, scene), _bundled_names(scene)
+    no_own = {"own_study": "", "own_probe": "", "study_upload": "", "probe_upload": ""}
     chips = [
         button(
             name.capitalize(),
-            sets(study=name, own_study="", own_probe=""),
+            sets(study=name, **no_own),
             css="chip",
-            aria_pressed=str(not own and name == scene["study"]).lower(),
+            aria_pressed=str(not own and not asking and name == scene["study"]).lower(),
         )
         for name in names
     ]
-    can_upload = kind == "study" or shared.fits_probes
-    upload = tag("button", "Upload a sheet", css="action", type="button", data_upload=kind)
-    hint = f"Its header names {COLUMNS[kind]}. Up to {MOST_ROWS} rows."
-    row = div(
-        "row",
-        span("side", "Sheet"),
-        *chips,
-        button(own.name, "{}", css="chip", aria_pressed="true") if own else "",
-        upload if can_upload else "",
-        span("note", hint if can_upload else STORED * bool(names) or "This site cannot fit a probe."),
-    )
-    lost = (
-        notice(f"Your sheet is gone: {shared.findings.why_gone(key)}. Upload it again.")
-        if key and not own
-        else ""
-    )
-    return div("stack", row, lost), own or (shared.finding(kind, scene["study"]) if names else None)
+    if own:
+        back = sets(**{CHOOSERS[kind].key("upload"): ""}) if asking else "{}"
+        chips.append(button(own.name, back, css="chip", aria_pressed=str(not asking).lower()))
+    if _can_upload(kind, scene):
+        chips.append(tag("button", "Upload a sheet", css="action", type="button", data_upload=kind))
+        hint = f"Its columns are {COLUMNS[kind]}. Up to {MOST_ROWS} rows."
+    else:
+        hint = STORED if names else "This site cannot fit a probe."
+    return div("row", span("side", "Sheet"), *chips, span("note", hint))
+
+
+def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
+    """What chooses a sheet and its columns, and what was found in it. Nothing was while that is being asked."""
+    shared, key = scene.shared, scene[f"own_{kind}"]
+    own = shared.findings.get(key)
+    parts = [_sheets(kind, scene, own)]
+    if key and not own:
+        parts.append(notice(f"Your sheet is gone: {shared.findings.why_gone(key)}. Upload it again."))
+    if own or _is_asking(kind, scene):
+        parts.append(CHOOSERS[kind].draw(scene, partial(FINDERS[kind].check, scene.translator)))
+    choice = div("stack", *parts)
+    if _is_asking(kind, scene):
+        return choice, None
+    if own is None and _bundled_names(scene):
+        return choice, shared.finding(kind, scene["study"])
+    return choice, own
 
 
 def _unready(kind: str, scene: Scene) -> bool:
-    bundled = tuple(scene.translator.config.languages) == LANGUAGES and not scene[f"own_{kind}"]
+    bundled = bool(_bundled_names(scene)) and not scene[f"own_{kind}"] and not _is_asking(kind, scene)
     return bundled and (kind, scene["study"]) not in scene.shared.bundled_findings
 
 
@@ -122,8 +168,9 @@ STUDY = View(
     hidden=[
         settings.choice("study", "", dict.fromkeys(BUNDLED, "")),
         settings.text("own_study", private=True),
+        *CHOOSERS["study"].settings,
     ],
-    actions={"study": partial(_upload, "study")},
+    actions={"study": partial(_upload, "study"), "reread": partial(_reread, "study")},
     unready=partial(_unready, "study"),
 )
 PROBE = View(
@@ -131,7 +178,7 @@ PROBE = View(
     "Probe",
     "Can a label be read from what the encoder holds, and better than from the bare words?",
     probing,
-    hidden=[settings.text("own_probe", private=True)],
-    actions={"probe": partial(_upload, "probe")},
+    hidden=[settings.text("own_probe", private=True), *CHOOSERS["probe"].settings],
+    actions={"probe": partial(_upload, "probe"), "reread": partial(_reread, "probe")},
     unready=partial(_unready, "probe"),
 )
