@@ -14,7 +14,7 @@ from encdec.base.display import Shown, Summary
 from encdec.base.errors import InputError
 from encdec.base.rates import Rate
 from encdec.base.results import Array
-from encdec.base.text import check_phrase
+from encdec.base.text import check_phrase, normalise
 from encdec.corpus import MinimalPair, read_minimal_pairs
 from encdec.store.disk import bundled
 from encdec.translator import Translator, intake
@@ -170,7 +170,7 @@ def _cell(value: object) -> str:
     """None and NaN are how a data frame gives an empty cell."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
-    return str(value).strip()
+    return normalise(str(value))
 
 
 def _margins(translator: Translator, pairs: Sequence[MinimalPair]) -> Array:

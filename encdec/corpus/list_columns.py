@@ -3,9 +3,10 @@
 import re
 
 from encdec.corpus import layout
+from encdec.corpus.headings import read_heading
 from encdec.corpus.layout import Column
 from encdec.corpus.sheet import Places, Purpose, ask_for, column_names, heading
-from encdec.corpus.table import Row, Table, excerpt
+from encdec.corpus.table import MAX_COLUMNS, Row, Table, excerpt
 
 _SOURCE, _TARGET = re.compile("(?i)source|src|input|original|front"), re.compile("(?i)target|tgt|cible")
 # Headings, the surest first, as `heading` gives them.
@@ -49,6 +50,7 @@ def _phrases(table: Table, places: Places) -> int:
     if not table.header and table.separator == "\t" and all(len(row.filled()) == 1 for row in table.rows):
         table.rows = [Row(row.line, tuple(row.filled())) for row in table.rows]  # some are only indented
     top, columns = table.header or table.rows[0], _free(table, places)
+    _refuse_empty_phrases(table)
     found = [c for c in columns if c.phrases and c.role != "label"]
     named = [c for c in columns if c.role in ("text", "source") and (c.words or not found)]
     if any(c.role == "text" and c.phrases for c in named):  # a source of few values says where they are from
@@ -66,6 +68,15 @@ def _phrases(table: Table, places: Places) -> int:
         cause = f"cannot tell which of {excerpt(*top.filled())} holds the phrases."
         raise table.ask(top, cause, "columns", "--columns PHRASE or --columns PHRASE,LABEL")
     return found[0].index
+
+
+def _refuse_empty_phrases(table: Table) -> None:
+    """Where the column that is headed as the phrases has none, another must not stand in for it."""
+    cells = table.header.cells[:MAX_COLUMNS] if table.header else ()
+    headed = [i for i, cell in enumerate(cells) if read_heading(cell).role == "text"]
+    if headed and not any(row.cell(i) for row in table.rows for i in headed):
+        cause = f"the column {column_names(table, headed[:1])} is empty. Fill it, or choose another."
+        raise table.ask(table.rows[0], cause, "columns")
 
 
 def _rivals(header: Row | None, chosen: list[Column], found: list[Column]) -> list[Column]:

@@ -1,10 +1,13 @@
 """Lists of phrases, each with an optional label, and for a probe with its item."""
 
+import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from encdec.base.errors import InputError
+from encdec.base.text import normalise
 from encdec.corpus.flaws import flaws
 from encdec.corpus.list_columns import PHRASES, PROBE
 from encdec.corpus.sheet import Preview, Purpose, Roles, Sheet, open_sheet, paste_sheet
@@ -79,9 +82,9 @@ def phrase_list(sheet: Sheet, leave_out: Collection[str] = ()) -> PhraseList:
         table.rows = rows
     if not table.rows:
         raise InputError(f"{table.name} has no row left to read: {', '.join(table.skipped)}.")
-    if sheet.purpose is PROBE:
-        _check_for_probe(sheet, table)
     phrases, labels, items = ([sheet.cell(row, role) for row in table.rows] for role in PROBE.roles)
+    if sheet.purpose is PROBE:
+        _check_for_probe(table, labels, items)
     columns, took = _whole(table.header, table.rows), sheet.preview().roles
     if list(took.values()) != list(range(1, len(columns) + 1)):
         table.notes.append("took " + " and ".join(f"{role}s from column {n}" for role, n in took.items()))
@@ -92,7 +95,7 @@ def phrase_list(sheet: Sheet, leave_out: Collection[str] = ()) -> PhraseList:
         table.skipped,
         (*table.notes, *flaws(phrases)),
         columns if table.header or len(columns) > len(took) else {},
-        items if any(items) else None,
+        _as_first_written(items) if any(items) else None,
     )
 
 
@@ -103,16 +106,24 @@ def _as_asked(options: ReadOptions, purpose: Purpose, roles: Roles | None) -> Ro
     return roles
 
 
-def _check_for_probe(sheet: Sheet, table: Table) -> None:
+def _meaning(cell: str) -> str:
+    """What is common to the ways of typing one label or id: Past and past, or 7 and 7.0."""
+    text = normalise(unicodedata.normalize("NFKC", cell)).casefold()
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def _as_first_written(cells: list[str]) -> list[str]:
+    first: dict[str, str] = {}
+    return [first.setdefault(_meaning(cell), cell) for cell in cells]
+
+
+def _check_for_probe(table: Table, labels: list[str], items: list[str]) -> None:
     """Refuse what would silently part an item's phrases, or make two classes of one."""
-    spellings: dict[str, str] = {}
-    for row in table.rows:
-        if sheet.places["item"] is not None and not sheet.cell(row, "item"):
-            raise table.ask(row, "the item is empty. Give one in every row.", "")
-        label = sheet.cell(row, "label")
-        first = spellings.setdefault(" ".join(label.casefold().split()), label)
-        if first != label:
-            cause = f"the labels {excerpt(first)} and {excerpt(label)} differ only in case or spacing."
+    if any(items) and not all(items):
+        raise table.ask(table.rows[items.index("")], "the item is empty. Give one in every row.", "")
+    for row, label, first in zip(table.rows, labels, _as_first_written(labels), strict=True):
+        if label != first:
+            cause = f"the labels {excerpt(first)} and {excerpt(label)} differ only in case or form."
             raise table.ask(row, f"{cause} Write them alike, or rename one.", "")
 
 

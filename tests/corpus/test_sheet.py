@@ -88,6 +88,21 @@ def test_naming_the_phrases_and_labels_still_keeps_the_items(saved):
     assert found.items == ITEMS and "items from column 1" in found.summary()
 
 
+def test_an_item_is_one_however_its_id_is_typed(saved):
+    more = [(item, "past", f"It rained {n} times.") for n, item in enumerate(["1.0", "１", "1.10", "1.1"])]
+    assert read_probe_sheet(saved("item,condition,sentence", "ILP", more)).items[12:] == [
+        "1",
+        "1",
+        "1.10",
+        "1.1",
+    ]
+
+
+def test_no_other_column_stands_in_for_empty_phrases(saved):
+    with pytest.raises(AmbiguousFile, match="'sentence' is empty"):
+        read_phrases(saved("context,condition,sentence", "PL"))
+
+
 def test_a_condition_is_left_out_and_counted(saved):
     path = saved("item,condition,sentence", "ILP", [("", "filler", "It rains."), ("7", "", "It snows.")])
     assert preview_file(path, purpose=PROBE).conditions == ("past", "present", "filler")
