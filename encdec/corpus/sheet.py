@@ -1,6 +1,7 @@
 """The one reader of sheets, for the map, a probe and a study: which sheet, which header, and each column's role."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -66,9 +67,13 @@ class Sheet:
             self.question = error
 
     def cell(self, row: Row, role: str) -> str:
-        """Empty if no column has that role."""
+        """Empty if no column has that role. Conditions that look alike are given alike."""
         place = self.places.get(role)
-        return "" if place is None else row.cell(place)
+        if place is None:
+            return ""
+        if role == self.purpose.condition:
+            return " ".join(unicodedata.normalize("NFC", row.cell(place)).split())
+        return row.cell(place)
 
     @property
     def conditions(self) -> tuple[str, ...]:

@@ -98,6 +98,11 @@ def test_an_item_is_one_however_its_id_is_typed(saved):
     ]
 
 
+def test_labels_that_look_alike_are_one(saved):
+    rows = [("It ran.", "passé simple"), ("It sang.", "passe\u0301\u00a0simple"), ("It runs.", "présent")]
+    assert read_probe_sheet(saved("phrase,label", rows=rows)).labels == ["passé simple"] * 2 + ["présent"]
+
+
 def test_no_other_column_stands_in_for_empty_phrases(saved):
     with pytest.raises(AmbiguousFile, match="'sentence' is empty"):
         read_phrases(saved("context,condition,sentence", "PL"))
