@@ -138,7 +138,7 @@ class _Task:
         if min(spread) < 2:
             lone, what = self.classes[spread.index(1)], "phrase" if groups is None else "group"
             raise InputError(
-                f"The label {lone!r:.40} has only one {what}, so none can be held out. Give more."
+                f"The label {lone!r:.40} has only one {what}, so none can be held out. Give more, or leave it out."
             )
         folds = StratifiedGroupKFold(min(FOLDS, *spread), shuffle=True, random_state=0)
         self.splits = [split for split in folds.split(self.ids, self.labels, self.groups) if len(split[1])]

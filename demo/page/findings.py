@@ -84,7 +84,7 @@ def _about(listed: PhraseList, found: Probe) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in listed.skipped.items())
         sentences.append(f"Rows not used: {reasons}.")
     if listed.items:
-        sentences.append(f"The splits keep each item on one side, and there are {len(set(listed.items)):,}.")
+        sentences.append(f"There are {len(set(listed.items)):,} items, and a split keeps each item whole.")
     else:
         sentences.append(
             "With no items, a split can part two versions of one sentence, which flatters a probe."

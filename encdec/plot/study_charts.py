@@ -72,8 +72,9 @@ def _with_intervals(name: str, values: Sequence[float], intervals: Sequence[tupl
 
 def _accuracies(name: str, title: str, ticks: list[str], traces: list[Json], about: str) -> Chart:
     yaxis = axis(about, range=[0, 1.03], tickformat=".0%")
+    height = 400 if sum(map(len, ticks)) > 60 else 320  # so many letters are set upright, and take room
     drawn = figure(
-        traces, 320, showlegend=True, xaxis=token_axis([shorten(t, 28) for t in ticks]), yaxis=yaxis
+        traces, height, showlegend=True, xaxis=token_axis([shorten(t, 28) for t in ticks]), yaxis=yaxis
     )
     table: Json = {"where": ticks} | {trace["name"]: trace["y"] for trace in traces}
     return Chart(name, f"{title}, with 95% intervals", drawn, table)

@@ -217,6 +217,8 @@ class Chooser:
                 columns = {NO_COLUMN: "None"} | columns
                 if not column and not seen.question:
                     column = NO_COLUMN
+                elif not column and not seen.roles.keys() >= set(self.purpose.roles[: self.purpose.needed]):
+                    columns = AS_FOUND | columns  # it is looked for once those are settled
             menus.append(_menu(key, CAPTIONS[role].capitalize(), columns, column))
         return div("fields", *menus)
 
