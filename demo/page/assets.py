@@ -6,6 +6,8 @@ from pathlib import Path
 
 from encdec.plot.palette import PALETTE
 
+from . import browsers
+
 STATIC = Path(__file__).resolve().parent / "static"
 MODULES = STATIC.with_name("modules")
 ICON = STATIC / "icon.png"  # of an SVG, Chromium makes two documents at every change of address
@@ -14,7 +16,7 @@ ICON = STATIC / "icon.png"  # of an SVG, Chromium makes two documents at every c
 def head(plotly: str, loader: str) -> str:
     """What either host puts in the page's head, given where it serves Plotly and modules/load.js."""
     return (
-        f'<style>{styles()}</style><script data-plotly="{plotly}">{scripts()}</script>'
+        f'{browsers.CHECK}<style>{styles()}</style><script data-plotly="{plotly}">{scripts()}</script>'
         f'<link rel="modulepreload" href="{loader}">'
     )
 

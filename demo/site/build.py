@@ -1,6 +1,5 @@
 """Writing a site. Every file but index.html and offline.js is named by its content, so no two releases can mix."""
 
-import gzip
 import hashlib
 import json
 import tempfile
@@ -23,7 +22,7 @@ from ..page.session import Session
 from ..page.shared import Shared
 from ..page.tabs import TABS
 from ..page.task import Task
-from . import opening, runtime
+from . import opening, pieces, runtime
 from .parts import Folder, parts
 
 FILES = "encdec-files"
@@ -57,8 +56,8 @@ def build_site(
     return sum(map(len, site.values()))
 
 
-def _digest(*pieces: bytes) -> str:
-    return hashlib.sha256(b"".join(pieces)).hexdigest()[:16]
+def _digest(*files: bytes) -> str:
+    return hashlib.sha256(b"".join(files)).hexdigest()[:16]
 
 
 def _add(site: Folder, name: str, content: bytes) -> str:
@@ -67,10 +66,12 @@ def _add(site: Folder, name: str, content: bytes) -> str:
     return address
 
 
-def _part(site: Folder, name: str, content: bytes) -> dict[str, object]:
-    """In gzip, whose checksum tells a browser if it came whole. Named .gz, some hosts would unpack it on the way."""
-    packed = gzip.compress(content, 6, mtime=0)
-    return {"address": _add(site, f"{name}.bin", packed), "bytes": len(packed), "unpacked": len(content)}
+def _part(site: Folder, name: str, content: bytes) -> list[dict[str, object]]:
+    """Returns its pieces, in order. Named .gz, some hosts would unpack them on the way."""
+    return [
+        {"address": _add(site, f"{name}.bin", packed), "bytes": len(packed), "unpacked": unpacked_size}
+        for packed, unpacked_size in pieces.cut(content)
+    ]
 
 
 def _json(value: object) -> str:
@@ -113,6 +114,7 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
         for answer in opening.answers(shared)
     ]
     icon = _add(site, ICON.name, ICON.read_bytes())
+    scripts = [path for path in site if path.startswith(modules)]
     site["index.html"] = (
         Template((HERE / "index.html").read_text("utf-8"))
         .substitute(
@@ -121,11 +123,20 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
             icon=icon,
             shell=frame.shell(shared, TABS, defaults),
             credits=_add(site, "credits.html", _credits(model[f"model/{card.FILE}"].decode())),
-            site=_json({"parts": downloads, "stored": stored, "defaults": defaults, "plotly": plotly}),
+            site=_json(
+                {
+                    "parts": downloads,
+                    "stored": stored,
+                    "defaults": defaults,
+                    "plotly": plotly,
+                    "scripts": scripts,
+                }
+            ),
+            faults=(HERE / "faults.js").read_text("utf-8"),
             main=f"{modules}/site/static/main.js",
         )
         .encode()
     )
-    first = ["index.html", icon, stored[0]["address"], *(path for path in site if path.startswith(modules))]
+    first = [icon, stored[0]["address"], *scripts]
     listing = _json({"first": first, "all": sorted(site), "page": _digest(site["index.html"])})
     site["offline.js"] = f"self.listing = {listing};\n".encode() + (HERE / "offline.js").read_bytes()

@@ -161,7 +161,7 @@ class SiteShared(Shared):
         return self._open(bundled("checkpoints") / name)
 
     def reach(self, source: str) -> tuple[str, dict[str, tuple[Reach, Reach]]]:
-        stored = self._stored("trio")
+        stored = self._stored("reach")
         return (source, stored[source]) if source in stored else next(iter(stored.items()))
 
     def _open(self, folder: Path) -> Translator:

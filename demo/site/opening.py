@@ -12,7 +12,7 @@ PARTS = {
     view.key: [part] for tab, part in ((map_tab, "map"), (compare_tab, "trio")) for view in tab.TAB.views
 }
 PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
-PARTS |= {"practice": ["practice"], "components": ["components"]}
+PARTS |= {"components": ["components"]}
 
 
 def parts_behind(settings: dict[str, Any]) -> list[str]:

@@ -38,15 +38,16 @@ def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dic
     trio = contents.bundled_files(trio_for(shared.translator.config).values())
     records = {path: content for path, content in trio.items() if path.endswith(".json")}
     packed["code"] = contents.code_files(Path(__file__).parents[1]) | records
-    packed["model"] |= _stored("guide", [tuple(step) for step in shared.guide])
+    packed["guide"] |= _stored("guide", [tuple(step) for step in shared.guide])
     if trio:
-        packed["trio"] |= {path: content for path, content in trio.items() if path not in records}
+        packed["trio"] = {path: content for path, content in trio.items() if path not in records}
     if shared.digits is not shared:  # all that it needs is small, and is one part
         own = _of_model(
             shared.digits,
             contents.model_files(shared.digits.translator, None, with_corpus=True),
             shared.guide,
         )
+        packed["guide"] |= {f"digits/{path}": content for path, content in own.pop("guide").items()}
         packed["digits"] = {
             f"digits/{path}": content for part in own.values() for path, content in part.items()
         }
@@ -55,7 +56,10 @@ def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dic
 
 
 def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str, Folder]:
-    """Its files, and what a browser cannot work out from them."""
+    """Its files, and what a browser cannot work out from them.
+
+    All that depends on the guide is in the small part "guide", so that a new guide changes no other.
+    """
     translator = shared.translator
     packed = {"model": model | _stored("model", shared.languages), "untrained": _untrained(translator)}
     if (path := f"model/{phrase_map.FILE}") in model:
@@ -68,14 +72,15 @@ def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str,
     if translator.config.languages == LANGUAGES:
         sheets = product(FINDERS, BUNDLED)  # as fields, since this package has another name in a checkout
         packed["findings"] = _stored("findings", {sheet: vars(shared.finding(*sheet)) for sheet in sheets})
+    packed["guide"] = {}
     if shared.trio:
         sources = (
             contest(scene)[1] for scene in _scenes(shared, "architectures", _lengthenings(shared), guide)
         )
-        packed["trio"] = _stored("trio", dict(map(shared.reach, dict.fromkeys(sources))))
+        packed["guide"] |= _stored("reach", dict(map(shared.reach, dict.fromkeys(sources))))
     taught = [example["settings"] for example in shared.examples["practice"]]
     exercises = map(exercise, _scenes(shared, "practice", [{}, *taught], guide))
-    packed["practice"] = _stored("practice", {tuple(one): shared.practices(one) for one in exercises})
+    packed["guide"] |= _stored("practice", {tuple(one): shared.practices(one) for one in exercises})
     return packed
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import ssl
 import tarfile
 import tomllib
 import zipfile
@@ -11,6 +12,8 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
+
+import certifi
 
 from encdec import InputError
 from encdec.corpus.headings import NAMING_LOCALES
@@ -53,13 +56,20 @@ def cache() -> Path:
     return Path(HF_ASSETS_CACHE, "encdec", "runtime")
 
 
+def _certificates() -> ssl.SSLContext:
+    """The system's authorities and certifi's, since Python on macOS comes with none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
 def fetch(package: Package, report: Callable[[str], object] = print) -> bytes:
     path, title = cache() / package.url.rpartition("/")[2], f"{package.name} {package.version}"
     if path.is_file() and hashlib.sha256(content := path.read_bytes()).hexdigest() == package.sha256:
         return content
     report(f"Fetching {title}")
     try:
-        with urlopen(package.url, timeout=PATIENCE) as response:
+        with urlopen(package.url, timeout=PATIENCE, context=_certificates()) as response:
             content = response.read()
         if hashlib.sha256(content).hexdigest() != package.sha256:
             raise OSError("what came has another checksum")

@@ -18,6 +18,7 @@ GRADIO, TORCH = "6.34.0", "2.13.0"
 PINS = {
     "babel": "2.19.0",
     "cachetools": "8.0.5",
+    "certifi": "2026.10.19",
     "chardet": "7.8.0",
     "defusedxml": "0.7.1",
     "filelock": "4.7.0",

@@ -72,7 +72,7 @@ def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it
         arrives.set()
     expect(visitor.page.locator(".translation")).to_have_text(shipped.translate(FIRST).text)
     expect(visitor.page.locator("#ed-status")).to_be_hidden()
-    assert parts(static) & {"map", "trio", "untrained", "readers"} == {"map"}  # which the guide showed
+    assert parts(static) & {"map", "trio", "untrained"} == {"map"}  # which the guide showed
 
 
 def test_a_second_visit_tells_the_host_no_phrase_and_needs_no_network(visit, static, shipped):
@@ -134,15 +134,11 @@ def test_a_broken_download_is_said_and_can_be_tried_again(visit, static, shipped
     assert visitor.translation == shipped.translate(FIRST).text
 
 
-@pytest.mark.parametrize(
-    ("lacking", "said"),
-    [("window.WebAssembly", "cannot run the model"), ("Promise.withResolvers", "too old")],
-)
-def test_a_browser_that_cannot_run_it_is_told_so(browser, url, lacking, said):
+def test_a_browser_without_webassembly_is_told_so(browser, url):
     with browser.new_page() as page:
-        page.add_init_script(f"delete {lacking}")
+        page.add_init_script("delete window.WebAssembly")
         page.goto(url)
-        expect(page.locator("#ed-status")).to_contain_text(said)
+        expect(page.locator("#ed-status")).to_contain_text("cannot run the model")
         expect(page.get_by_role("button", name="Try again")).to_be_visible()
 
 

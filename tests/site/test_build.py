@@ -4,20 +4,29 @@ import gzip
 import json
 import re
 import shutil
+from urllib.error import URLError
 
 import pytest
 from encdec_demo.site import runtime  # as the command imports it
 
 from demo.site.build import FILES, build_site
+from encdec import InputError
 from encdec.publishing.builds import write_build
+from encdec.store.model_files import WEIGHTS
 from scripts.static_host import static_host
 
 from .. import toy
 from ..conftest import FORMAT_1, ROOT
 
 
+def parts_of(site):
+    page = (site / "index.html").read_text("utf-8")
+    return json.loads(re.search(r'id="ed-site">(.*?)</script>', page)[1])["parts"]
+
+
 def unpacked(site, part):
-    listing, _, rest = gzip.decompress(next(site.glob(f"{FILES}/*-{part}.bin")).read_bytes()).partition(b"\n")
+    pieces = (gzip.decompress((site / piece["address"]).read_bytes()) for piece in parts_of(site)[part])
+    listing, _, rest = b"".join(pieces).partition(b"\n")
     files, at = {}, 0
     for path, size in json.loads(listing):
         files[path], at = rest[at : at + size], at + size
@@ -45,6 +54,23 @@ def test_the_same_model_gives_the_same_files_and_others_in_the_folder_stay(comma
         "--serve" in command("site", "--out", site, "--model", FORMAT_1, "--with-corpus", "--overwrite").err
     )
     assert contents(site) == contents(made) | {"CNAME": b"mine"}
+
+
+def test_the_pieces_of_a_part_make_up_its_files(made, tiny):
+    assert len(parts_of(made)["python"]) > 1
+    assert unpacked(made, "model")[f"model/{WEIGHTS}"] == (tiny.folder / WEIGHTS).read_bytes()
+
+
+def test_the_runtime_is_fetched_with_certificates_where_the_system_has_none(tmp_path, monkeypatch):
+    def urlopen(url, timeout, context):
+        raise URLError(f"{context.cert_store_stats()['x509_ca']} authorities")
+
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / "none"))
+    monkeypatch.setattr(runtime, "cache", lambda: tmp_path)
+    monkeypatch.setattr(runtime, "urlopen", urlopen)
+    with pytest.raises(InputError, match=r"\([1-9]\d+ authorities"):
+        runtime.fetch(runtime.PACKAGES[0])
 
 
 def test_the_page_names_no_other_host_and_no_path_of_this_machine(made):

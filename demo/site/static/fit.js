@@ -1,5 +1,6 @@
 // One fit by umap-js, in a worker that is ended to cancel it. The stages are those of encdec/mapping/projection.py.
-import { DownloadError, download } from "./downloads.js";
+import { FaultError } from "./faults.js";
+import { download } from "./pieces.js";
 
 /** @param {number} seed Gives numbers from 0 to 1, by the generator known as Mulberry32. */
 function seeded(seed) {
@@ -19,13 +20,20 @@ const distance = (a, b) => {
   return Math.max(0, 1 - sum);
 };
 
+/**
+ * umap-js is no module, and leaves its exports on `this`. It is made one, since a host may forbid `eval`.
+ * @param {ArrayBuffer} script
+ */
+async function importUmap(script) {
+  const source = ["const library = {};\n(function () {\n", script, "\n}).call(library);\nexport default library.UMAP;"];
+  const module = await import(URL.createObjectURL(new Blob(source, { type: "text/javascript" })));
+  return module.default;
+}
+
 self.onmessage = async ({ data: { base, part, vectors, size, neighbours, min_distance, seed } }) => {
   try {
-    // It is no module: run as a function, it leaves its exports on `this`.
-    /** @type {{ UMAP?: any }} */
-    const library = {};
-    new Function(new TextDecoder().decode(await download(base, part))).call(library);
-    const umap = new library.UMAP.UMAP({
+    const { UMAP } = await importUmap(await download(base, part));
+    const umap = new UMAP({
       nNeighbors: neighbours,
       minDist: min_distance,
       random: seeded(seed),
@@ -39,6 +47,6 @@ self.onmessage = async ({ data: { base, part, vectors, size, neighbours, min_dis
     for (let epoch = 0; epoch < epochs; epoch++) umap.step();
     postMessage({ points: umap.getEmbedding() });
   } catch (error) {
-    postMessage({ failure: error instanceof DownloadError ? "UMAP could not be downloaded." : `${error}.` });
+    postMessage({ failure: error instanceof FaultError ? error.message : `${error}.` });
   }
 };

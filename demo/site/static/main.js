@@ -1,27 +1,24 @@
 // The static host's end of the page's two lines. Behind it is worker.js, and until that is ready, stored answers.
 import { connect, fail, receive, start } from "../../page/modules/load.js";
+import { diagnoseScripts, fault } from "./faults.js";
 import { clear, showFailure, showProgress } from "./status.js";
 import { storedAnswer } from "./stored.js";
+import { watchForUpdates } from "./updates.js";
 
 /**
  * @typedef {object} Site What build.py writes into the page.
- * @property {Record<string, import("./downloads.js").Part>} parts
+ * @property {Record<string, import("./pieces.js").Part>} parts
  * @property {{ link: string, state: Record<string, unknown>, address: string, parts: string[] }[]} stored
  * @property {Record<string, unknown>} defaults
  * @property {string} plotly
+ * @property {string[]} scripts
  */
 /** @typedef {import("../../page/modules/load.js").Message} Message */
 
+const description = document.getElementById("ed-site")?.textContent ?? "";
 /** @type {Site} */
-const site = JSON.parse(document.getElementById("ed-site")?.textContent ?? "");
-const FAILURES = {
-  unsupported: "This browser cannot run the model, so only the examples work. Use a current Chrome, Edge or Firefox.",
-  download: "A download broke off. Check your connection; nothing you entered is lost.",
-  outdated:
-    "This site has been updated since you opened it. Trying again reloads it, which keeps your phrase but not your own lists.",
-  memory: "The browser ran out of memory. Close other tabs, or use a shorter phrase or list.",
-  other: "The model stopped with an error, which the browser's console shows. What you typed is kept.",
-};
+const site = JSON.parse(description);
+const base = new URL(".", location.href).href;
 
 /** @type {Worker | undefined} */
 let worker;
@@ -62,7 +59,7 @@ async function answeredFromStore(line, message) {
 }
 
 /**
- * @param {keyof typeof FAILURES} failure
+ * @param {import("./faults.js").Fault} failure
  * @param {string} [only] The line whose message failed, if the worker itself is sound.
  */
 async function failed(failure, only) {
@@ -72,12 +69,12 @@ async function failed(failure, only) {
   }
   const waiting = [...awaited].filter(([line]) => line === (only ?? line));
   if (waiting.length) clear();
-  else showFailure(FAILURES[failure], failure === "outdated" ? () => location.reload() : wake);
+  else showFailure(failure.message, failure.kind === "outdated" ? () => location.reload() : wake);
   for (const [line, { message }] of waiting) {
-    if (failure === "download" && (await answeredFromStore(line, message))) continue;
-    if (failure === "outdated") outdatedBy = gist(message);
+    if (failure.kind !== "outdated" && (await answeredFromStore(line, message))) continue;
+    if (failure.kind === "outdated") outdatedBy = gist(message);
     release(line);
-    fail(line, FAILURES[failure]);
+    fail(line, failure.message);
   }
 }
 
@@ -101,12 +98,13 @@ function hear({ data: { progress, started, line, number, answer, failure } }) {
 
 function wake() {
   if (worker) return;
-  if (!(window.Worker && window.WebAssembly && window.DecompressionStream)) return failed("unsupported");
+  if (!(window.Worker && window.WebAssembly && window.DecompressionStream)) return failed(fault("unsupported"));
   clear();
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   worker.onmessage = hear;
-  worker.onerror = () => failed("download"); // it catches its own errors, once its script has come
-  worker.postMessage({ parts: site.parts, base: new URL(".", location.href).href });
+  // It catches its own errors, once its scripts have come.
+  worker.onerror = async () => failed(await diagnoseScripts(base, site.scripts));
+  worker.postMessage({ parts: site.parts, base });
 }
 
 /**
@@ -128,5 +126,4 @@ async function post(line, message) {
 
 for (const line of ["view", "errand"]) connect(line, (message) => post(line, message));
 start(/** @type {Element} */ (document.getElementById("ed-page")));
-// Where there is none, as over plain HTTP, each visit needs the network.
-navigator.serviceWorker?.register("offline.js").catch(() => {});
+watchForUpdates(description);

@@ -8,16 +8,34 @@ const base = scope.registration.scope;
 const page = `${base}index.html`;
 const all = new Set(listing.all.map((path) => base + path));
 const opened = () => caches.open(`encdec ${base}`);
-const PATIENCE = 3000; // milliseconds, before the kept page is shown
+const PATIENCE = 3000; // milliseconds, before the kept page is shown. updates.js then says if it is an old one
 
-scope.addEventListener("install", (event) => {
-  const requests = listing.first.map((path) => new Request(base + path, { cache: "no-cache" }));
-  event.waitUntil(
-    opened()
-      .then((cache) => cache.addAll(requests))
-      .then(() => scope.skipWaiting()),
-  );
-});
+/**
+ * A host may answer a missing file with index.html, or send a script as text. Kept, that would outlast the repair.
+ * @param {string} address
+ * @param {Response} response
+ */
+function isSound(address, response) {
+  if (!response.ok) return false;
+  const type = response.headers.get("Content-Type") ?? "";
+  if (address.endsWith(".js")) return /(java|ecma)script/.test(type);
+  return address.endsWith(".html") || !type.startsWith("text/html");
+}
+
+/** The page is kept last, so that a kept page always has its scripts. */
+async function keepFirstFiles() {
+  const cache = await opened();
+  /** @param {string} address */
+  const keep = async (address) => {
+    const response = await fetch(address, { cache: "no-cache" });
+    if (!isSound(address, response)) throw new Error(`The host lacks ${address}.`);
+    await cache.put(address, response);
+  };
+  await Promise.all(listing.first.map((path) => keep(base + path)));
+  await keep(page);
+}
+
+scope.addEventListener("install", (event) => event.waitUntil(keepFirstFiles().then(() => scope.skipWaiting())));
 
 async function dropEarlierReleases() {
   const cache = await opened();
@@ -50,7 +68,7 @@ async function keptFile(request) {
   const kept = await cache.match(request, { ignoreVary: true });
   if (kept) return kept;
   const response = await fetch(request);
-  if (response.ok) await cache.put(request, response.clone()).catch(() => {});
+  if (isSound(request.url, response)) await cache.put(request, response.clone()).catch(() => {});
   return response;
 }
 
@@ -60,6 +78,6 @@ scope.addEventListener("fetch", (event) => {
   if (request.mode === "navigate" && [base, page].includes(url.origin + url.pathname)) {
     event.respondWith(newestPage(url));
   } else if (all.has(url.href) && !url.href.endsWith(".bin")) {
-    event.respondWith(keptFile(request)); // downloads.js keeps the parts, once it has checked them
+    event.respondWith(keptFile(request)); // pieces.js keeps the pieces, once it has checked them
   }
 });

@@ -1,5 +1,5 @@
 // Starting Pyodide from parts that are in memory, so that the host need not know their kinds of file.
-import { free } from "./downloads.js";
+import { free } from "./transfer.js";
 
 /** @typedef {import("pyodide").PyodideAPI} Pyodide */
 

@@ -12,16 +12,23 @@ const NAMES = {
   readers: "the file readers",
 };
 
-/** @param {import("./downloads.js").Progress | null} progress */
+/** @typedef {{ parts: string[], done: number, total: number, stalled: boolean }} Progress */
+
+/** @param {Progress} progress */
+function describe({ parts, done, total, stalled }) {
+  const name = NAMES[Object.keys(NAMES).find((part) => parts.includes(part)) ?? ""] ?? "more of the model";
+  if (stalled) return `The download of ${name} has stalled. Still trying; what has come is kept.`;
+  return done < total ? `Loading ${name} (${Math.ceil(total / 1e6)} MB)` : `Starting ${name}`;
+}
+
+/** @param {Progress | null} progress */
 export function showProgress(progress) {
   if (!progress && note.className) return;
   Object.assign(note, { hidden: !progress, className: "" });
   if (!progress) return;
-  const { parts, done, total } = progress;
-  const name = NAMES[Object.keys(NAMES).find((part) => parts.includes(part)) ?? ""] ?? "more of the model";
-  const said = done < total ? `Loading ${name} (${Math.ceil(total / 1e6)} MB)` : `Starting ${name}`;
+  const said = describe(progress);
   if (words.textContent !== said) words.textContent = said;
-  bar.value = (0.9 * done) / total; // the rest stands for starting
+  bar.value = (0.9 * progress.done) / progress.total; // the rest stands for starting
 }
 
 /**

@@ -1,6 +1,6 @@
 // The answers that were drawn when the site was made. They stand in until the model is ready.
 
-const PATIENCE = 60_000; // milliseconds
+const PATIENCE = 15_000; // milliseconds
 
 /**
  * @param {import("./main.js").Site} site

@@ -1,22 +1,27 @@
 // The worker that runs host.py. It fetches what Python asks for, and passes messages both ways.
-import { DownloadError, download, free } from "./downloads.js";
+import { FaultError, fault } from "./faults.js";
+import { download, sizeOf } from "./pieces.js";
+import { checkPolicy } from "./policy.js";
 import { PARTS, startPython } from "./python.js";
+import { free } from "./transfer.js";
 
 /** @typedef {{ line: string, number: number, ticket: string, sent: string }} Job */
 /**
  * @typedef {object} News What the page is told.
- * @property {import("./downloads.js").Progress | null} [progress] Null when nothing is on its way.
+ * @property {import("./status.js").Progress | null} [progress] Null when nothing is on its way.
  * @property {boolean} [started]
  * @property {string} [line]
  * @property {number} [number]
  * @property {string} [answer]
- * @property {"unsupported" | "download" | "outdated" | "memory" | "other"} [failure] The worker's, if of no line.
+ * @property {import("./faults.js").Fault} [failure] The worker's, if of no line.
  */
 
 const ROOT = "/site";
 const CHECK_EVERY = 100; // milliseconds
+/** @type {Record<string, string[]>} Small parts that are kept with a large one, so that its whole tab works offline. */
+const COMPANIONS = { map: ["readers", "umap"] };
 
-/** @type {{ parts: Record<string, import("./downloads.js").Part>, base: string }} */
+/** @type {{ parts: Record<string, import("./pieces.js").Part>, base: string }} */
 let site;
 /** @type {import("./python.js").Pyodide} */
 let python;
@@ -24,7 +29,7 @@ let python;
 let host;
 let current = { ticket: "", checked: 0 };
 
-/** @type {Map<string, number>} The bytes that have come of each part on its way. */
+/** @type {Map<string, { received: number, stalled: boolean }>} The parts on their way. */
 const coming = new Map();
 /** @type {Map<string, Promise<void>>} */
 const installing = new Map();
@@ -37,17 +42,18 @@ const tell = (news) => postMessage(news);
 
 function tellProgress() {
   const parts = [...coming.keys()];
-  const done = [...coming.values()].reduce((sum, bytes) => sum + bytes, 0);
-  const total = parts.reduce((sum, name) => sum + site.parts[name].bytes, 0);
-  tell({ progress: parts.length ? { parts, done, total } : null });
+  const done = [...coming.values()].reduce((sum, { received }) => sum + received, 0);
+  const total = parts.reduce((sum, name) => sum + sizeOf(site.parts[name], "bytes"), 0);
+  const stalled = [...coming.values()].some((part) => part.stalled);
+  tell({ progress: parts.length ? { parts, done, total, stalled } : null });
 }
 
 /** @param {string} name */
 function fetchPart(name) {
-  coming.set(name, 0);
+  coming.set(name, { received: 0, stalled: false });
   tellProgress();
-  return download(site.base, site.parts[name], (bytes) => {
-    coming.set(name, (coming.get(name) ?? 0) + bytes);
+  return download(site.base, site.parts[name], (received, stalled) => {
+    coming.set(name, { received, stalled });
     tellProgress();
   });
 }
@@ -75,12 +81,23 @@ function unpack(name, archive) {
   installed.add(name);
 }
 
+/**
+ * Fetches a part into the browser's cache alone, unseen by the visitor.
+ * @param {string} name
+ */
+function keep(name) {
+  if (self.caches && !installed.has(name)) download(site.base, site.parts[name]).then(free, () => {});
+}
+
 /** @param {string} name */
 function install(name) {
   const work =
     installing.get(name) ??
     fetchPart(name)
-      .then((archive) => unpack(name, archive))
+      .then((archive) => {
+        unpack(name, archive);
+        for (const companion of COMPANIONS[name] ?? []) keep(companion);
+      })
       .finally(() => {
         installing.delete(name);
         arrived(name);
@@ -137,15 +154,17 @@ const read = (path) => /** @type {Uint8Array<ArrayBuffer>} */ (python.FS.readFil
 
 /** Each step runs while what the next one needs is still coming. */
 async function begin() {
+  await checkPolicy();
   const runtime = Promise.all(PARTS.map(fetchPart));
-  const [libraries, code, model] = ["libraries", "code", "model"].map(fetchPart);
-  Promise.all([libraries, code, model]).catch(report);
+  const [libraries, code, model, guide] = ["libraries", "code", "model", "guide"].map(fetchPart);
+  Promise.all([libraries, code, model, guide]).catch(report);
   python = await startPython(await runtime);
   unpack("libraries", await libraries);
   unpack("code", await code);
   python.runPython(`import sys; sys.path.insert(0, "${ROOT}"); sys.dont_write_bytecode = True`);
   const { Host } = python.pyimport("encdec_demo.site.host");
   unpack("model", await model);
+  unpack("guide", await guide);
   const made = Host(browser, ROOT, python.pyimport("encdec.engines.browser.kernel").product);
   arrived(...coming.keys());
   tell({ started: true });
@@ -160,10 +179,10 @@ async function begin() {
 function report(error, job) {
   console.error(error);
   const own = { line: job?.line, number: job?.number };
-  if (error instanceof DownloadError) tell({ ...own, failure: error.gone ? "outdated" : "download" });
-  else if (error instanceof WebAssembly.CompileError) tell({ failure: "unsupported" });
-  else if (/MemoryError|out of memory|allocat|\bOOM\b/i.test(`${error}`)) tell({ failure: "memory" });
-  else tell({ ...(python && error instanceof python.ffi.PythonError ? own : {}), failure: "other" });
+  if (error instanceof FaultError) tell({ ...own, failure: error.fault });
+  else if (error instanceof WebAssembly.CompileError) tell({ failure: fault("unsupported") });
+  else if (/MemoryError|out of memory|allocat|\bOOM\b/i.test(`${error}`)) tell({ failure: fault("memory") });
+  else tell({ ...(python && error instanceof python.ffi.PythonError ? own : {}), failure: fault("other") });
 }
 
 /** @param {Job} job */
