@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -15,9 +16,10 @@ from encdec.base.config import UNKNOWN
 from encdec.base.errors import InputError
 from encdec.base.text import check_phrase, normalise
 from encdec.cli.options import Device, Json, Model, reads_files, say
-from encdec.corpus import ReadOptions, stream_lines
-from encdec.corpus.scorable import line_format
-from encdec.corpus.table import counted
+from encdec.corpus import ReadOptions
+from encdec.corpus.flaws import flaws
+from encdec.corpus.scorable import ScorableFile
+from encdec.corpus.table import counted, sum_up
 
 LINES_AT_ONCE = 4000
 
@@ -37,7 +39,7 @@ def score(
     if input is not None and (source is not None or as_json):
         raise InputError("--input prints the file's own lines, so it takes no SOURCE, TARGET or --json.")
     if input is not None:
-        if refused := score_file(encdec.load(model, device), input, reading, print):
+        if refused := score_file(encdec.load(model, device), input, reading, sys.stdout.buffer.write):
             say(f"encdec: {counted(refused, 'refused line')} left without a score.")
             raise typer.Exit(1)
     elif source is not None and targets:
@@ -59,34 +61,32 @@ def _score_targets(translator: "encdec.Translator", source: str, targets: list[s
 
 
 def score_file(
-    translator: "encdec.Translator", path: Path, reading: ReadOptions, write: Callable[[str], object]
+    translator: "encdec.Translator", path: Path, reading: ReadOptions, write: Callable[[bytes], object]
 ) -> int:
-    """Write one line for each that is read. Returns how many were refused."""
-    form, refused, unknown = None, 0, 0
-    with path.open("rb") as file:
-        lines = enumerate(stream_lines(file, path.name, reading.encoding), 1)
-        while chunk := list(islice(lines, LINES_AT_ONCE)):
-            texts = {number: line if isinstance(line, str) else "" for number, line in chunk}
-            form = form or line_format([*texts.values()], path.name, reading, translator.config.languages)
-            pairs = {}
-            for number, line in chunk:
-                try:
-                    if isinstance(line, InputError):
-                        raise line
-                    if pair := form.pair(number, line):
-                        pairs[number] = (
-                            check_phrase(pair[0], "The source"),
-                            check_phrase(pair[1], "The target"),
-                        )
-                except InputError as error:
-                    say(f"line {number} refused: {error}")
-                    refused += 1
-            scored = translator.replay_batch([s for s, _ in pairs.values()], [t for _, t in pairs.values()])
-            log_probs = {number: found.log_prob for number, found in zip(pairs, scored, strict=True)}
-            unknown += sum(UNKNOWN in found.token_ids for found in scored)
-            write("\n".join(form.scored(text, log_probs.get(number)) for number, text in texts.items()))
+    """Write each line of a file with its score, and sum up on stderr. Returns how many lines were refused."""
+    file = ScorableFile(path, reading, translator.config.languages)
+    scored = refused = unknown = 0
+    warnings: list[str] = []
+    while records := list(islice(file.records, LINES_AT_ONCE)):
+        pairs, unknown_sources = {}, set()
+        for record in records:
+            try:
+                if pair := file.pair(record):
+                    source = translator.read(check_phrase(pair[0], "The source"))
+                    pairs[record.number] = pair[0], check_phrase(pair[1], "The target")
+                    if UNKNOWN in source.ids:
+                        unknown_sources.add(record.number)
+            except InputError as error:
+                say(f"line {record.number} refused: {error}")
+                refused += 1
+        sources, targets = [source for source, _ in pairs.values()], [target for _, target in pairs.values()]
+        replayed = dict(zip(pairs, translator.replay_batch(sources, targets), strict=True))
+        log_probs = {number: target.log_prob for number, target in replayed.items()}
+        write(b"".join(file.scored(record, log_probs.get(record.number)) for record in records))
+        scored += len(pairs)
+        unknown += sum(n in unknown_sources or UNKNOWN in target.token_ids for n, target in replayed.items())
+        warnings = warnings or flaws(sources + targets)
     if unknown:
-        say(
-            f"Characters that the model has never seen were scored as unknown in {counted(unknown, 'target')}."
-        )
+        warnings.append(f"warning: the model has never seen some characters of {counted(unknown, 'pair')}")
+    say(sum_up(path.name, f"scored {counted(scored, 'pair')}", {}, (*file.notes, *warnings)))
     return refused

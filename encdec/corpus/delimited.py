@@ -22,13 +22,14 @@ def parse_delimited(text: str, name: str, suffix: str, options: ReadOptions, *, 
         raise AmbiguousFile(f"{name}: {separator!r} cannot separate columns.", "separator")
     if preamble := _PREAMBLE.match(text):
         separator = separator or (preamble[1] or "").replace('"', "\t")
-        notes = [f"dropped the title {excerpt(preamble[0])}"] * ("#" in preamble[0])
+        if "#" in preamble[0]:
+            notes.append(f"dropped the title {excerpt(preamble[0])}")
         text = "\n" * preamble[0].count("\n") + text[preamble.end() :]
     separator, quoting = separator or _find_separator(text, name, suffix, is_list), options.quoting
     if quoting is None and '"' in text and separator in "\t|":
         quoting = (suffix == ".csv" and "\t" not in text) or _has_spreadsheet_quotes(text, name, is_list)
     if quoting is False or len(separator) > 1 or '"' not in text:
-        rows = rows_of(enumerate((line.split(separator) for line in text.split("\n")), 1))
+        rows = rows_of(enumerate((split_cells(line, separator) for line in text.split("\n")), 1))
     else:
         rows = rows_of(_quoted_records(text, separator, name))
     if ignored := {int(n) for n in re.findall(r"#\w+ column:(\d\d?)", preamble[0] if preamble else "")}:
@@ -37,6 +38,28 @@ def parse_delimited(text: str, name: str, suffix: str, options: ReadOptions, *, 
         )
     quoted = len(separator) == 1 and (separator not in "\t|" if quoting is None else quoting)
     return Table(name, rows, separator=separator, quoted=quoted, notes=notes)
+
+
+def is_boxed(line: str) -> bool:
+    """Whether a line has a bar at each end, as the rows of most Markdown tables have."""
+    return bool(re.fullmatch(r"\|.*(?<!\\)\|", line.strip()))
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """The cells of a line whose quotes are text. Between bars, Markdown's \\| is a bar of the text."""
+    if separator != "|":
+        return line.split(separator)
+    cells = [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
+    return cells[:-1] if is_boxed(line) else cells
+
+
+def quoted_cells(record: str, separator: str) -> tuple[str, ...] | None:
+    """The stripped cells of one record as a spreadsheet quotes it, or None if a quote is left open."""
+    try:
+        _, cells = next(_quoted_records(record, separator, ""))
+    except AmbiguousFile:
+        return None
+    return tuple(cell.strip() for cell in cells)
 
 
 def _quoted_records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -59,8 +82,10 @@ def _find_separator(text: str, name: str, suffix: str, is_list: bool) -> str:
     with_tabs = sum("\t" in line.strip() for line in lines)
     if suffix != ".csv" and with_tabs and (is_list or suffix == ".tsv" or with_tabs * 2 > len(lines)):
         return "\t"
-    if sum(bool(re.search(r"^\s*\|.*\|| \|\|\| ", line)) for line in lines) * 2 > len(lines):
+    if sum(bool(re.match(r"\s*\|.*\|", line)) for line in lines) * 2 > len(lines):
         return "|"
+    if sum(" ||| " in line for line in lines) * 2 > len(lines):  # as Moses and fast_align write pairs
+        return "|||"
     quoted = r'(?<![^\t;,|\n]) *+"((?:[^"]++|"")*+)" *(?![^\t;,|\n])'  # says nothing about the separator
     masked = re.sub(quoted, lambda match: re.sub(r"[\t;,|\n]", "?", match[1]).strip(), "\n".join(lines))
     scores = {}

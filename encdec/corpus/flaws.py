@@ -7,7 +7,7 @@ from encdec.corpus.table import excerpt
 
 _SAMPLE = 5000
 _ESCAPE = re.compile(r"&(?:amp|apos|quot|lt|gt|nbsp|[a-z]acute|#\d+|#x[0-9a-fA-F]+);")
-GARBLED = re.compile(r"(?<![A-Z])Ã[\xa1-\xbf]|â€")
+_GARBLED = re.compile(r"(?<![A-Z])Ã[\xa1-\xbf]|â€")
 
 
 def flaws(texts: Sequence[str]) -> list[str]:
@@ -16,7 +16,7 @@ def flaws(texts: Sequence[str]) -> list[str]:
     found, joined = [], "\n".join(sample)
     if escape := _ESCAPE.search(joined):
         found.append(f"the text holds HTML escapes such as {escape[0]}, which a model takes for words")
-    if garbled := GARBLED.search(joined):
+    if garbled := _GARBLED.search(joined):
         found.append(f"{excerpt(garbled[0])} looks like UTF-8 that was read as another encoding")
     stopped = [text for text in sample if text.endswith(".")]
     if sum(text.endswith(" .") for text in stopped) * 3 > len(stopped):

@@ -1,4 +1,4 @@
-"""From a file of any format to tables: JSON, TMX, Parquet, xlsx and aligned text."""
+"""From a file of any format to tables: JSON, TMX, Parquet, xlsx, SCAN and aligned text."""
 
 import ast
 import io
@@ -10,12 +10,11 @@ from pathlib import Path, PurePosixPath
 
 from encdec.base.errors import InputError
 from encdec.corpus import tmx, workbook
+from encdec.corpus.decoding import decode
 from encdec.corpus.delimited import parse_delimited
-from encdec.corpus.flaws import GARBLED
 from encdec.corpus.headings import language_of_code, language_of_file
 from encdec.corpus.table import (
     MAX_COLUMNS,
-    AmbiguousFile,
     ReadOptions,
     Row,
     Table,
@@ -25,17 +24,10 @@ from encdec.corpus.table import (
     excerpt,
     rows_of,
 )
-from encdec.corpus.unpack import check_size, encoding_of, tidy, undecodable, unpack, unpacking
+from encdec.corpus.unpack import check_size, unpack, unpacking
 
-_REFUSED = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as plain .xlsx or as CSV",
-    rb"%PDF-|\x89PNG|\xff\xd8\xff": "not a text file. Save the data as TSV, CSV, JSON Lines or xlsx",
-    rb"(?s)PK\x03|\x1f\x8b|.?7z[X\xbc]|Rar!\x1a|\x28\xb5\x2f|.{257}ustar[\0 ]": "packed. Unpack it first",
-}
-_DECLARED = re.compile(
-    rb"""<\?xml[^>]*encoding=["'](?i:(?!utf-16))([\w-]+)"""
-)  # UTF-16 would not match as bytes
 _NOT_DATA = re.compile(r"(^|/)([._]|readme|licen[cs]e|$)[^/]*$", re.IGNORECASE)
+_SCAN = re.compile(r"\s*IN:(.*?)\sOUT:(.*)", re.IGNORECASE)
 # Numbers stay as they were written, and NaN, which pandas writes for a missing cell, is empty.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "")
 
@@ -57,7 +49,7 @@ def read_tables(path: str | Path, options: ReadOptions, *, is_list: bool) -> lis
     data, file = files[inner[0]], PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", inner[0].lower()))
     if data.startswith(b"PAR1"):
         return [_from_records(_parquet(data, name, limit, options), name)]
-    text, notes = _text(data, name, options.encoding)
+    text, notes = decode(data, name, options.encoding)
     table = parse_text(text, name, file.suffix, options, is_list=is_list)
     table.notes[:0] = notes
     if name.startswith(f"{file.stem}-eng") or str(file.parent / "_about.txt") in files:
@@ -76,6 +68,8 @@ def parse_text(text: str, name: str, suffix: str, options: ReadOptions, *, is_li
         return _from_records(_unwrapped(list(check_each(values, name, options)), name), name)
     if options.max_rows is not None:
         check_rows(len([*islice(re.finditer(r"[^\s,;|].*", text), options.max_rows + 1)]), name, options)
+    if options.separator is None and (scan := _scan_table(text, name)):
+        return scan
     table = parse_delimited(text, name, suffix, options, is_list=is_list)
     # Hugging Face datasets saves its translations to CSV as Python dictionaries, below a header.
     if [dict in map(type, map(_literal, row.cells)) for row in table.rows[:2]] == [False, True]:
@@ -89,7 +83,7 @@ def aligned_table(files: list[tuple[str, bytes]], encoding: str | None) -> Table
     """Two texts in which line n of one translates line n of the other."""
     (first, second), columns, notes = (name for name, _ in files), [], []
     for name, data in files:
-        text, guessed = _text(data, name, encoding)
+        text, guessed = decode(data, name, encoding)
         columns.append(text.removesuffix("\n").split("\n"))
         notes += [f"{name} {note}" for note in guessed]
     if any(line.strip() for lines in columns for line in lines[min(map(len, columns)) :]):
@@ -99,34 +93,19 @@ def aligned_table(files: list[tuple[str, bytes]], encoding: str | None) -> Table
     return Table(f"{first} + {second}", rows_of(rows), languages=tuple(languages), notes=notes)
 
 
-def _text(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]:
-    for magic, kind in _REFUSED.items():
-        if re.match(magic, data):
-            raise InputError(f"{name} is {kind}.")
-    declared = _DECLARED.match(data)
-    named = encoding or (declared and declared[1].decode())
-    used = named or encoding_of(data)
-    if (
-        not encoding and used.lower() == "iso-8859-1"
-    ):  # tools declare it for Windows-1252, which only adds to it
-        used = "cp1252"
-    if (
-        not named
-        and used == "Windows-1250"
-        and data.decode(used, "replace") == data.decode("cp1252", "replace")
-    ):
-        used = "Windows-1252"  # the two share é and most other letters
-    if not named and used == "Windows-1252" and GARBLED.search(data.decode(used, "replace")):
-        used = "utf-8"  # with a stray byte, whose line the error names
-    if not named and not re.match("(?i)utf|ascii|windows-1252", used):
-        raise AmbiguousFile(f"{name} is not UTF-8, and may be {used}. Save it as UTF-8.", "encoding")
-    try:
-        return tidy(data.decode(used)), ["read as Windows-1252"] * (used == "Windows-1252" and not named)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise undecodable(f"{name}, line {line}", used) from None
-    except (LookupError, ValueError):
-        raise undecodable(name, used, known=False) from None
+def _scan_table(text: str, name: str) -> Table | None:
+    """The pairs of a text whose lines read "IN: jump twice OUT: I_JUMP I_JUMP", as SCAN's do."""
+    if not any(map(_SCAN.fullmatch, text[:10_000].split("\n"))):
+        return None
+    matches = {
+        number: _SCAN.fullmatch(line) for number, line in enumerate(text.split("\n"), 1) if line.strip()
+    }
+    rows = rows_of((number, match.groups()) for number, match in matches.items() if match)
+    if 2 * len(rows) <= len(matches):
+        return None
+    table = Table(name, rows, Row(rows[0].line, ("source", "target")))
+    table.skip("without IN: and OUT:", len(matches) - len(rows))
+    return table
 
 
 def _from_records(values: Iterable[tuple[int, object]], name: str) -> Table:

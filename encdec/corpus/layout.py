@@ -88,10 +88,14 @@ def choose_sheet(tables: list[Table], wanted: str | None, *, is_list: bool) -> T
     return tables[0]
 
 
+def is_rule(cells: Sequence[str], separator: str | None) -> bool:
+    """Whether a row is only a line drawn across the table, as below a Markdown header."""
+    return bool(re.fullmatch("[-:]{2,}" if separator == "|" else "[-:=+]{3,}", "".join(cells)))
+
+
 def take_header(table: Table, options: ReadOptions, *, is_list: bool) -> None:
     """Move the header out of the rows, and drop the title above it and any rules and repeats below."""
-    rule = re.compile("[-:]{2,}" if table.separator == "|" else "[-:=+]{3,}")
-    ruled = {row.line for row in table.rows if rule.fullmatch("".join(row.cells))}
+    ruled = {row.line for row in table.rows if is_rule(row.cells, table.separator)}
     rows = table.rows = [row for row in table.rows if row.line not in ruled] or table.rows
     if table.header or options.header is False:
         return

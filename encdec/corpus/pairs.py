@@ -84,16 +84,22 @@ def _corpus(table: Table, source: int, target: int) -> Corpus:
     if not pairs:
         raise InputError(f"{table.name}: no row has both a source and a target. Is a side empty?")
     table.skip("with an empty side", len(table.rows) - len(pairs))
-    named = [read_heading(table.header.cell(i) if table.header else "").language for i in (source, target)]
-    first, second = named if all(named) else (table.languages or named)[:: 1 if source < target else -1]
-    languages = (first, second) if first and second and first != second else None
     return Corpus(
         table.name,
         pairs,
         table.skipped,
-        languages,
+        languages_of(table, source, target),
         (*table.notes, *flaws([pair[side] for side in (0, 1) for pair in pairs])),
     )
+
+
+def languages_of(table: Table, source: int, target: int) -> tuple[str, str] | None:
+    """The languages of these two columns, if the header or something else in the file tells them."""
+    named = [read_heading(table.header.cell(i) if table.header else "").language for i in (source, target)]
+    if table.languages and not all(named):
+        named = list(table.languages if source < target else reversed(table.languages))
+    first, second = named
+    return (first, second) if first and second and first != second else None
 
 
 def _choose_columns(table: Table) -> list[int]:
@@ -125,7 +131,8 @@ def _choose_columns(table: Table) -> list[int]:
         cause = f"{how} two of {excerpt(*(top.cell(c.index) for c in shown))} look like source and target."
         raise table.ask(top, cause, "columns", f"--columns, as in {shown[0].index + 1},{shown[1].index + 1}")
     sides = [column.index for column in sorted(found, key=lambda column: column.role == "target")]
-    table.notes += [f"used only columns {sides[0] + 1} and {sides[1] + 1}"] * (len(columns) > 2)
+    if len(columns) > 2:
+        table.notes.append(f"used only columns {sides[0] + 1} and {sides[1] + 1}")
     if len(codes := [value for c in columns if c.codes and c not in found for value in c.values]) == 2:
         table.languages = tuple(map(language_of_code, codes))
     return sides

@@ -41,6 +41,11 @@ class AmbiguousFile(InputError):
         self.cause, self.option = cause, option
 
 
+class Line(NamedTuple):
+    number: int  # from 1
+    text: str
+
+
 class Row(NamedTuple):
     line: int  # where it starts in the file, from 1
     cells: tuple[str, ...]  # stripped, and never all empty

@@ -1,4 +1,4 @@
-"""From a path to text: gzip, bz2, xz and zip, within a limit on the unpacked size."""
+"""From a path to bytes: gzip, bz2, xz and zip, within a limit on the unpacked size."""
 
 import bz2
 import gzip
@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,6 @@ from encdec.base.errors import InputError
 from encdec.corpus.table import AmbiguousFile
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-MARKED = ("utf-8", "utf-16", "utf-32")  # those that a stream can tell by its first bytes
-# The other code pages are listed so that they are not taken for Windows-1252.
-ENCODINGS = (
-    *(*MARKED, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp932", "cp949", "cp874"),
-    *(f"cp125{n}" for n in "012356"),
-)
 _PACKERS = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
 
 
@@ -80,18 +74,8 @@ def _read(file: Any, name: str, limit: int | None, used: int = 0) -> bytes:
     return content.getvalue()
 
 
-def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
-    import chardet
-
-    return (
-        chardet.detect(data, include_encodings=among, no_match_encoding="utf-8", max_bytes=len(data) + 1)[
-            "encoding"
-        ]
-        or "utf-8"
-    )
-
-
 def undecodable(place: str, encoding: str, *, known: bool = True) -> AmbiguousFile:
+    """The error for bytes that are not in an encoding, or for an encoding that Python does not know."""
     cause = f"not {encoding.replace('_', '-')} text" if known else f"unknown encoding {encoding!r}"
     flags = "--encoding to read another, such as cp1251 or utf-16-le"
     return AmbiguousFile(f"{place}: {cause}. Save it as UTF-8.", "encoding", flags)

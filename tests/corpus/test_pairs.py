@@ -375,7 +375,7 @@ def test_a_key_missing_from_the_first_record_does_not_swap_the_sides(write):
 
 
 def test_the_summary_tells_all_that_was_dropped_or_guessed(write):
-    text = "Week 3\nen;fr\ntea;thé\nmilk;\nen;fr\n;sel\nsugar;sucre\n"
+    text = "Week 3\nen;fr\nIt is very hot.;Il fait très chaud à l'école.\nmilk;\nen;fr\n;sel\nsugar;sucre\n"
     assert read_pairs(write("a.csv", text.encode("cp1252"))).summary() == (
         "a.csv: 2 pairs, en to fr; skipped 3 (1 repeating the header, 2 with an empty side); "
         "read as Windows-1252; "
@@ -395,9 +395,42 @@ def test_the_summary_tells_all_that_was_dropped_or_guessed(write):
 def test_other_code_pages_are_not_mistaken_for_windows_1252(write, encoding, phrases):
     rows = [("some words", phrase) for phrase in phrases]
     path = write("a.tsv", plain(rows).encode(encoding))
-    with pytest.raises(InputError, match=r"not UTF-8.*--encoding"):
-        read_pairs(path)
+    assert read_pairs(path).pairs == rows
     assert read_pairs(path, ReadOptions(encoding=encoding)).pairs == rows
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "Windows-1252"), ("cp850", "cp850"), ("mac-roman", "MacRoman")]
+)
+def test_each_csv_that_excel_saves_is_read_and_its_encoding_named(write, encoding, name):
+    rows = [
+        ("The pupil is late.", "L'élève est en retard."),
+        ("Where is the castle?", "Où est le château ?"),
+        ("That is already my lesson.", "Ça, c'est déjà ma leçon."),
+    ]
+    corpus = read_pairs(write("a.csv", spreadsheet(rows, ";").encode(encoding)))
+    assert (corpus.pairs, corpus.notes) == (rows, (f"read as {name}",))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", " \n\n"])
+def test_scan_commands_are_read_with_their_actions(write, end):
+    rows = [("wave", "I_WAVE"), ("wave left, twice", "I_LEFT I_WAVE I_LEFT I_WAVE"), ("bow", "I_BOW")]
+    text = "".join(f"IN: {command} OUT: {actions}{end}" for command, actions in rows)
+    assert read_pairs(write("tasks.txt", text)).pairs == rows
+    assert read_phrases(write("tasks.txt", text)).phrases == [command for command, _ in rows]
+    corpus = read_pairs(write("tasks.txt", f"{text}IN: cut short"), ReadOptions(swap=True))
+    assert (corpus.pairs, corpus.skipped) == ([row[::-1] for row in rows], {"without IN: and OUT:": 1})
+
+
+def test_a_bar_in_the_text_is_not_a_separator(write):
+    rows = [("tea | milk", "thé | lait"), ("a fig", "une figue"), ("a pear", "une poire")]
+    assert read_pairs(write("a.txt", plain(rows, " ||| "))).pairs == rows
+    table = (
+        "| en | fr |\n|--|--|\n| tea \\| milk | thé \\| lait |\n| a fig | une figue |\n| a pear | une poire |"
+    )
+    assert read_pairs(write("a.md", table)).pairs == rows
+    with pytest.raises(AmbiguousFile, match="line 3: found"):
+        read_pairs(write("a.md", table.replace("\\", "", 1)))
 
 
 @pytest.mark.parametrize("word", ["猫", "ねこ", "кот", "แมว", "قطة", "Kätzchen"])
