@@ -94,7 +94,7 @@ def _credits(model_card: str) -> bytes:
         tag("p", "This site is made with encdec, under the MIT licence, and runs on these packages."),
         table(["Package", "Version", "Licence"], used),
         tag("h2", "The model's card"),
-        tag("pre", model_card),
+        tag("pre", card.without_marks(model_card)),
     ]
     return Template((HERE / "credits.html").read_text("utf-8")).substitute(body=Markup().join(body)).encode()
 
