@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 
 import encdec
 from encdec import InputError, PhraseMap, Translator
-from encdec.publishing.hosting import GUIDE
 
 from .page.assets import ICON, head
 from .page.own_guide import read_guide
@@ -22,6 +21,7 @@ from .server.host import Host
 from .server.listening import NoRelay, prepare_host, refuse_files, stop_requests
 from .server.scripts import LOADER, PLOTLY, routes
 from .server.wiring import AT_ONCE, add_api, add_page
+from .space import GUIDE
 
 QUEUE_SIZE = 200
 

@@ -27,7 +27,7 @@ def released():
 
 
 def test_every_command_has_the_flags_that_it_had():
-    commands = typer.main.get_command(cli.app).commands
+    commands = typer.main.get_command(cli.application()).commands
     for name, written in OFFERED["flags"].items():
         flags = {flag for option in commands[name].params for flag in option.opts + option.secondary_opts}
         assert set(written.split()) <= flags, name

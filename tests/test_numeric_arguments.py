@@ -74,7 +74,7 @@ def test_a_vector_of_unusable_numbers_is_refused(tiny, value):
 
 
 def numeric_flags():
-    for name, command in typer.main.get_command(cli.app).commands.items():
+    for name, command in typer.main.get_command(cli.application()).commands.items():
         hints = typing.get_type_hints(command.callback)
         yield from ((name, p.opts[0]) for p in command.params if hints[p.name] in NUMERIC)
 

@@ -18,6 +18,7 @@ from encdec.publishing import contents
 from encdec.store import phrase_map
 from encdec.studies import BUNDLED
 
+from ..code_files import code_files
 from ..page.findings import FINDERS
 from ..page.guide_file import Step
 from ..page.scene import Scene
@@ -37,7 +38,7 @@ def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dic
     # The Training run view reads the trio's records, so those come with the code.
     trio = contents.bundled_files(trio_for(shared.translator.config).values())
     records = {path: content for path, content in trio.items() if path.endswith(".json")}
-    packed["code"] = contents.code_files(Path(__file__).parents[1]) | records
+    packed["code"] = code_files() | records
     packed["guide"] |= _stored("guide", [tuple(step) for step in shared.guide])
     if trio:
         packed["trio"] = {path: content for path, content in trio.items() if path not in records}

@@ -2,24 +2,31 @@
 
 import os
 import sys
+from importlib.metadata import entry_points
 
 import typer
 
 from encdec import __version__
 from encdec.base.errors import InputError
-from encdec.cli import align, evaluate, score, serve, train, use
+from encdec.cli import evaluate, phrases, score, train, use
 from encdec.cli.options import say
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.demo, use.translate, score.score, evaluate.evaluate, train.train, align.phrases):
-    app.command()(command)
-app.command("map")(serve.map_phrases)
-app.command()(serve.export)
-app.command()(serve.site)
-app.command()(serve.space)
+# Another package adds commands by an entry point in this group, which names a mapping from names to functions.
+COMMAND_GROUP = "encdec.commands"
 
 
-@app.callback(invoke_without_command=True)
+def application() -> typer.Typer:
+    """The whole command line: the commands of the web app, which come by an entry point, and the library's own."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(root)
+    for entry in entry_points(group=COMMAND_GROUP):
+        for name, command in entry.load().items():
+            app.command(name)(command)
+    for command in (use.translate, score.score, evaluate.evaluate, train.train, phrases.phrases):
+        app.command()(command)
+    return app
+
+
 def root(
     context: typer.Context, version: bool = typer.Option(False, "--version", help="Print the version.")
 ) -> None:
@@ -31,7 +38,7 @@ def root(
 def run(arguments: list[str]) -> int:
     """Run a command and return its exit status. A user's mistake is one line on stderr."""
     try:
-        return app(arguments, prog_name="encdec", standalone_mode=False) or 0
+        return application()(arguments, prog_name="encdec", standalone_mode=False) or 0
     except InputError as error:
         say(f"encdec: {error}")
     except BrokenPipeError:

@@ -1,1 +1,1 @@
-"""Giving a model to others: its card, a Space, and the upload."""
+"""Giving a model to others: its card and licence, what stays private, writing a build, and the upload."""

@@ -1,7 +1,6 @@
-"""What a Space and a site are both made of: the model, the code and the trio, each as contents by path."""
+"""What a Space and a site are both made of: the model and those it is compared with, each as contents by path."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from encdec.publishing import card
 from encdec.publishing.privacy import private_files
@@ -9,8 +8,6 @@ from encdec.store import phrase_map
 from encdec.store.disk import bundled
 from encdec.store.download import MODEL_FILES
 from encdec.translator import Translator
-
-_LIBRARY = Path(__file__).parents[1]
 
 
 def model_files(translator: Translator, licence: str | None, with_corpus: bool) -> dict[str, bytes]:
@@ -30,20 +27,8 @@ def model_files(translator: Translator, licence: str | None, with_corpus: bool) 
     return files
 
 
-def code_files(demo_code: Path) -> dict[str, bytes]:
-    return {
-        f"{name}/{path.relative_to(root).as_posix()}": path.read_bytes()
-        for name, root, patterns in (
-            ("encdec", _LIBRARY, ["**/*.py", "**/*.wasm"]),
-            ("encdec/_data/assets", bundled("assets"), ["*.json", "*.md", "studies/*.tsv"]),
-            ("encdec_demo", demo_code, ["**/*.py", "page/static/[!.]*", "page/modules/[!.]*"]),
-        )
-        for pattern in patterns
-        for path in root.glob(pattern)
-    }
-
-
 def bundled_files(names: Iterable[str]) -> dict[str, bytes]:
+    """The files of these bundled models, by the paths that they have when installed."""
     paths = (bundled("checkpoints") / model / name for model in names for name in MODEL_FILES)
     return {
         f"encdec/_data/checkpoints/{path.parent.name}/{path.name}": path.read_bytes()

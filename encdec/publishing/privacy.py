@@ -1,15 +1,47 @@
 """What would give away the corpus that a model was trained on: files that quote it, and weights that recite it."""
 
 import filecmp
+from collections.abc import Callable
 from pathlib import Path
 
 from encdec import survey
+from encdec.base.errors import InputError
 from encdec.store import model_files, origins, phrase_map
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, LEARNING, read_record, training_rounds
 
 SMALL_CORPUS = 50_000  # pairs; a network can learn fewer than this by heart
 RECITATION = "recitation"  # the key of its measurement in a training record
+
+
+def check_publishing(
+    folder: Path, model: str, with_corpus: bool, report: Callable[[str], object]
+) -> list[str]:
+    """Refuse to publish a model that recites. Returns the files that are left out, and reports what becomes of them."""
+    if risk := recital_risk(folder):
+        if not with_corpus:
+            raise InputError(f"{model} {risk}. Pass --with-corpus if the corpus may be public.")
+        report(f"This publishes a model that {risk}.")
+    private = private_files(folder)
+    if not private:
+        return []
+    quotes = "quotes" if set(private.values()) == {origins.CORPUS} else "may quote"
+    what = f"what {quotes} the model's corpus: {', '.join(private)}"
+    if with_corpus:
+        report(f"This publishes {what}.")
+        return []
+    report(f"Left out {what}. --with-corpus publishes it.")
+    return list(private)
+
+
+def check_sharing(folder: Path, model: str, with_corpus: bool, report: Callable[[str], object]) -> None:
+    """As `check_publishing`, for a page that is served from the model's own folder, where nothing can be left out."""
+    if not with_corpus and (private := private_files(folder)):
+        raise InputError(
+            f"--share would show anyone what may quote the corpus of {model}: {', '.join(private)}. "
+            "Pass --with-corpus if the corpus may be public."
+        )
+    check_publishing(folder, model, with_corpus, report)
 
 
 def private_files(folder: Path) -> dict[str, str]:

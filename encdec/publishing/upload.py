@@ -46,7 +46,7 @@ def push_space(folder: Path, repository: str, private: bool = False, hardware: s
             **options,
         )
         # Files of an earlier push must not outlive it: an old map would not match new weights.
-        stale = ["model/*", "encdec/*", "encdec_demo/*", "encdec-files/*"]
+        stale = [f"{path.name}/*" for path in folder.iterdir() if path.is_dir()]
         api.upload_folder(repo_id=repository, repo_type="space", folder_path=folder, delete_patterns=stale)
     except InputError:
         raise

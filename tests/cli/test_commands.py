@@ -13,7 +13,7 @@ MODEL = ("--model", FORMAT_1)
 
 
 @pytest.mark.parametrize(
-    "name", ["demo", "translate", "score", "evaluate", "train", "phrases", "map", "space"]
+    "name", ["demo", "translate", "score", "evaluate", "train", "phrases", "map", "export", "site", "space"]
 )
 def test_every_command_has_help(command, name):
     ran = command(name, "--help")

@@ -4,10 +4,12 @@ import os
 import socket
 import sys
 from contextlib import closing
+from functools import partial
 
 import gradio as gr
 import httpx
 import pytest
+from encdec_demo import app as installed  # as the command imports it
 from gradio_client import Client
 
 from demo.app import launch
@@ -26,8 +28,7 @@ def test_only_the_share_flag_opens_a_tunnel(command, monkeypatch, flags):
         raise OSError
 
     monkeypatch.setenv("GRADIO_SHARE", "true")
-    monkeypatch.setattr("demo.app.launch", lambda *a, **k: launch(*a, **k, block=False))
-    monkeypatch.setattr("encdec.cli.serve._web", lambda name: sys.modules[f"demo.{name}"])
+    monkeypatch.setattr(installed, "launch", partial(installed.launch, block=False))
     monkeypatch.setattr(gr.Blocks, "launch", refuse)
     command("demo", "--model", FORMAT_1, *flags)
     assert given["share"] is bool(flags)

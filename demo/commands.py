@@ -1,12 +1,13 @@
-"""Commands that draw or serve: demo, map, export, site and space. These alone import the web app."""
+"""The commands that need the app. They join `encdec`'s own by the entry point in pyproject.toml.
+
+Each imports what it needs when it runs, so that `--help` is instant.
+"""
 
 import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -17,11 +18,8 @@ from encdec.cli.options import Device, Licence, Model, Overwrite, reads_files, s
 from encdec.corpus import ReadOptions, read_phrases
 from encdec.store.disk import all_or_none, write_files
 
-
-def _web(module: str) -> ModuleType:
-    """A module of the web app, which is `encdec_demo` once installed and `demo` in a bare checkout."""
-    return import_module(f"{'encdec_demo' if find_spec('encdec_demo') else 'demo'}.{module}")
-
+if TYPE_CHECKING:
+    from .page.guide_file import Step
 
 WithCorpus = Annotated[
     bool, Option("--with-corpus", help="Also publish what quotes or recites the model's own corpus.")
@@ -29,51 +27,6 @@ WithCorpus = Annotated[
 Guide = Annotated[
     Path | None, Option(help="Your own lesson for the guide: Markdown, with links to the page.")
 ]
-
-
-def _steps(guide: Path | None, translator: "encdec.Translator") -> Any:
-    return _web("page.own_guide").read_guide(guide, translator) if guide else ()
-
-
-def _check_private(translator: "encdec.Translator", model: str, with_corpus: bool) -> list[str]:
-    """Refuse to publish a model that recites. Returns the files that are left out, and says what becomes of them."""
-    from encdec.publishing.privacy import private_files, recital_risk
-    from encdec.store.origins import CORPUS
-
-    assert translator.folder is not None
-    if risk := recital_risk(translator.folder):
-        if not with_corpus:
-            raise InputError(f"{model} {risk}. Pass --with-corpus if the corpus may be public.")
-        say(f"This publishes a model that {risk}.")
-    private = private_files(translator.folder)
-    if private:
-        quotes = "quotes" if set(private.values()) == {CORPUS} else "may quote"
-        what = f"what {quotes} the model's corpus: {', '.join(private)}"
-        say(f"This publishes {what}." if with_corpus else f"Left out {what}. --with-corpus publishes it.")
-    return [] if with_corpus else list(private)
-
-
-def _check_shared(translator: "encdec.Translator", model: str, with_corpus: bool) -> None:
-    """A shared page is served from the model's own folder, so nothing can be left out of it."""
-    from encdec.publishing.privacy import private_files
-
-    assert translator.folder is not None
-    if not with_corpus and (private := private_files(translator.folder)):
-        raise InputError(
-            f"--share would show anyone what may quote the corpus of {model}: {', '.join(private)}. "
-            "Pass --with-corpus if the corpus may be public."
-        )
-    _check_private(translator, model, with_corpus)
-
-
-def _licence(wanted: str | None, translator: "encdec.Translator", model: str) -> str | None:
-    """The licence that was asked for, if the model's own allows it."""
-    from encdec.publishing.card import licence_of
-    from encdec.publishing.licences import check_licence, derived_licence
-
-    if wanted is None:
-        return None
-    return derived_licence(check_licence(wanted), licence_of(translator.folder), model)
 
 
 @reads_files
@@ -100,19 +53,21 @@ def demo(
     reading: ReadOptions,
 ) -> None:
     """Serve the page."""
+    from encdec.publishing.privacy import check_sharing
+
+    from .page.task import Task
+
     if port is not None:
         check_integer("--port", port, 1, 65535)
     translator = encdec.load(model, device)
     phrase_map = encdec.PhraseMap.load(map_folder, translator.fingerprint, model) if map_folder else None
     if share:
-        _check_shared(translator, model, with_corpus)
+        check_sharing(_folder(translator), model, with_corpus, say)
     steps = _steps(guide, translator)
-    task = replace(
-        _web("page.task").Task.of(translator, failures, reading, compare or [], device, say), guide=steps
-    )
-    _web("app").launch(
-        translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share, task=task
-    )
+    task = replace(Task.of(translator, failures, reading, compare or [], device, say), guide=steps)
+    from .app import launch  # last, since Gradio takes seconds to load
+
+    launch(translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share, task=task)
 
 
 @reads_files
@@ -139,6 +94,8 @@ def map_phrases(
     from encdec.mapping.projection import UmapSettings
     from encdec.store import model_files, origins
     from encdec.store.phrase_map import FILE
+
+    from .page.standalone import map_page
 
     settings = UmapSettings(neighbours, min_distance, seed)
     if not overwrite and any(
@@ -168,7 +125,7 @@ def map_phrases(
         write_files(
             fresh,
             {
-                "map.html": _web("page.standalone").map_page(built),
+                "map.html": map_page(built),
                 **projector_files(built.vectors, joined(built.columns, metadata)),
             },
         )
@@ -188,11 +145,15 @@ def export(
         raise InputError(f"{out} is a folder. Give --out a file's name, such as {out / 'lesson.html'}.")
     if out.exists() and not overwrite:
         raise InputError(f"{out} already exists. Choose another --out, or pass --overwrite.")
+    from encdec.publishing.privacy import check_publishing
     from encdec.store.phrase_map import FILE
 
+    from .page.session import Session
+    from .page.shared import Shared
+
     translator = encdec.load(model, device)
-    with_map = FILE not in _check_private(translator, model, with_corpus)
-    session = _web("page.session").Session(_web("page.shared").Shared(translator))
+    with_map = FILE not in check_publishing(_folder(translator), model, with_corpus, say)
+    session = Session(Shared(translator))
     write_files(out.parent, {out.name: session.lesson(phrases, with_map)})
     say(f"Open {out} in a browser. It needs no server and no network.")
 
@@ -215,6 +176,11 @@ def site(
     port: Annotated[int | None, Option(help="For --serve. By default a free one.")] = None,
 ) -> None:
     """Write the whole page as a static site, whose model runs in the visitor's browser."""
+    from encdec.publishing.privacy import check_publishing
+
+    from .site.build import build_site
+    from .site.preview import serve_site
+
     if port is not None:
         check_integer("--port", port, 1, 65535)
         if not serve:
@@ -226,23 +192,13 @@ def site(
         model = model or "en-fr"
         translator = encdec.load(model)
         licence, steps = _licence(licence, translator, model), _steps(guide, translator)
-        _check_private(translator, model, with_corpus)
-        size = _web("site.build").build_site(
-            translator, out, overwrite, licence, with_corpus, report=say, guide=steps
-        )
+        check_publishing(_folder(translator), model, with_corpus, say)
+        size = build_site(translator, out, overwrite, licence, with_corpus, report=say, guide=steps)
         say(f"Wrote a site of {size / 1e6:.0f} MB in {out}.")
     if serve:
-        _web("site.preview").serve_site(
-            out, port or 0, lambda url: print(f"The site is at {url} (Ctrl-C stops it)", flush=True)
-        )
+        serve_site(out, port or 0, lambda url: print(f"The site is at {url} (Ctrl-C stops it)", flush=True))
     else:
         say(f"Try it with: {_trial(out, 'static')}")
-
-
-def _trial(out: Path, hardware: str) -> str:
-    if hardware == "static":
-        return f"encdec site --out {pasteable(out)} --serve"
-    return f"{'pip install spaces, then ' * (hardware == 'zerogpu')}python {pasteable(out / 'app.py')}"
 
 
 def space(
@@ -260,7 +216,10 @@ def space(
 ) -> None:
     """Stage a complete Hugging Face Space for a model, and push it if asked."""
     from encdec.publishing import upload
-    from encdec.publishing.hosting import HARDWARE, readme, stage_space
+    from encdec.publishing.privacy import check_publishing
+
+    from .site.build import build_site
+    from .space import HARDWARE, readme, stage_space
 
     hardware = hardware.lower()
     if hardware not in HARDWARE:
@@ -270,18 +229,16 @@ def space(
     if push is not None:
         upload.check_repository(push)
         upload.check_token()
-    translator, code = encdec.load(model), Path(str(_web("page.standalone").__file__)).parents[1]
+    translator = encdec.load(model)
     licence, steps = _licence(licence, translator, model), _steps(guide, translator)
-    _check_private(translator, model, with_corpus)
+    check_publishing(_folder(translator), model, with_corpus, say)
 
     def stage(folder: Path) -> None:
         if hardware == "static":
             beside = {"README.md": readme(translator, hardware, licence)}
-            _web("site.build").build_site(
-                translator, folder, overwrite, licence, with_corpus, beside, say, steps
-            )
+            build_site(translator, folder, overwrite, licence, with_corpus, beside, say, steps)
         else:
-            stage_space(translator, folder, code, overwrite, hardware, licence, with_corpus, guide)
+            stage_space(translator, folder, overwrite, hardware, licence, with_corpus, guide)
 
     if out is not None:
         stage(out)
@@ -291,3 +248,41 @@ def space(
         with tempfile.TemporaryDirectory() as scratch:
             stage(Path(scratch))
             print(upload.push_space(Path(scratch), push, private, hardware))
+
+
+def _steps(guide: Path | None, translator: "encdec.Translator") -> Sequence["Step"]:
+    from .page.own_guide import read_guide
+
+    return read_guide(guide, translator) if guide else ()
+
+
+def _folder(translator: "encdec.Translator") -> Path:
+    assert translator.folder is not None  # it was loaded from one
+    return translator.folder
+
+
+def _licence(wanted: str | None, translator: "encdec.Translator", model: str) -> str | None:
+    """The licence that was asked for, if the model's own allows it."""
+    from encdec.publishing.card import licence_of
+    from encdec.publishing.licences import check_licence, derived_licence
+
+    if wanted is None:
+        return None
+    return derived_licence(check_licence(wanted), licence_of(translator.folder), model)
+
+
+def _trial(out: Path, hardware: str) -> str:
+    """How to try what was built in `out`."""
+    if hardware == "static":
+        return f"encdec site --out {pasteable(out)} --serve"
+    run = f"python {pasteable(out / 'app.py')}"
+    return f"pip install spaces, then {run}" if hardware == "zerogpu" else run
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": demo,
+    "map": map_phrases,
+    "export": export,
+    "site": site,
+    "space": space,
+}

@@ -11,6 +11,8 @@ from encdec.comparison import trio_for
 from encdec.publishing import builds, card, contents
 from encdec.translator import Translator
 
+from .code_files import code_files
+
 HARDWARE = ("static", "zerogpu", "cpu")
 # The versions that the tests ran with. A Space installs gradio from its front matter, and with it
 # huggingface_hub, markdown-it-py, markupsafe, rich and typer; ZeroGPU adds `spaces`.
@@ -99,7 +101,6 @@ Any static host can serve this folder.
 def stage_space(
     translator: Translator,
     out: Path,
-    demo_code: Path,
     overwrite: bool = False,
     hardware: str = "cpu",
     licence: str | None = None,
@@ -113,13 +114,15 @@ def stage_space(
         "app.py": _APP[hardware].encode(),
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         "README.md": readme(translator, hardware, licence),
-    } | ({GUIDE: guide.read_bytes()} if guide else {})
+    }
+    if guide:
+        own[GUIDE] = guide.read_bytes()
     others = contents.bundled_files([*trio_for(translator.config).values(), *digits.TRIO.values()])
-    builds.write_build(out, model | contents.code_files(demo_code) | others | own, translator, overwrite)
+    builds.write_build(out, model | code_files() | others | own, translator, overwrite)
 
 
 def readme(translator: Translator, hardware: str, licence: str | None) -> bytes:
-    """With the front matter that tells the Hub how to run the Space."""
+    """The Space's README, with the front matter that tells the Hub how to run the Space."""
     assert translator.folder is not None
     direction = " to ".join(map(card.language_name, card.known_languages(translator)))
     if hardware == "static":
