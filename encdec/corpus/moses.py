@@ -32,7 +32,7 @@ class Detokeniser:
         self._moses = MosesDetokenizer(re.split("[-_]", language)[0])
 
     def __call__(self, phrase: str) -> str:
-        text = _SPLIT_APOSTROPHE.sub("'", normalise(self._moses.unescape_xml(phrase)))
+        text = _SPLIT_APOSTROPHE.sub("'", normalise(self._moses.unescape_xml(phrase.replace("\0", ""))))
         return self._moses.detokenize(text.split(), unescape=False).replace(" ”", "”")
 
 
@@ -82,7 +82,7 @@ class PhraseTable:
 
 def is_moses(head: Sequence[str]) -> bool:
     """Whether these are the first lines of a phrase table, a grammar or an n-best list."""
-    return any(_most(head, test) for test in (_has_features, _is_hypothesis, _is_grammar_rule))
+    return _most(head, _has_features) or _most(head, _is_grammar_rule)
 
 
 def _most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
@@ -92,8 +92,8 @@ def _most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
 
 def _has_features(line: str) -> bool:
     fields = line.split(FIELDS)
-    features = fields[2].split() if len(fields) > 2 else []
-    return bool(features) and bool(_NUMBER.fullmatch(features[0]))
+    features = fields[2].strip() if len(fields) > 2 else ""
+    return bool(_NUMBER.fullmatch(features.partition(" ")[0]) or _NAMED_FEATURE.match(features))
 
 
 def _is_hypothesis(line: str) -> bool:

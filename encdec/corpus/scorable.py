@@ -14,7 +14,7 @@ from encdec.corpus.formats import parse_text
 from encdec.corpus.pairs import Pair, check_direction, choose_sides, languages_of
 from encdec.corpus.stream import first_bytes, is_undecoded, whole_lines
 from encdec.corpus.table import AmbiguousFile, Line, ReadOptions, Table, counted
-from encdec.corpus.unpack import without_returns
+from encdec.corpus.unpack import tidy, without_returns
 
 HEADING = "log_prob"
 _HEAD = 4000  # lines, from which the format is told
@@ -138,7 +138,7 @@ class Delimited:
 
     def _cells(self, text: str) -> tuple[str, ...] | None:
         """None if a quoted cell is left open."""
-        text = without_returns(text)
+        text = tidy(without_returns(text))
         if self._quoted and '"' in text:
             return quoted_cells(text, self._separator)
         return tuple(cell.strip() for cell in split_cells(text, self._separator))
@@ -146,7 +146,7 @@ class Delimited:
 
 def _parse_head(head: Sequence[str], name: str, options: ReadOptions) -> Table:
     suffix = PurePath(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
-    lines = [without_returns(line) for line in head]
+    lines = [tidy(without_returns(line)) for line in head]
     try:
         table = parse_text("\n".join(lines), name, suffix, options, is_list=False)
     except AmbiguousFile as question:

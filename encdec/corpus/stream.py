@@ -14,13 +14,13 @@ from encdec.corpus.unpack import ZIP, packer_of, undecodable, unpacking, without
 
 MAX_LINE = 100_000  # characters
 _SAMPLE = 1_000_000  # bytes, from which a long file's encoding is told
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def _keep_bytes(error: Any) -> tuple[str, int]:
     """As "surrogateescape", which alone fails on UTF-16: it has no escape for a byte below 128."""
     bad = bytes(error.object[error.start : error.end])
-    return "\0" if bad.isascii() else bad.decode("ascii", "surrogateescape"), error.end
+    return "\udcff" if bad.isascii() else bad.decode("ascii", "surrogateescape"), error.end
 
 
 codecs.register_error("encdec.keep", _keep_bytes)
@@ -69,7 +69,7 @@ def _checked_lines(stream: BinaryIO, name: str, encoding: str | None) -> Iterato
         for number, line in enumerate(_split(data, encoding, MAX_LINE + 1), 1):
             if len(line) > MAX_LINE:
                 yield InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Split it.")
-            elif is_undecoded(line):
+            elif "\0" in line or is_undecoded(line):
                 yield undecodable(f"{name}, line {number}", encoding)
             else:
                 yield without_returns(line)

@@ -158,7 +158,7 @@ def test_an_encoding_is_found_as_for_any_file_of_pairs(scored, encoding):
     assert scored("p.csv", text.encode(encoding))[:2] == (0, scored("p.csv", text).out)
 
 
-@pytest.mark.parametrize("bad", [b"caf\xe9", b"a\0b", b"x" * 300_000], ids=len)
+@pytest.mark.parametrize("bad", [b"caf\xe9", b"x" * 300_000], ids=len)
 @pytest.mark.parametrize(("row", "encoding"), [(b"%b\t%b\n", "utf-8"), (b"%b ||| %b ||| 1\n", None)])
 def test_a_line_that_cannot_be_read_comes_back_byte_for_byte(tiny, tmp_path, bad, row, encoding):
     good, written = row % (b"summer", "été".encode()), []
@@ -166,6 +166,11 @@ def test_a_line_that_cannot_be_read_comes_back_byte_for_byte(tiny, tmp_path, bad
     assert score_file(tiny, tmp_path / "p", ReadOptions(encoding=encoding), written.append) == 1
     first, second, third = b"".join(written).splitlines(keepends=True)
     assert second == row % (b"coffee", bad) and first == third != good and first.startswith(good[:-1])
+
+
+def test_padding_with_nul_is_no_part_of_a_phrase(scored, tiny):
+    row = f"{A[0]}\0\0\t{A[1]}\0"
+    assert scored("p.tsv", f"{row}\n" * 3)[:2] == (0, f"{row}\t{tiny.score(*A):.4f}\n" * 3)
 
 
 def test_a_quoted_cell_may_hold_a_line_break(scored, tiny):
