@@ -117,14 +117,23 @@ def take_header(table: Table, options: ReadOptions, *, is_list: bool) -> None:
             )
         table.header, table.rows = header, below
         table.skip("repeating the header", len(rows) - start - 1 - len(below))
-    elif start:  # in a list, rows with no label are a title only if they stand apart and all others have one
-        apart = rows[start].line > rows[start - 1].line + 1 or rows[0].cells[0].startswith("# ")
-        alone = len(rows) > 2 * start and all(len(row.filled()) > 1 for row in rows[start:])
-        start *= (apart and alone) if is_list else (apart or all(len(row.cells) == 1 for row in top[:start]))
+    elif start and _is_title(rows, start, is_list):
         table.rows = rows[start:]
-    more = f" and {counted(start - 1, 'more line')}" * (start > 1)
-    table.notes += [f"dropped the title {excerpt(*rows[0].filled())}{more}"] * (start > 0)
-    table.notes += [f"dropped the header {shown}"] if table.header else []
+    else:
+        return
+    if start:
+        more = f" and {counted(start - 1, 'more line')}" if start > 1 else ""
+        table.notes.append(f"dropped the title {excerpt(*rows[0].filled())}{more}")
+    if table.header:
+        table.notes.append(f"dropped the header {shown}")
+
+
+def _is_title(rows: list[Row], start: int, is_list: bool) -> bool:
+    """Whether the rows before `start`, which have one cell each, are a title over a table with no header."""
+    apart = rows[start].line > rows[start - 1].line + 1 or rows[0].cells[0].startswith("# ")
+    if is_list:  # they could be phrases with no label, unless all the others have one
+        return apart and len(rows) > 2 * start and all(len(row.filled()) > 1 for row in rows[start:])
+    return apart or all(len(row.cells) == 1 for row in rows[:start])
 
 
 def _is_named(table: Table, row: Row, opens: bool, options: ReadOptions, is_list: bool) -> bool:
@@ -197,7 +206,9 @@ def requested_columns(table: Table, options: ReadOptions, counts: tuple[int, ...
     for name in _requested(options):  # en-GB finds en
         if (language := language_of_code(name)) and language in known:
             known.setdefault(name.casefold(), known[language])
-    flags = f"--columns with numbers from 1 to {width}" + f" or from {excerpt(*top.filled())}" * bool(names)
+    flags = f"--columns with numbers from 1 to {width}"
+    if names:
+        flags += f" or from {excerpt(*top.filled())}"
     if unknown := [name for name in _requested(options) if name.casefold() not in known]:
         raise table.ask(top, f"there is no column {unknown[0]!r}.", "columns", flags)
     columns = [known[name.casefold()] for name in _requested(options)]
@@ -211,7 +222,8 @@ def refuse_split_cells(table: Table) -> None:
     widths = Counter(len(row.cells) for row in table.rows if len(row.cells) > 1)
     usual = max(sorted(widths), key=widths.__getitem__, default=1)
     if table.header:  # which may lack a name for the last column, if every row has it
-        usual = max(len(table.header.cells), usual * (widths[usual] == len(table.rows) > 2))
+        in_every_row = widths[usual] == len(table.rows) > 2
+        usual = max(len(table.header.cells), usual) if in_every_row else len(table.header.cells)
     for row in table.rows if table.separator not in (None, "\t") else ():
         if any(row.cells[usual:]):
             cause = f"found {len(row.cells)} columns, not {usual}. Quote text that has {table.separator!r}."

@@ -71,7 +71,8 @@ def _units(text: str, name: str) -> Iterator[_Unit]:
                 source = element.get("srclang", "")
             elif element.tag in _CODES:
                 described = f"{element.get('type') or element.get('ctype', element.tag)} {element.text or ''}"
-                element.text, element[:] = " " * bool(_BREAK.search(described)), []
+                element.text = " " if _BREAK.search(described) else ""
+                del element[:]
             elif element.tag == "tu":
                 sides = [(side.get("lang", ""), "".join(side.itertext())) for side in element.iterfind("tuv")]
                 yield _Unit(element.get("srclang", source), sides)
