@@ -73,7 +73,9 @@ class WebKit:
             {"type": "pointerMove", "x": end[0], "y": end[1]},
             {"type": "pointerUp", "button": 0},
         ]
-        _call(f"{self._session}/actions", {"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]})
+        _call(
+            f"{self._session}/actions", {"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}
+        )
 
     def resize(self, width: int, height: int) -> None:
         """The whole window, with its toolbar."""

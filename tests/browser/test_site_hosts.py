@@ -192,6 +192,17 @@ def test_offline_the_map_waits_for_try_again_and_then_its_whole_tab_works(visit,
     assert visitor.on_map("your-phrases", "cloud.names") == ["a red door", "two weeks ago"]
 
 
+@on_site
+def test_try_again_also_draws_a_map_whose_points_did_not_come(visit, static):
+    static.meddle = lambda path, content: content[:10] if path.endswith((".bin", "points.json")) else content
+    visitor = visit(tab="map")
+    expect(visitor.page.locator("#ed-status")).to_contain_text("broke off")
+    static.meddle = lambda path, content: content
+    with visitor.redrawn():
+        visitor.page.locator("#ed-status button").click()
+    assert visitor.on_map("map", "cloud.names.length")
+
+
 @both_hosts
 def test_an_old_browser_is_told_the_oldest_that_works(page, url):
     page.add_init_script("delete Promise.withResolvers")

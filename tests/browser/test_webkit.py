@@ -44,7 +44,13 @@ def test_the_main_views_are_drawn_the_input_is_whole_and_the_map_is_dragged(wind
     box = window.evaluate("document.querySelector('.map').getBoundingClientRect().toJSON()")
     window.drag((int(box["left"]) + 200, int(box["top"]) + 100), (int(box["right"]) + 200, 60))
     assert window.evaluate("getSelection().toString()") == ""
+    assert window.evaluate("getComputedStyle(document.querySelector('.map')).webkitUserSelect") == "none"
 
     window.set(text=TWO_LINES)
-    assert window.evaluate("((box) => box.scrollHeight - box.clientHeight)(document.querySelector('#ed-source'))") <= 1
+    assert (
+        window.evaluate(
+            "((box) => box.scrollHeight - box.clientHeight)(document.querySelector('#ed-source'))"
+        )
+        <= 1
+    )
     assert window.evaluate("raised") == []

@@ -69,7 +69,7 @@ async function failed(failure, only) {
   }
   const waiting = [...awaited].filter(([line]) => line === (only ?? line));
   if (waiting.length) clear();
-  else showFailure(failure.message, failure.kind === "outdated" ? () => location.reload() : wake);
+  else showFailure(failure.message, failure.kind === "outdated" ? () => location.reload() : retry);
   for (const [line, { message }] of waiting) {
     if (failure.kind !== "outdated" && (await answeredFromStore(line, message))) continue;
     if (failure.kind === "outdated") outdatedBy = gist(message);
@@ -94,6 +94,12 @@ function hear({ data: { progress, started, line, number, answer, failure } }) {
     release(line);
     receive(line, JSON.parse(answer).reply);
   }
+}
+
+/** The view is drawn again too, since what stopped the model may have cost it a file, such as a map's points. */
+function retry() {
+  wake();
+  Reflect.get(globalThis, "encdec").send({});
 }
 
 function wake() {
