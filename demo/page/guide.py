@@ -3,7 +3,8 @@
 from markupsafe import Markup
 
 from . import settings
-from .guide_file import MOST_STEPS, TARGETS
+from .guide_file import MOST_STEPS
+from .guide_links import TARGETS
 from .markup import button, div, sets, span, tag
 from .scene import Scene
 from .shared import Shared
@@ -20,6 +21,7 @@ def _opens(shared: Shared, number: int) -> str:
 
 
 def starter(shared: Shared) -> Markup:
+    """The button that opens the first step, if there is a guide."""
     if not shared.guide:
         return Markup()
     name = "Start the lesson" if shared.task.guide else "New here? Take the guide"
@@ -33,7 +35,7 @@ def _paragraph(words: str) -> Markup:
 
 
 def dock(scene: Scene, shared: Shared) -> Markup:
-    """`shared` is that of the page's own model, whichever is on show."""
+    """The open step, with its buttons. `shared` is that of the page's own model, whichever is on show."""
     if not (number := scene["guide"]):
         return Markup()
     step, last = shared.guide[number - 1], number == len(shared.guide)

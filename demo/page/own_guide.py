@@ -4,39 +4,68 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from encdec import InputError, Translator
+from encdec.corpus.decoding import MARKED, encoding_of
+from encdec.corpus.unpack import tidy
 
 from .guide_file import Step, parse
 from .session import SETTINGS, Session
 from .shared import Shared
+from .tabs import VIEWS
 
 MOST_BYTES = 500_000
 
 
 def read_guide(path: Path, translator: Translator) -> list[Step]:
+    """The steps of a Markdown file, each of which the page can show with this model."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give --guide a Markdown file.")
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is over {MOST_BYTES // 1000} kB, which is more than a guide takes.")
+    data = path.read_bytes()
     try:
-        steps, shared = parse(path.read_text("utf-8-sig"), str(path)), Shared(translator)
+        markdown = tidy(data.decode(encoding_of(data[:4], MARKED)))
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    for step in steps:
+    shared, steps = Shared(translator), []
+    for step in parse(markdown, str(path), _is_setting):
         try:
-            _check(step, shared)
+            settings = _whole_state(step.settings, shared)
+            _check(settings, shared)
         except InputError as error:
             raise InputError(f"{path}, line {step.line}: {error}") from None
+        steps.append(step._replace(settings=settings))
     return steps
 
 
-def _check(step: Step, shared: Shared) -> None:
+def _is_setting(key: str, value: str) -> bool:
+    """Many sites have a `tab`, so that counts only if it names one of the page's views."""
+    return value in VIEWS if key == "tab" else key in SETTINGS
+
+
+def _whole_state(link: dict[str, str], shared: Shared) -> dict[str, str]:
+    """A link that was copied inside the built-in guide holds a step's number, and only what differs from it."""
+    if "guide" not in link:
+        return link
+    shown = _session(link, shared).settings
+    inherited = shared.guide[shown["guide"] - 1].settings if shown["guide"] else {}
+    kept = {key: value for key, value in inherited.items() if SETTINGS[key].check(value) == shown[key]}
+    return {key: value for key, value in (kept | link).items() if key != "guide"}
+
+
+def _session(link: dict[str, str], shared: Shared) -> Session:
+    session = Session(shared).change(link)
+    if session.faults:
+        raise InputError(session.faults[0].removesuffix(" Nothing was changed."))
+    return session
+
+
+def _check(link: dict[str, str], shared: Shared) -> None:
     linkable = [key for key, setting in SETTINGS.items() if not setting.private]
-    for key in (key for key in step.settings if key not in linkable):
-        meant = "".join(f" Did you mean {near}?" for near in get_close_matches(key.lower(), linkable, 1))
-        raise InputError(f"a link has no parameter “{key[:40]}”.{meant}")
-    session = Session(shared).change(step.settings)
-    for fault in session.faults:
-        raise InputError(fault.removesuffix(" Nothing was changed."))
-    if "text" in step.settings:
-        session.shared.translator.read(step.settings["text"])
+    for key in link:
+        if key not in linkable:
+            meant = "".join(f" Did you mean {near}?" for near in get_close_matches(key.lower(), linkable, 1))
+            raise InputError(f"a link has no parameter “{key[:40]}”.{meant}")
+    session = _session(link, shared)
+    if "text" in link:
+        session.shared.translator.read(link["text"])
         session.check_length()

@@ -73,7 +73,7 @@ def test_holding_z_at_one_gives_every_sentence_the_same_translation_as_the_guide
     [
         "## [One]({link})\n\nFirst words.\n\n## [Two](?tab=gates)\nSecond\nwords.",
         "# Week 3\r\n\r\n## One\r\nhttp://127.0.0.1:7860/{link}&embed=1\r\n\r\nFirst words.\r\n## Two\r\n"
-        "Second words.\r\n\r\n<https://me.hf.space/index.html?tab=gates&__sign=x&guide=2>\r\n",
+        "Second words.\r\n\r\n<https://me.hf.space/index.html?tab=gates&__sign=x&guide=0>\r\n",
         "1. [One]({link}): First *words*.\n2. [Two](?tab=gates) – Second words.\n",
         "\ufeff[One][a]\nFirst words.\n\n# Part two\n## Two\n\n[open it](/?tab=gates)\n\nSecond words.\n\n[a]: {link}",
     ],
@@ -97,16 +97,92 @@ def test_a_guide_is_read_however_it_is_laid_out(read, text):
         ("[a](?text=Tom sees)", "link is broken"),
         ("[a](?text=%FF)", "cannot be read"),
         ("[a](?tab=tree#nothing)", "#nothing"),
-        ("[a](javascript:alert(1))", "no link to the page"),
-        ("See [the paper](https://example.org/paper.pdf)", "no link to the page"),
+        ("https://me.hf.space/?text=Tom&baem=3", "Did you mean beam"),
+        ("[a](?guide=13)", "no step 13"),
+        ("Words <!-- for me\n\nonly -->", "comment would be shown"),
+        ("<!-- never closed\n\nmine", "comment would be shown"),
         ("[a](?beam=2) and [b](?beam=3)", "two links"),
-        ("## No link here\nOnly words.", "has no link"),
         (f"[a](?tab=walk&text={'Tom+' * 60})", "up to 40 tokens"),
     ],
 )
 def test_a_bad_link_is_refused_with_its_line(read, line, cause):
     with pytest.raises(InputError, match=f"lesson.md, line 4: .*{cause}"):
         read(f"[One]({LINK})\nWords.\n\n{line}\n")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Open [the *tree*]({link}) and look.", ["Open the tree and look."]),
+        ("Open\n[the\ntree]({link})\nand look.", ["Open the tree and look."]),
+        ("[The tree]({link}) grows.", ["The tree grows."]),
+        ("Open {link}, then look.", ["Open, then look."]),
+        ("Open http://localhost:7860/{link}.", ["Open."]),
+        ("Is it open (https://me.example/demo/{link})?", ["Is it open?"]),
+        ("Open **?tab=tree&text=Tom+sees+Mary.**, please.", ["Open, please."]),
+        ("Open ?tab=tree&text=Tom+sees+Mary., please.", ["Open, please."]),
+        ("Open ?tab=tree&text=Tom+sees+Mary..", ["Open."]),
+        ("?tab=tree&text=Tom+sees+Mary.", []),
+        ("{link}\n\nWhy? <!-- Because\nof z. --> Say.", ["Why? Say."]),
+        ("{link}\n<!--\n## Old\n\n?beam=2\n--> Why?\n\n    <!-- z -->", ["Why?"]),
+        ("{link}\n\n<div>Why?<!-- z --></div>\n\n`<!-- -->`", ["<div>Why?</div>", "<!-- -->"]),
+        (
+            "{link}\n\n3. Expand\n3. Prune\n   - twice\n3. Stop",
+            ["3. Expand", "4. Prune", "• twice", "5. Stop"],
+        ),
+        ("{link}\n```\none\n?beam=2\n```", ["one", "?beam=2"]),
+        (
+            "{link}\n\nSee [my notes](https://example.org/a/).\nAsk.",
+            ["See my notes (https://example.org/a/). Ask."],
+        ),
+        ("{link}\n\n[x](javascript:alert(1))", ["x (javascript:alert(1))"]),
+    ],
+)
+def test_a_step_shows_what_its_writer_wrote(read, written, shown):
+    (step,) = read(f"---\nauthor: Me\n---\n\nFirst.\n## One\n{written.format(link=LINK)}")
+    assert step[:3] == ("One", ("First.", *shown), {"text": "Tom sees Mary.", "tab": "tree"})
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://example.org/",
+        "https://example.org/?p=12",
+        "https://example.org/watch?v=abc",
+        "https://example.org/ada?tab=repositories",
+        "https://example.org/?sl=en&tl=fr&text=hello",
+        "https://example.org/wiki/Gate_(network)#History",
+        "http://localhost:8888/lab",
+    ],
+)
+def test_an_address_of_another_site_stays_text(read, address):
+    (step,) = read(f"## [One]({LINK})\nSee {address}.")
+    assert step.words == (f"See {address}.",)
+
+
+def test_a_hosted_page_is_known_by_its_other_links(read):
+    steps = read(f"## One\nhttps://me.example/demo/\n## Two\nhttps://me.example/demo/{LINK}")
+    assert [(step.words, step.settings.get("tab")) for step in steps] == [((), None), ((), "tree")]
+
+
+def test_a_step_with_only_words_leaves_the_page_as_it_was(read):
+    welcome, one, homework = read(f"## Welcome\nSit.\n## [One]({LINK}#c)\n## Homework\nRead.")
+    assert (welcome[:4], homework[:4]) == (
+        ("Welcome", ("Sit.",), {}, ""),
+        ("Homework", ("Read.",), one.settings, ""),
+    )
+
+
+@pytest.mark.parametrize("number", [3, 8, 11])
+@pytest.mark.parametrize("change", [{}, {"beam": 2}, {"text": "4 2"}, {"task": "digits"}, {"task": "words"}])
+def test_a_link_copied_inside_the_built_in_guide_keeps_its_state(read, tiny, shared, number, change):
+    copied = Session(shared, {"guide": number}).change(change)
+    own = Shared(tiny, task=Task(guide=read(f"## Mine\nhttp://127.0.0.1:7860/?{copied.draw()['link']}")))
+    assert Session(own, {"guide": 1}).settings == copied.settings | {"guide": 1}
+
+
+def test_a_guide_may_be_saved_as_notepad_saves_unicode(read):
+    assert read(f"[Été]({LINK})\r\n", "utf-16")[0].title == "Été"
 
 
 def test_a_file_that_is_no_guide_is_refused(read):
