@@ -12,6 +12,7 @@ from encdec.publishing import builds, card, contents
 from encdec.translator import Translator
 
 from .code_files import code_files
+from .page.guide_tokens import read_markdown, without_comments
 
 HARDWARE = ("static", "zerogpu", "cpu")
 # The versions that the tests ran with. A Space installs gradio from its front matter, and with it
@@ -29,6 +30,7 @@ PINS = {
     "openpyxl": "3.1.5",
     "plotly": "7.3.0",
     "sacrebleu": "2.6.0",
+    "sacremoses": "0.2.0",
     "safetensors": "0.8.0",
     "scikit-learn": "1.9.1",
     "scipy": "1.17.1",
@@ -116,7 +118,7 @@ def stage_space(
         "README.md": readme(translator, hardware, licence),
     }
     if guide:
-        own[GUIDE] = guide.read_bytes()
+        own[GUIDE] = without_comments(read_markdown(guide)).encode()  # anyone can read a Space's files
     others = contents.bundled_files([*trio_for(translator.config).values(), *digits.TRIO.values()])
     builds.write_build(out, model | code_files() | others | own, translator, overwrite)
 

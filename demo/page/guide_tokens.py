@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from encdec import InputError
+from encdec.corpus.decoding import MARKED, encoding_of
+from encdec.corpus.unpack import tidy
 
 from .guide_links import Link, split_bare_links
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"(?<!`)<!--.*?-->", re.DOTALL)  # after a backtick it is quoted
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---(?=\n)", re.DOTALL)
 _BROKEN_LINK = re.compile(r"\]\s*\(\S*\?\w+=")  # what is left as text when an address has a space
 
@@ -27,6 +30,20 @@ class Block(NamedTuple):
     lines: list[Line]
     is_heading: bool = False
     marker: str = ""  # the number or bullet of the list item that it opens
+
+
+def read_markdown(path: Path) -> str:
+    """The text of a file, which is UTF-8 unless it has a byte-order mark."""
+    data = path.read_bytes()
+    try:
+        return tidy(data.decode(encoding_of(data[:4], MARKED)))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def without_comments(markdown: str) -> str:
+    """The text with each comment emptied, so that the blocks around it stay as they are."""
+    return _COMMENT.sub("<!-- -->", markdown)
 
 
 def read_blocks(markdown: str, name: str) -> list[Block]:

@@ -4,10 +4,9 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from encdec import InputError, Translator
-from encdec.corpus.decoding import MARKED, encoding_of
-from encdec.corpus.unpack import tidy
 
 from .guide_file import Step, parse
+from .guide_tokens import read_markdown
 from .session import SETTINGS, Session
 from .shared import Shared
 from .tabs import VIEWS
@@ -21,13 +20,8 @@ def read_guide(path: Path, translator: Translator) -> list[Step]:
         raise InputError(f"There is no file {path}. Give --guide a Markdown file.")
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is over {MOST_BYTES // 1000} kB, which is more than a guide takes.")
-    data = path.read_bytes()
-    try:
-        markdown = tidy(data.decode(encoding_of(data[:4], MARKED)))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     shared, steps = Shared(translator), []
-    for step in parse(markdown, str(path), _is_setting):
+    for step in parse(read_markdown(path), str(path), _is_setting):
         try:
             settings = _whole_state(step.settings, shared)
             _check(settings, shared)

@@ -212,10 +212,11 @@ def test_a_staged_space_serves_its_guide_until_it_is_staged_without_one(command,
     from demo import app
 
     monkeypatch.setattr(app, "launch", lambda translator, task: [step.title for step in task.guide])
-    (tmp_path / "g.md").write_text(f"[Mine]({LINK})")
+    (tmp_path / "g.md").write_text(f"[Mine]({LINK}) <!-- 42 -->\n<!--\n[42](?beam=2)\n\n-->")
     for flags, titles in ((["--guide", tmp_path / "g.md"], ["Mine"]), (["--overwrite"], [])):
         assert (
             command("space", "--out", tmp_path / "out", "--model", FORMAT_1, "--with-corpus", *flags).status
             == 0
         )
         assert app.launch_space(tmp_path / "out") == titles
+        assert not any("42" in path.read_text() for path in (tmp_path / "out").glob("encdec_demo/*.md"))
