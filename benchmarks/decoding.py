@@ -22,7 +22,7 @@ def measure(data: Path) -> Rows:
         single[1].extend(seconds(partial(peer.translate, [p])) for p in phrases[start : start + 50])
     one, theirs = (1000 * median(times) for times in single)
     file = phrases[300:]
-    rate = len(file) / seconds(partial(ours.translate_batch, file))
+    rate = len(file) / seconds(partial(ours.translate_batch, file, n_best=1))
     their_rate = len(file) / seconds(partial(peer.translate, file, best))
     return [
         ["Beam 5", "encdec", "t5-small, CTranslate2 int8", "Ratio", "Target"],

@@ -45,7 +45,7 @@ def squeeze(
     components: Components,
     counts: Iterable[int],
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
 ) -> list[Translation]:
     """The translation from the first k components of c, for each k in `counts`."""
     (c,) = translator.embed([source])

@@ -33,7 +33,8 @@ def share_right(
     for length in lengths:
         strings = [string(check_integer("A length", length, 1, 500), random) for _ in range(count)]
         shares.append(
-            sum(result.text == result.source for result in translator.translate_batch(strings)) / count
+            sum(result.text == result.source for result in translator.translate_batch(strings, n_best=1))
+            / count
         )
     return shares
 

@@ -84,12 +84,12 @@ def outputs(
     translator: Translator,
     pairs: Sequence[Pair],
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
     type_sources: Callable[[str], str] = str,
 ) -> list[Output]:
     """The best translation of each distinct source, beside its references."""
     grouped = references(pairs)
-    results = translator.translate_batch(map(type_sources, grouped), beam_size, length_penalty)
+    results = translator.translate_batch(map(type_sources, grouped), beam_size, length_penalty, n_best=1)
     return [
         Output(*given, result.text, result.hypotheses[0].finished)
         for given, result in zip(grouped.items(), results, strict=True)
@@ -100,7 +100,7 @@ def evaluate(
     translator: Translator,
     pairs: Sequence[Pair],
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
     type_sources: Callable[[str], str] = str,
     fold_targets: Callable[[str], str] = str,
     made: Sequence[Output] | None = None,
@@ -139,7 +139,7 @@ def evaluate(
         bleu_signature=f"{bleu.get_signature()}|{NORMALISED}",
         chrf_signature=f"{chrf.get_signature()}|{NORMALISED}",
         beam_size=beam_size,
-        length_penalty=length_penalty,
+        length_penalty=translator.config.penalty(length_penalty),
         by_length=buckets,
         bleu_note="BLEU has no meaning here: it counts runs of four words, and most references are shorter."
         * short,

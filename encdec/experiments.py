@@ -101,7 +101,7 @@ def intervene(
     source: str,
     intervention: Interventions,
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
     original: Hypothesis | None = None,
     prefix: str | Sequence[int] = "",
 ) -> Effect:
@@ -113,14 +113,14 @@ def intervene(
 
     def rescored(trace: Trace) -> Hypothesis:
         log_probs = tuple(trace.token_log_probs.tolist())
-        score = sum(log_probs) / len(log_probs) ** length_penalty
+        score = sum(log_probs) / len(log_probs) ** translator.config.penalty(length_penalty)
         return replace(best, token_log_probs=log_probs, log_prob=sum(log_probs), score=score)
 
     return Effect(rescored(before), changed, rescored(after), cosine(before.context, after.context))
 
 
 def compare(
-    translator: Translator, first: str, second: str, beam_size: int = 5, length_penalty: float = 1.0
+    translator: Translator, first: str, second: str, beam_size: int = 5, length_penalty: float | None = None
 ) -> Comparison:
     results = translator.translate_batch([first, second], beam_size, length_penalty)
     one, other = (translator.trace(result.source, result.hypotheses[0]) for result in results)
@@ -132,7 +132,7 @@ def occlude(
     source: str,
     target: str | Hypothesis | None = None,
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
 ) -> Occlusion:
     """Drop each source word in turn and score the same target again. This is not attention."""
     text = translator.read(source).text
@@ -167,7 +167,7 @@ def walk(
     second: str,
     steps: int = 9,
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
 ) -> list[Stop]:
     """Decode evenly spaced points on the straight line between two phrases' vectors, both ends included."""
     a, b = translator.embed([first, second])
@@ -179,7 +179,7 @@ def walk(
 
 
 def analogy(
-    translator: Translator, a: str, b: str, d: str, beam_size: int = 5, length_penalty: float = 1.0
+    translator: Translator, a: str, b: str, d: str, beam_size: int = 5, length_penalty: float | None = None
 ) -> Analogy:
     """Decode c(a) − c(b) + c(d)."""
     c_a, c_b, c_d = translator.embed([a, b, d])

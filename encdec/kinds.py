@@ -64,7 +64,7 @@ def cases() -> list[tuple[Case, ...]]:
 
 
 def evaluate_kinds(
-    translator: Translator, beam_size: int = 5, length_penalty: float = 1.0
+    translator: Translator, beam_size: int = 5, length_penalty: float | None = None
 ) -> list[KindScore]:
     if translator.config.languages != LANGUAGES:
         raise InputError(
@@ -72,7 +72,7 @@ def evaluate_kinds(
         )
     rows = cases()
     sources = [case.source for row in rows for case in row]
-    results = translator.translate_batch(sources, beam_size, length_penalty)
+    results = translator.translate_batch(sources, beam_size, length_penalty, n_best=1)
     said = {source: result.text for source, result in zip(sources, results, strict=True)}
     misses: dict[str, list[list[Pair]]] = defaultdict(list)
     for row in rows:

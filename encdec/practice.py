@@ -70,7 +70,7 @@ def practise(
     rate: float = RATE,
     others: Iterable[str] = (),
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
 ) -> Practice:
     """Take gradient steps on one pair, with a copy of the weights. `others` are only watched."""
     steps, rate = check_integer("steps", steps, 0, MOST_STEPS), check_number("The rate", rate, 0, 100)

@@ -26,7 +26,7 @@ def everyday(translator: Translator) -> dict[str, Any]:
     with (ROOT / "assets" / "everyday.tsv").open(encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         accepted = {row["phrase"]: set(map(match_key, row["acceptable"].split(" | "))) for row in rows}
-    results = zip(accepted, translator.translate_batch(accepted), strict=True)
+    results = zip(accepted, translator.translate_batch(accepted, n_best=1), strict=True)
     failures = [[phrase, r.text] for phrase, r in results if match_key(r.text) not in accepted[phrase]]
     return {"phrases": len(accepted), "acceptable": len(accepted) - len(failures), "failures": failures}
 

@@ -25,7 +25,7 @@ SLOW_SEARCHES = 8  # what a slow view is taken to cost
 LONG_JOB = 1000  # effort
 WORDS, DIGITS = "words", "digits"
 _TASKS = {WORDS: "", DIGITS: ""}
-_ACROSS_TASKS = ("tab", "guide", "gloss", "beam", "penalty")
+_ACROSS_TASKS = ("tab", "guide", "gloss", "beam")
 
 
 def _check_aside(value: Any) -> dict[str, Any]:

@@ -37,7 +37,7 @@ PRACTICE_STEPS = 8
 class Search(NamedTuple):
     text: str
     beam_size: int = 5
-    length_penalty: float = 1.0
+    length_penalty: float | None = None
     prefix: tuple[int, ...] = ()
 
 
@@ -105,9 +105,9 @@ class Shared:
             return 0
 
     def search(
-        self, text: str, beam_size: int = 5, length_penalty: float = 1.0, prefix: tuple[int, ...] = ()
+        self, text: str, beam_size: int = 5, length_penalty: float | None = None, prefix: tuple[int, ...] = ()
     ) -> SearchTree:
-        return self.searches(Search(text, beam_size, length_penalty, prefix))
+        return self.searches(Search(text, beam_size, self.translator.config.penalty(length_penalty), prefix))
 
     def trace(self, text: str, target: Hypothesis) -> Trace:
         return self.traces((text, target))
@@ -134,7 +134,8 @@ class Shared:
         return [found[search] for search in searches]
 
     def _is_example(self, search: Search) -> bool:
-        return search.text in self.example_texts and search == Search(search.text)
+        usual = Search(search.text, 5, self.translator.config.length_penalty)
+        return search.text in self.example_texts and search == usual
 
     @cached_property
     def languages(self) -> list[str]:
@@ -229,7 +230,8 @@ class Shared:
             found = json.loads((bundled("assets") / EXAMPLES).read_bytes())
             if self.translator.config.languages[1] != "fr":  # the lessons are about French
                 found = {"defaults": found["defaults"]}
-        return {"defaults": {}, "examples": [], "practice": []} | found
+        defaults = {"penalty": self.translator.config.length_penalty} | found.get("defaults", {})
+        return {"examples": [], "practice": []} | found | {"defaults": defaults}
 
     @cached_property
     def example_texts(self) -> set[str]:

@@ -62,6 +62,7 @@ class ModelConfig:
     trained_length: int = 50  # source tokens; 99.9% of the training sources were no longer
     architecture: str = "cho"
     output_ratio: float = 2.0  # an output may have this many tokens for each of the source's, and ten more
+    length_penalty: float = 1.0  # unless a caller gives another, candidates rank by log p / length ** this
 
     def __post_init__(self) -> None:
         if str(self.architecture) not in ARCHITECTURES:
@@ -73,11 +74,18 @@ class ModelConfig:
         check_number("embedding_scale", self.embedding_scale, 1e-6, 1e6)
         check_integer("trained_length", self.trained_length, 1, 1_000_000)
         check_number("output_ratio", self.output_ratio, 1, 1000)
+        check_number("length_penalty", self.length_penalty, 0, 10)
         if self.share_output and self.maxout_size != self.embedding_size:
             raise InputError("share_output needs maxout_size equal to embedding_size.")
 
     def output_limit(self, source_tokens: int) -> int:
         return min(math.ceil(self.output_ratio * source_tokens) + 10, MAX_OUTPUT_TOKENS)
+
+    def penalty(self, given: float | None) -> float:
+        """The length penalty that a caller gave, or else the model's own."""
+        if given is None:
+            return self.length_penalty
+        return check_number("The length penalty", given, 0, 10)
 
     @property
     def copies_digits(self) -> bool:

@@ -35,7 +35,7 @@ def evaluate(
     aligned: Aligned = None,
     as_json: Json = False,
     beam_size: BeamSize = 5,
-    length_penalty: LengthPenalty = 1.0,
+    length_penalty: LengthPenalty = None,
     save_as: Annotated[
         str | None, Option(help="Keep the scores under this name, for the card and the page.")
     ] = None,

@@ -14,7 +14,9 @@ from encdec.corpus import ReadOptions
 Model = Annotated[str, Option("--model", help="A bundled name, a folder, or hf://owner/repo.")]
 Device = Annotated[str, Option(help="cpu, cuda or mps.")]
 BeamSize = Annotated[int, Option(help="Paths kept at each step, 1 to 50.")]
-LengthPenalty = Annotated[float, Option(help="Candidates rank by log p / length ** this.")]
+LengthPenalty = Annotated[
+    float | None, Option(help="Candidates rank by log p / length ** this. By default, the model's own.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 Licence = Annotated[

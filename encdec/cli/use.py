@@ -5,7 +5,6 @@ import queue
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -40,16 +39,19 @@ def translate(
         int | None, Option(help="Print this many candidates, tab-separated on one line.")
     ] = None,
     as_json: Json = False,
-    length_penalty: LengthPenalty = 1.0,
+    length_penalty: LengthPenalty = None,
     encoding: Annotated[str | None, Option(help="The input's encoding, if it is not recognised.")] = None,
     model: Model = "en-fr",
     device: Device = "cpu",
 ) -> None:
     """Translate a phrase, a file or stdin: one line out per line in."""
     check_integer("--beam-size", beam_size, 1, MAX_BEAM_SIZE)
-    check_number("--length-penalty", length_penalty, 0, 10)
+    if length_penalty is not None:
+        check_number("--length-penalty", length_penalty, 0, 10)
     if n_best is not None:
         beam_size = max(beam_size, check_integer("--n-best", n_best, 1, MAX_BEAM_SIZE))
+    elif not as_json:
+        n_best = 1
     if text is not None and input is not None:
         raise InputError("Give either TEXT or --input, not both.")
     lines: Iterable[str | InputError]
@@ -73,26 +75,23 @@ def translate(
             except InputError as error:
                 say(f"line {number} refused: {error}")
                 refused += 1
-        results = dict(
-            zip(phrases, translator.translate_batch(phrases.values(), beam_size, length_penalty), strict=True)
-        )
+        translated = translator.translate_batch(phrases.values(), beam_size, length_penalty, n_best=n_best)
+        results = dict(zip(phrases, translated, strict=True))
         for number, _ in chunk:
             result = results.get(number)
             for warning in result.warnings if result else ():
                 say(warning if text else f"line {number}: {warning}")
-            print(_format(result, n_best, as_json) if result else "")
+            print(_format(result, as_json) if result else "")
         sys.stdout.flush()
     if refused:
         say(f"encdec: {refused:,} refused line{'s' * (refused > 1)} left empty.")
         raise typer.Exit(1)
 
 
-def _format(result: "encdec.Translation", n_best: int | None, as_json: bool) -> str:
+def _format(result: "encdec.Translation", as_json: bool) -> str:
     if as_json:
-        return json.dumps(
-            replace(result, hypotheses=result.hypotheses[:n_best]).to_dict(), ensure_ascii=False
-        )
-    return "\t".join(hypothesis.text for hypothesis in result.hypotheses[: n_best or 1])
+        return json.dumps(result.to_dict(), ensure_ascii=False)
+    return "\t".join(hypothesis.text for hypothesis in result.hypotheses)
 
 
 def _as_they_come(items: Iterable[T]) -> Iterator[list[T]]:

@@ -83,10 +83,12 @@ def _trials(
     if not pairs or any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
         raise InputError("Give pairs of sentences: one without the concept, and the same with it.")
     sources, written = zip(*pairs, strict=True)
-    plain, wanted = ([r.text for r in translator.translate_batch(side)] for side in (sources, written))
+    plain, wanted = (
+        [r.text for r in translator.translate_batch(side, n_best=1)] for side in (sources, written)
+    )
     c, tried = translator.embed(sources), []
     for concept in concepts:
-        steered = translator.decode_batch(edit(translator, c, {concept: 1.0}), sources=sources)
+        steered = translator.decode_batch(edit(translator, c, {concept: 1.0}), sources=sources, n_best=1)
         rows = zip(sources, plain, wanted, (result.text for result in steered), strict=True)
         tried.append(tuple(Trial(source, p, s, judge(p, w, s)) for source, p, w, s in rows))
     return tried

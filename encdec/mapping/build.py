@@ -116,7 +116,7 @@ def _built(
         report(f"Translating phrases {start + 1:,} to {min(start + 2000, total):,} of {total:,}")
         chunk = phrases.phrases[start : start + 2000]
         vectors[start : start + 2000] = translator.embed(chunk)
-        for i, result in enumerate(translator.translate_batch(chunk), start):
+        for i, result in enumerate(translator.translate_batch(chunk, n_best=1), start):
             best.append((result.text, np.exp(np.mean(result.hypotheses[0].token_log_probs))))
             if i in surveyed:
                 sample.append(result)

@@ -1,8 +1,9 @@
 """The encoder and decoder, run over many rows at once. They save work, and hold none of the equations."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -96,6 +97,16 @@ class Rows:
 
     def select(self, rows: Integers) -> None:
         self.phrase, self.parent = self.phrase[rows], self.parent[rows]
+
+    def branch(self, rows: Integers) -> Self:
+        branch = copy(self)
+        branch.select(rows)
+        return branch
+
+    def extend(self, other: Self) -> None:
+        self.phrase = np.concatenate([self.phrase, other.phrase])
+        self.parent = np.concatenate([self.parent, other.parent + len(self.h)])
+        self.h = self.ops.concatenate([self.h, other.h])
 
     def advance(self, previous: Integers, best: int = 0) -> Arrays:
         with self.ops.without_gradients():

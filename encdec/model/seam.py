@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,12 @@ class State(Protocol):
 
     def select(self, rows: Integers) -> None:
         """Go on with these rows, in this order. A row may be chosen several times."""
+
+    def branch(self, rows: Integers) -> "State":
+        """A state of these rows, which can go on while this one stays as it is."""
+
+    def extend(self, other: Self) -> None:
+        """Add the rows of a branch that has taken as many steps."""
 
 
 class Network(Protocol):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from encdec.base.errors import InputError
 from encdec.store.disk import check_fetched
 from encdec.store.tensors import DAMAGE, read_tensors
 
-FORMAT_VERSION = 3
-_SINCE = {"architecture": 2, "output_ratio": 3}  # earlier formats lack these, and mean their defaults
+FORMAT_VERSION = 4
+# Earlier formats lack these, and mean their defaults.
+_SINCE = {"architecture": 2, "output_ratio": 3, "length_penalty": 4}
 CONFIG, WEIGHTS, SOURCE, TARGET = "config.json", "model.safetensors", "source.model", "target.model"
 
 
@@ -28,6 +29,11 @@ class ModelFiles(NamedTuple):
 
 def config_from_json(values: dict[str, Any]) -> ModelConfig:
     return replace(ModelConfig(**values), languages=tuple(values["languages"]))
+
+
+def config_to_json(config: ModelConfig) -> str:
+    """The text of a model's config file."""
+    return json.dumps({"format_version": FORMAT_VERSION} | asdict(config), indent=2) + "\n"
 
 
 def fingerprint(arrays: dict[str, np.ndarray]) -> str:

@@ -22,6 +22,7 @@ from encdec.store.disk import write_files
 from encdec.store.records import EXAMPLES, KINDS, TRAINING, add_scores, read_record, write_record
 from encdec.training.data.mix import Mix, Report
 from encdec.training.glossary import learn_word_list
+from encdec.training.ranking import choose_penalty, set_penalty
 from encdec.training.recitation import measure_recitation
 from encdec.translator import Translator
 
@@ -49,6 +50,7 @@ def package(
     What the owner has added to the folder stays.
     """
     _keep_word_list(folder, mix, begun)
+    set_penalty(folder, choose_penalty(load(folder, device), mix.dev))
     translator = load(folder, device)
     update_card(translator, licence)
     scores = score_set(translator, "dev", mix.dev)
@@ -111,7 +113,7 @@ def score_set(
     name: str,
     pairs: Sequence[Pair],
     beam_size: int = 5,
-    length_penalty: float = 1.0,
+    length_penalty: float | None = None,
     made: Sequence[Output] | None = None,
 ) -> dict[str, Any]:
     """Evaluate, keep the scores in the model's folder under `name`, and add them to its card."""
@@ -122,7 +124,7 @@ def score_set(
 
 
 def score_kinds(
-    translator: Translator, beam_size: int = 5, length_penalty: float = 1.0, name: str | None = KINDS
+    translator: Translator, beam_size: int = 5, length_penalty: float | None = None, name: str | None = KINDS
 ) -> dict[str, Any]:
     """As `score_set`, for the lists by kind of input. Without a name, nothing is kept."""
     kinds = [asdict(kind) for kind in evaluate_kinds(translator, beam_size, length_penalty)]

@@ -22,7 +22,7 @@ from encdec.training.recipe import Augmentation, Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.step import make_optimiser
 
-FORMAT_VERSION = 3  # earlier ones lack the fields that a model's config lacked then
+FORMAT_VERSION = 4  # earlier ones lack the fields that a model's config lacked then
 FOLDER = "state"
 LATEST = "latest.safetensors"
 PLATEAU = "plateau.safetensors"  # the last state before the rate began to fall

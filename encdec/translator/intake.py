@@ -14,6 +14,8 @@ from encdec.base.text import check_phrase, normalise
 from encdec.model.tokenizer import Tokenizer
 
 T = TypeVar("T")
+ROWS = 400  # paths decoded at once
+TOKENS = 3000  # source tokens held at once, where something is kept for each
 LARGEST_VALUE = 1_000_000  # of a vector or a weight that a caller gives
 
 

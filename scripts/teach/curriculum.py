@@ -104,7 +104,7 @@ class Curriculum:
         tried = [noun for noun in self.nouns if frames.takes(noun) for _ in range(TRIES)]
         sources = [frames.around(noun, random)[0] for noun in tried]
         missed = dict.fromkeys(tried, 0.0)
-        for noun, result in zip(tried, model.translate_batch(sources, beam_size), strict=True):
+        for noun, result in zip(tried, model.translate_batch(sources, beam_size, n_best=1), strict=True):
             if not has_word(result.text, noun.french):
                 missed[noun] += 1 / TRIES
         return missed

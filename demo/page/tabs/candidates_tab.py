@@ -55,6 +55,14 @@ def _alternatives(children: dict[tuple[int, ...], list[Node]], forced: int, ids:
     return join([div("note", "You forced this token" if len(ids) <= forced else "Most probable here"), *rows])
 
 
+def _ranking(penalty: float) -> Markup:
+    if not penalty:
+        return join(["The most probable comes first."])
+    power = "" if penalty == 1 else tag("sup", f"{penalty:g}")
+    rule = "The list is ranked by score, log-probability ÷ length"
+    return join([rule, power, ", so a longer, less probable one can come first."])
+
+
 def ranked_list(scene: Scene) -> Markup:
     result = scene.tree.translation
     children: dict[tuple[int, ...], list[Node]] = {}
@@ -85,11 +93,7 @@ def ranked_list(scene: Scene) -> Markup:
                 data_send=None if chosen else choose,
             )
         )
-    explanation = note(
-        "Probability is out of every possible translation. The list is ranked by score, log-probability ÷ length",
-        "" if scene["penalty"] == 1 else tag("sup", f"{scene['penalty']:g}"),
-        ", so a longer, less probable one can come first." if scene["penalty"] else ".",
-    )
+    explanation = note("Probability is out of every possible translation. ", _ranking(scene["penalty"]))
     more = button(
         "Hide scores" if detailed else "Show scores",
         sets(numbers="one" if detailed else "all"),

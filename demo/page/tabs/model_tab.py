@@ -108,7 +108,11 @@ def _failures(scene: Scene) -> Markup:
     view = "network" if scene.translator.config.architecture == "cho" else "candidates"
     rows = (
         [
-            button(output.source, sets(text=output.source, tab=view, beam=5, penalty=1.0), css="link"),
+            button(
+                output.source,
+                sets(text=output.source, tab=view, beam=5, penalty=scene.translator.config.length_penalty),
+                css="link",
+            ),
             join([output.text, "" if output.finished else span("flag", "cut off")]),
             output.references[0],
         ]

@@ -87,7 +87,7 @@ def _translate_some(scene: Scene, own: OwnList) -> None:
     while waiting and time.monotonic() < until:
         batch, waiting = waiting[:BATCH], waiting[BATCH:]
         short = [phrase for phrase in batch if scene.shared.length(phrase) <= LONGEST_TRANSLATED]
-        said = (result.text for result in scene.translator.translate_batch(short))
+        said = (result.text for result in scene.translator.translate_batch(short, n_best=1))
         own.translations |= dict.fromkeys(batch, "") | dict(zip(short, said, strict=True))
 
 

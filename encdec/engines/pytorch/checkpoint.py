@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -16,10 +16,10 @@ from encdec.model.tokenizer import Tokenizer, tokenizers
 from encdec.store.disk import write_files
 from encdec.store.model_files import (
     CONFIG,
-    FORMAT_VERSION,
     SOURCE,
     TARGET,
     WEIGHTS,
+    config_to_json,
     expand,
     fingerprint,
     mismatch,
@@ -57,12 +57,11 @@ def save(checkpoint: Checkpoint, folder: Path, precision: Precision = "float16")
         SOURCE: hashlib.sha256(checkpoint.source.model).hexdigest(),
         TARGET: hashlib.sha256(checkpoint.target.model).hexdigest(),
     }
-    config = {"format_version": FORMAT_VERSION} | asdict(checkpoint.model.config)
     files: dict[str, bytes | str] = {
         SOURCE: checkpoint.source.model,
         TARGET: checkpoint.target.model,
         WEIGHTS: safetensors.torch.save(tensors, {"sha256": json.dumps(hashes)}),
-        CONFIG: json.dumps(config, indent=2) + "\n",  # last: a folder is a model once it has this
+        CONFIG: config_to_json(checkpoint.model.config),  # last: a folder is a model once it has this
     }
     write_files(folder, files)
 
