@@ -71,7 +71,8 @@ def translate(
                 if isinstance(line, InputError):
                     raise line
                 if normalise(line):
-                    phrases[number] = check_phrase(line)
+                    translator.read(line)  # here, so that a line which the model refuses spoils no batch
+                    phrases[number] = line
             except InputError as error:
                 say(f"line {number} refused: {error}")
                 refused += 1

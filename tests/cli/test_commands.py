@@ -143,3 +143,10 @@ def test_a_suggested_command_can_be_pasted(command, tmp_path):
     said = command("map", tmp_path / "phrases.txt", "--out", tmp_path / "my map", *MODEL).err
     assert said.endswith(f'--map "{tmp_path / "my map"}"\n')
     assert shlex.split(pasteable("it's $5")) == ["it's $5"]
+
+
+def test_a_line_that_the_digits_model_refuses_stops_no_other(command, tmp_path):
+    (tmp_path / "in.txt").write_text("1 2 3\nhello\n4 5\n")
+    status, out, err = command("translate", "--input", tmp_path / "in.txt", "--model", "digits")
+    assert (status, out) == (1, "1 2 3\n\n4 5\n")
+    assert err.startswith("line 2 refused: This model reads only the digits")
