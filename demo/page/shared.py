@@ -18,6 +18,7 @@ from encdec.mapping.worker import Fit
 from encdec.practice import Practice, practise
 from encdec.publishing.card import language_name
 from encdec.store.disk import bundled
+from encdec.store.phrase_map import FILE as MAP_FILE
 from encdec.store.records import EXAMPLES, read_record
 from encdec.survey import UnitSurvey
 from encdec.translator import intake
@@ -50,13 +51,17 @@ class Exercise(NamedTuple):
     length_penalty: float
 
 
+class NotStored(InputError):
+    """The model lacks a file that `encdec map` would store beside it."""
+
+
 @contextmanager
 def _for_visitors(what: str) -> Iterator[None]:
     """A stored file's own message names the server's folders and a command's options."""
     try:
         yield
     except InputError as error:
-        raise InputError(
+        raise NotStored(
             f"This model has no usable {what}. Whoever runs the page can build one with “encdec map”."
         ) from error
 
@@ -166,10 +171,15 @@ class Shared:
         if self.task.guide or self.translator.config.architecture != "cho":
             return self.task.guide
         # Its English suits the bundled model's languages, unless a model brings examples from its own corpus.
-        return built_in(
+        steps = built_in(
             self.translator.config.languages == LANGUAGES
             and not read_record(self.translator.folder, EXAMPLES)
         )
+        return [step for step in steps if step.target != "map" or self._has_map()]
+
+    def _has_map(self) -> bool:
+        folder = self.translator.folder
+        return self._map is not None or (folder is not None and (folder / MAP_FILE).is_file())
 
     def practise(self, exercise: Exercise, steps: int = PRACTICE_STEPS) -> Practice:
         source, target, *options = exercise

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from encdec import InputError
+
 from ..page.frame import example_settings
 from ..page.session import DIGITS, Session
-from ..page.shared import Shared
+from ..page.shared import NotStored, Shared
 from ..page.tabs import VIEWS, compare_tab, map_tab, study_views
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
@@ -19,8 +21,24 @@ def parts_behind(settings: dict[str, Any]) -> list[str]:
     return [DIGITS] if settings["task"] == DIGITS else PARTS.get(settings["tab"], [])
 
 
+def _check_own_guide(shared: Shared) -> None:
+    """A site may leave out the model's map, which the guide was checked with."""
+    for number, step in enumerate(shared.task.guide, 1):
+        session = Session(shared, {"guide": number})
+        try:
+            session.view.draw(session.scene())
+        except NotStored:
+            raise InputError(
+                f"The guide's step at line {step.line} needs a phrase map, and this site has none. Remove the "
+                "step, build a map of your own phrases with `encdec map`, or pass --with-corpus."
+            ) from None
+        except InputError:
+            continue  # such as a phrase that the visitor is to type
+
+
 def answers(shared: Shared) -> list[dict[str, Any]]:
     """The opening's is first."""
+    _check_own_guide(shared)
     defaults = Session(shared).defaults
     steps = [{"guide": n + 1} for n in range(len(shared.guide))]
     reached = [
