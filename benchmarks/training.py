@@ -14,12 +14,14 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
 from encdec.base.config import END, ModelConfig
 from encdec.corpus import read_pairs
 from encdec.engines.pytorch.devices import has_bfloat16
-from encdec.engines.pytorch.networks import build
+from encdec.engines.pytorch.modules import build
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import bucket, encode
 from encdec.training.data.shards import Example
+from encdec.training.loss import Objective
+from encdec.training.optimiser import make_optimiser, take_step
+from encdec.training.processor import keep_freed_memory
 from encdec.training.recipe import PRESETS
-from encdec.training.step import Objective, keep_freed_memory, make_optimiser, take_step
 
 from .report import Rows, seconds, target
 

@@ -56,7 +56,7 @@ def train(
     from rich.progress import Progress, TimeElapsedColumn
 
     from encdec.training import run
-    from encdec.training.team import is_leader
+    from encdec.training.process_group import is_leader
 
     console, columns = Console(stderr=True), (*Progress.get_default_columns(), TimeElapsedColumn())
     bar = Progress(

@@ -7,8 +7,8 @@ import torch
 
 from encdec.base.errors import InputError
 from encdec.training.data.shards import Example
+from encdec.training.loss import Objective
 from encdec.training.state import State
-from encdec.training.step import Objective
 
 WORST = 5  # times the loss of guessing evenly, which no run that is learning comes near
 

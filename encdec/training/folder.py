@@ -16,8 +16,8 @@ from encdec.store import model_files, sources
 from encdec.store.disk import all_or_none
 from encdec.store.download import MODEL_FILES
 from encdec.store.records import read_record, write_record
+from encdec.training.process_group import is_leader
 from encdec.training.state import FOLDER, LATEST
-from encdec.training.team import is_leader
 
 LOCK, NEXT = "lock", "next"
 INHERITED = "inherited.json"  # beside the state, since a run may be resumed without its --start-from

@@ -20,12 +20,12 @@ from encdec.training import divergence, learning, schedule, start
 from encdec.training.data.mix import Mix, Report
 from encdec.training.data.shards import vocabulary_mark
 from encdec.training.folder import claim
+from encdec.training.process_group import ProcessGroup, join
+from encdec.training.processor import keep_freed_memory, without_denormals
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
-from encdec.training.step import keep_freed_memory, without_denormals
 from encdec.training.steps import Epochs, Steps
-from encdec.training.team import Team, join
 
 MEASURING_SHARE = 0.05  # dev measurements are skipped where they would take more than this share of the time
 
@@ -42,7 +42,7 @@ def train(
     save_every: float = 180.0,
     report: Report = print,
     on_step: Callable[[float, Position], None] = lambda used, position: None,
-    steps: Callable[[State, Mix, Team], Steps] = Epochs,
+    steps: Callable[[State, Mix, ProcessGroup], Steps] = Epochs,
 ) -> bool:
     """Train a model into the folder `out`, saving resumable state every `save_every` seconds.
 
@@ -53,30 +53,30 @@ def train(
         raise InputError("The recipe's blend needs the model that the run began from. Pass --start-from.")
     keep_freed_memory()
     fit_threads()
-    with claim(out, resume, overwrite), join(check_device(device)) as team, without_denormals():
-        if recipe.mixed_precision and not has_bfloat16(team.device):
-            report(f"This {team.device} has no bfloat16 arithmetic, so training runs in float32.")
+    with claim(out, resume, overwrite), join(check_device(device)) as processes, without_denormals():
+        if recipe.mixed_precision and not has_bfloat16(processes.device):
+            report(f"This {processes.device} has no bfloat16 arithmetic, so training runs in float32.")
             recipe = replace(recipe, mixed_precision=False)
         if resume:
-            state = start.resumed(mix, recipe, out, team.device, report, start_from)
+            state = start.resumed(mix, recipe, out, processes.device, report, start_from)
         else:
-            state = start.fresh(mix, recipe, team.device, report, start_from)
+            state = start.fresh(mix, recipe, processes.device, report, start_from)
         watched = learning.Watched.of(mix, state.checkpoint.model.config.languages[0])
         # Nothing is written until every process has looked at the folder.
         saved = state.checkpoint
-        team.check_same((state.data, vocabulary_mark(saved.source, saved.target), state.position.step))
-        if team.leads and not resume:
+        processes.check_same((state.data, vocabulary_mark(saved.source, saved.target), state.position.step))
+        if processes.is_leader and not resume:
             learning.begin(state, watched, start_from)
             state.save(out / FOLDER / LATEST)
             (out / FOLDER / PLATEAU).unlink(missing_ok=True)
-        _run(state, mix, steps(state, mix, team), watched, out, team, save_every, report, on_step)
-        if team.leads:
+        _run(state, mix, steps(state, mix, processes), watched, out, processes, save_every, report, on_step)
+        if processes.is_leader:
             if recipe.blend and start_from:
                 start.blend(state, start_from)
             checkpoint.save(state.checkpoint, out, recipe.precision)
-            write_record(out, TRAINING, _record(state, mix, team))
+            write_record(out, TRAINING, _record(state, mix, processes))
             learning.write(state, watched, out)
-        return team.leads
+        return processes.is_leader
 
 
 def _run(
@@ -85,7 +85,7 @@ def _run(
     steps: Steps,
     watched: learning.Watched,
     out: Path,
-    team: Team,
+    processes: ProcessGroup,
     save_every: float,
     report: Report,
     on_step: Callable[[float, Position], None],
@@ -98,17 +98,17 @@ def _run(
             for group in state.optimiser.param_groups:
                 group["lr"] = schedule.learning_rate(recipe, position.step, used) * group["factor"]
             # Dropout is seeded by the step, so that no generator state has to be saved.
-            torch.manual_seed((recipe.seed * 10**9 + position.step) * team.size + team.rank)
+            torch.manual_seed((recipe.seed * 10**9 + position.step) * processes.size + processes.rank)
             loss, tokens = steps.take()
             losses.append(loss)
             divergence.check_loss(state, loss)
-            seconds, stopping = team.agree((time.monotonic() - began, stop.is_set()))
+            seconds, stopping = processes.broadcast((time.monotonic() - began, stop.is_set()))
             position.step += 1
             position.seconds += seconds
             position.tokens += tokens
 
             was, used = used, budget.used(position)
-            if team.leads:
+            if processes.is_leader:
                 due = (
                     int(used * recipe.measurements) > int(measured * recipe.measurements)
                     and position.seconds >= measure_after
@@ -160,7 +160,7 @@ def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
     )
 
 
-def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
+def _record(state: State, mix: Mix, processes: ProcessGroup) -> dict[str, Any]:
     parts = [
         {
             "name": p.name,
@@ -175,8 +175,8 @@ def _record(state: State, mix: Mix, team: Team) -> dict[str, Any]:
         "steps": state.position.step,
         "minutes": round(state.position.seconds / 60, 1),
         "tokens": state.position.tokens,
-        "device": team.device,
-        "processes": team.size,
+        "device": processes.device,
+        "processes": processes.size,
         "threads": torch.get_num_threads(),
         "data": parts,
         "dev": mix.dev_name,

@@ -21,11 +21,11 @@ from encdec.training.data import ingredients
 from encdec.training.data.mix import Mix, Part, Report
 from encdec.training.data.split import Rules
 from encdec.training.folder import claim, note_licence, run_folder, run_licence, take_place
+from encdec.training.process_group import is_leader, join
 from encdec.training.recipe import Recipe, read_recipe
 from encdec.training.recipe import preset as preset_recipe
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, State
-from encdec.training.team import is_leader, join
 from encdec.translator import Translator
 
 Given = str | Path | Iterable[str | Path] | Iterable[Pair] | None  # a file, files, or the pairs themselves
@@ -68,8 +68,8 @@ def train(
     check_number("--save-every", save_every, 0, 10**9)
     check_integer("--round", round_number, 1, 1000)
     files, dev_files, excluded = _files(pairs, "pairs"), _files(dev, "dev"), _files(exclude, "exclude")
-    with claim(out, resume, overwrite), join(device) as team:
-        run = team.agree(run_folder(out, resume, overwrite))
+    with claim(out, resume, overwrite), join(device) as processes:
+        run = processes.broadcast(run_folder(out, resume, overwrite))
         if resume and run != out:
             report(
                 f"This run was begun with --overwrite, and will replace the model in {out}. "
@@ -108,7 +108,7 @@ def train(
             return mix, _languages(languages, corpora, chosen.model.languages)
 
         began_on = saved.data if saved else None
-        mix, codes = team.lead(lambda: start.mix_as_saved(read_mix, began_on, report))
+        mix, codes = processes.from_leader(lambda: start.mix_as_saved(read_mix, began_on, report))
         del saved
         if begun and not languages and chosen.model.languages not in (codes, ModelConfig.languages):
             raise InputError(

@@ -13,17 +13,17 @@ import numpy as np
 from encdec.base.config import UNKNOWN
 from encdec.base.errors import InputError
 from encdec.engines.pytorch import checkpoint
-from encdec.engines.pytorch.networks import build
+from encdec.engines.pytorch.modules import build
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.records import TRAINING, read_record
 from encdec.training import schedule
 from encdec.training.data.augment import Augmenter
 from encdec.training.data.mix import Mix, Report, encode
 from encdec.training.data.split import FORMAT_2_RULES, RULES, Rules
+from encdec.training.optimiser import make_optimiser
 from encdec.training.recipe import Recipe
 from encdec.training.schedule import Budget, Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
-from encdec.training.step import make_optimiser
 
 T = TypeVar("T")
 SURVEYED = 200_000  # pairs; the lengths in larger shards are estimated from so many

@@ -14,13 +14,13 @@ from torch import Tensor
 
 from encdec.base.errors import InputError
 from encdec.engines.pytorch.checkpoint import Checkpoint
-from encdec.engines.pytorch.networks import build
+from encdec.engines.pytorch.modules import build
 from encdec.model.tokenizer import tokenizers
 from encdec.store.disk import write_files
 from encdec.store.model_files import config_from_json
+from encdec.training.optimiser import make_optimiser
 from encdec.training.recipe import Augmentation, Recipe
 from encdec.training.schedule import Budget, Position
-from encdec.training.step import make_optimiser
 
 FORMAT_VERSION = 4  # earlier ones lack the fields that a model's config lacked then
 FOLDER = "state"

@@ -6,9 +6,10 @@ from typing import Protocol
 from encdec.training import schedule
 from encdec.training.data.mix import Mix, epoch_batches
 from encdec.training.data.shards import Example
+from encdec.training.loss import Objective
+from encdec.training.optimiser import take_step
+from encdec.training.process_group import ProcessGroup
 from encdec.training.state import State
-from encdec.training.step import Objective, take_step
-from encdec.training.team import Team
 
 
 class Steps(Protocol):
@@ -21,19 +22,19 @@ class Steps(Protocol):
 class Epochs:
     """Every pair in turn, in batches of similar length."""
 
-    def __init__(self, state: State, mix: Mix, team: Team) -> None:
-        self.state, self.team, self.batches = state, team, batches(state, mix)
+    def __init__(self, state: State, mix: Mix, processes: ProcessGroup) -> None:
+        self.state, self.processes, self.batches = state, processes, batches(state, mix)
         self.own = Objective(state.checkpoint.model)
-        self.objective = team.share(self.own)
+        self.objective = processes.distribute(self.own)
         self.sample: Sequence[Example] = []
 
     def take(self) -> tuple[float, int]:
-        state, team, recipe = self.state, self.team, self.state.recipe
+        state, processes, recipe = self.state, self.processes, self.state.recipe
         batch = self.sample = next(self.batches)
         smoothing = 0.0 if state.position.finishing else recipe.label_smoothing
         self.own.pieces = None if state.position.finishing else recipe.softmax_pieces
         loss = take_step(
-            self.objective.train(), state.optimiser, batch, recipe, smoothing, team.rank, team.size
+            self.objective.train(), state.optimiser, batch, recipe, smoothing, processes.rank, processes.size
         )
         return loss, sum(len(target) for _, target in batch)
 

@@ -11,7 +11,7 @@ import triton
 from torch import Tensor
 from torch.nn.functional import linear, pad
 
-from encdec.engines.pytorch.networks import EncoderDecoder
+from encdec.engines.pytorch.modules import EncoderDecoder
 
 from . import kernels
 from .staircase import Laid

@@ -9,12 +9,12 @@ from torch import Tensor, nn
 
 from encdec.base.errors import InputError
 from encdec.engines.pytorch.batch import Batch
-from encdec.engines.pytorch.networks import EncoderDecoder
+from encdec.engines.pytorch.modules import EncoderDecoder
 from encdec.model.seam import START
 from encdec.training import schedule
 from encdec.training.data.mix import Mix
+from encdec.training.process_group import ProcessGroup
 from encdec.training.state import State
-from encdec.training.team import Team
 
 SPARE = 2.5  # standard deviations of room on each stair
 
@@ -84,10 +84,10 @@ class Staircase:
     In a run from scratch, a piece that both vocabularies hold has one embedding, which helps names to be copied.
     """
 
-    def __init__(self, state: State, mix: Mix, team: Team) -> None:
-        recipe, saved, device = state.recipe, state.checkpoint, team.device
+    def __init__(self, state: State, mix: Mix, processes: ProcessGroup) -> None:
+        recipe, saved, device = state.recipe, state.checkpoint, processes.device
         if (
-            team.size > 1
+            processes.size > 1
             or recipe.label_smoothing
             or recipe.source_embedding_rate != 1
             or not recipe.batch_pairs

@@ -11,7 +11,7 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[att
 from encdec.base.config import UNKNOWN
 from encdec.corpus import Pair
 from encdec.engines.pytorch.checkpoint import Checkpoint
-from encdec.engines.pytorch.networks import build
+from encdec.engines.pytorch.modules import build
 from encdec.model.tokenizer import Tokenizer
 
 JOINT = 13 / 8  # pieces learnt from both languages, for each that a side keeps

@@ -7,12 +7,12 @@ from torch import Tensor, nn
 
 from encdec.corpus import Pair
 from encdec.engines.pytorch.batch import Batch
-from encdec.engines.pytorch.networks import EncoderDecoder
+from encdec.engines.pytorch.modules import EncoderDecoder
 from encdec.training.data.mix import Mix, encode
 from encdec.training.data.shards import Example
+from encdec.training.process_group import ProcessGroup
 from encdec.training.state import State
 from encdec.training.steps import batches
-from encdec.training.team import Team
 
 WEIGHT = 2.0  # of an anchored token in the loss, against a new one
 
@@ -26,10 +26,15 @@ class Anchored:
     """
 
     def __init__(
-        self, state: State, mix: Mix, team: Team, anchor: EncoderDecoder, anchored: dict[Pair, str]
+        self,
+        state: State,
+        mix: Mix,
+        processes: ProcessGroup,
+        anchor: EncoderDecoder,
+        anchored: dict[Pair, str],
     ) -> None:
         saved = state.checkpoint
-        self.state, self.model, self.anchor = state, saved.model, anchor.to(team.device).eval()
+        self.state, self.model, self.anchor = state, saved.model, anchor.to(processes.device).eval()
         self.batches = batches(state, mix)
         typed = encode(list(anchored), saved.source, saved.target)
         standard = saved.source.encode_all(anchored.values())

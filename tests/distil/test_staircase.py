@@ -9,12 +9,12 @@ import torch
 from encdec import InputError
 from encdec.base.config import ARCHITECTURES, END, ModelConfig
 from encdec.engines.pytorch import checkpoint
-from encdec.engines.pytorch.networks import build
+from encdec.engines.pytorch.modules import build
 from encdec.training import loop
 from encdec.training.data.mix import Mix, Part, encode
 from encdec.training.data.shards import Shard
+from encdec.training.loss import Objective
 from encdec.training.recipe import PRESETS
-from encdec.training.step import Objective
 from scripts.distil import vocabularies
 from scripts.distil.staircase import Side, Staircase, plain_gradient
 

@@ -17,12 +17,12 @@ from encdec import InputError, Intervention, ModelConfig
 from encdec.base.config import ARCHITECTURES, END
 from encdec.engines.pytorch.batch import Batch
 from encdec.engines.pytorch.checkpoint import Checkpoint
+from encdec.engines.pytorch.modules import build
 from encdec.engines.pytorch.network import TorchNetwork
-from encdec.engines.pytorch.networks import build
 from encdec.experiments import occlude, walk
 from encdec.model import search
 from encdec.survey import survey_units
-from encdec.training.step import Objective
+from encdec.training.loss import Objective
 from encdec.units import inspect_unit
 
 from .test_cho import SOURCE, TARGET, E, H, K, M, paper_encoder, sigmoid

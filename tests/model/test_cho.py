@@ -11,9 +11,9 @@ from encdec import ModelConfig
 from encdec.base.config import END
 from encdec.engines.pytorch import layers
 from encdec.engines.pytorch.batch import Batch
-from encdec.engines.pytorch.networks import EncoderDecoder
+from encdec.engines.pytorch.modules import EncoderDecoder
+from encdec.training.loss import Objective
 from encdec.training.recipe import PRESETS
-from encdec.training.step import Objective
 
 from ..conftest import tiny_module
 

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from encdec.base.config import ARCHITECTURES, END
-from encdec.engines.pytorch.networks import build
+from encdec.engines.pytorch.modules import build
 from encdec.store.records import training_rounds
 from encdec.training import loop
-from encdec.training.step import Objective
+from encdec.training.loss import Objective
 
 from ..model.test_cho import SOURCE, TARGET, random_model
 from .test_training import TINY, assert_same_weights, state_of

@@ -11,8 +11,8 @@ from encdec.base.config import END
 from encdec.model.tokenizer import Tokenizer
 from encdec.training.data.mix import Mix, Part, encode, epoch_batches
 from encdec.training.data.shards import Shard
+from encdec.training.loss import Objective
 from encdec.training.recipe import PRESETS
-from encdec.training.step import Objective
 
 from .. import toy
 from ..conftest import tiny_module

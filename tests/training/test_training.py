@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 
 import encdec
-from encdec.training import steps, team
+from encdec.training import process_group, steps
 from encdec.training.data.mix import Mix, Part, bucket
 from encdec.training.schedule import Budget
 from encdec.training.state import State
@@ -184,10 +184,10 @@ def test_processes_that_differ_or_share_a_card_are_refused(monkeypatch):
 
     monkeypatch.setattr(torch.distributed, "all_gather_object", gather)
     with pytest.raises(encdec.InputError, match="Process 1 has other pairs"):
-        team.Team("cpu", 0, 2).check_same("ours")
+        process_group.ProcessGroup("cpu", 0, 2).check_same("ours")
     monkeypatch.setenv("WORLD_SIZE", "2")
     monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
-    with pytest.raises(encdec.InputError, match="every process on one card"), team.join("cuda:0"):
+    with pytest.raises(encdec.InputError, match="every process on one card"), process_group.join("cuda:0"):
         pass
 
 

@@ -10,8 +10,8 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from encdec.engines.pytorch.modules import EncoderDecoder, assemble
 from encdec.engines.pytorch.network import TorchNetwork
-from encdec.engines.pytorch.networks import EncoderDecoder, assemble
 from encdec.model.tokenizer import Tokenizer, tokenizers
 from encdec.store.disk import write_files
 from encdec.store.model_files import (

@@ -10,7 +10,7 @@ import torch
 from encdec.base.config import ModelConfig
 from encdec.engines.pytorch.batch import Batch
 from encdec.engines.pytorch.layers import for_decoding
-from encdec.engines.pytorch.networks import EncoderDecoder, assemble, build
+from encdec.engines.pytorch.modules import EncoderDecoder, assemble, build
 from encdec.model import cho
 from encdec.model.runner import Runner
 from encdec.model.seam import before_step

@@ -17,17 +17,19 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
+    """One process's view of the group: its device, its rank, and how many processes there are."""
+
     device: str
     rank: int = 0
     size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_leader(self) -> bool:
         """The leader alone measures, reports and writes files."""
         return self.rank == 0
 
-    def agree(self, value: T) -> T:
+    def broadcast(self, value: T) -> T:
         """The leader's value, in every process."""
         if self.size == 1:
             return value
@@ -35,20 +37,23 @@ class Team:
         distributed.broadcast_object_list(box)
         return cast(T, box[0])
 
-    def lead(self, make: Callable[[], T]) -> T:
+    def from_leader(self, make: Callable[[], T]) -> T:
         """What the leader alone makes, or its refusal, in every process."""
         made: T | InputError | None = None
         try:
-            made = make() if self.leads else None
+            if self.is_leader:
+                made = make()
         except InputError as error:
             if self.size == 1:
                 raise
             made = InputError(str(error))
-        if isinstance(made := self.agree(made), InputError):
+        made = self.broadcast(made)
+        if isinstance(made, InputError):
             raise made
         return cast(T, made)
 
     def check_same(self, fingerprint: object) -> None:
+        """Refuse to go on unless every process gives the same fingerprint."""
         found = [fingerprint] * self.size
         if self.size > 1:
             distributed.all_gather_object(found, fingerprint)
@@ -58,26 +63,30 @@ class Team:
                 "Give every machine the same files and the same version of encdec."
             )
 
-    def share(self, module: nn.Module) -> nn.Module:
-        return module if self.size == 1 else nn.parallel.DistributedDataParallel(module)
+    def distribute(self, module: nn.Module) -> nn.Module:
+        """The module, with its gradients averaged over the processes."""
+        if self.size == 1:
+            return module
+        return nn.parallel.DistributedDataParallel(module)
 
 
 def is_leader() -> bool:
-    """As `Team.leads`, before the team has met."""
+    """As `ProcessGroup.is_leader`, before the processes have joined."""
     return os.environ.get("RANK", "0") == "0"
 
 
 @contextmanager
-def join(device: str) -> Iterator[Team]:
+def join(device: str) -> Iterator[ProcessGroup]:
+    """Join the other processes that `torchrun` started, if any, each on a card of its own."""
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
-        yield Team(device)
+        yield ProcessGroup(device)
         return
     if device.startswith("cuda:") and int(os.environ.get("LOCAL_WORLD_SIZE", "1")) > 1:
         raise InputError(f"--device {device} would put every process on one card. Pass --device cuda.")
     if device == "cuda":
         device = f"cuda:{os.environ.get('LOCAL_RANK', '0')}"
     if distributed.is_initialized():
-        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+        yield ProcessGroup(device, distributed.get_rank(), distributed.get_world_size())
         return
     if device.startswith("cuda"):
         torch.cuda.set_device(device)
@@ -86,6 +95,6 @@ def join(device: str) -> Iterator[Team]:
         "nccl" if device.startswith("cuda") else "gloo", timeout=timedelta(hours=6)
     )
     try:
-        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+        yield ProcessGroup(device, distributed.get_rank(), distributed.get_world_size())
     finally:
         distributed.destroy_process_group()
