@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+import threading
+import weakref
 from functools import partial
 from pathlib import Path
 
@@ -17,13 +19,17 @@ from .page.assets import ICON, head
 from .page.own_guide import read_guide
 from .page.shared import Shared
 from .page.task import Task
+from .server.departures import Departures
+from .server.guards import NoFiles, NoRelay
 from .server.host import Host
-from .server.listening import NoRelay, prepare_host, refuse_files, stop_requests
+from .server.listening import prepare_host, stop_requests
+from .server.scratch import scratch_folder
 from .server.scripts import LOADER, PLOTLY, routes
 from .server.wiring import AT_ONCE, add_api, add_page
 from .space import GUIDE
 
 QUEUE_SIZE = 200
+LONGEST_GOODBYE = 0.4  # seconds, for a stopping server to finish what it is sending
 
 
 def build(host: Host, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
@@ -33,7 +39,6 @@ def build(host: Host, queue_size: int = QUEUE_SIZE) -> gr.Blocks:
     with gr.Blocks(title="encdec", analytics_enabled=False, fill_width=True) as blocks:
         add_page(host)
         add_api(host)
-    refuse_files(blocks)
     return blocks.queue(max_size=queue_size)
 
 
@@ -50,26 +55,27 @@ def launch(
 ) -> gr.Blocks:
     """Serve the page. Host and port default to GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, as a Space sets them."""
     prepare_host(host)
-    serving = Host(Shared(translator, phrase_map, task=task))
-    start = partial(_start, serving, host, port, open_browser, queue_size, share)
+    start = partial(
+        _start, host=host, port=port, open_browser=open_browser, queue_size=queue_size, share=share
+    )
     if not block:
-        return start(examples=False)
+        serving = Host(Shared(translator, phrase_map, task=task))
+        blocks = start(serving, examples=False)
+        weakref.finalize(blocks, serving.workers.close)  # at the latest, as the process ends
+        return blocks
     threadpool_limits(1, user_api="blas")  # the workers share out the cores
     # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
     sys.setswitchinterval(0.0005)
-    with stop_requests() as stop:
-        blocks = start(examples=True)
+    with scratch_folder(), stop_requests() as stop:
+        serving = Host(Shared(translator, phrase_map, task=task))
+        blocks = start(serving, examples=True)
         gc.freeze()  # or each full collection stops every thread, to walk through all that was imported
         print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
         if blocks.share_url:
             print(f"Anyone can open it at {blocks.share_url}", flush=True)
         while not stop.wait(0.2):  # on Windows a wait with no end hears no Ctrl-C
             pass
-    try:
-        serving.workers.close()
-        blocks.close(verbose=False)
-    finally:
-        serving.shared.files.clear()
+        _stop(serving, blocks)
     return blocks
 
 
@@ -90,12 +96,13 @@ def _start(
 ) -> gr.Blocks:
     gr.set_static_paths([serving.shared.files.folder])
     blocks = build(serving, queue_size)
+    middleware = [Middleware(NoRelay), Middleware(NoFiles), Middleware(Departures, serving.workers)]
     try:
         blocks.launch(
             server_name=host,
             server_port=port,
             share=share,  # left unsaid, it opens a public tunnel in hosted notebooks
-            app_kwargs={"middleware": [Middleware(NoRelay)], "routes": routes()},
+            app_kwargs={"middleware": middleware, "routes": routes()},
             inbrowser=open_browser,
             prevent_thread_lock=True,
             quiet=True,
@@ -117,6 +124,15 @@ def _start(
     # Not earlier: packing and the server's start both swap the warning filters, which threads share.
     serving.warm_up(examples)
     return blocks
+
+
+def _stop(serving: Host, blocks: gr.Blocks) -> None:
+    """End the jobs, then the web server. Gradio would wait five seconds for a stalled download."""
+    serving.workers.close()
+    closing = threading.Thread(target=blocks.close, kwargs={"verbose": False}, daemon=True)
+    closing.start()
+    closing.join(LONGEST_GOODBYE)
+    gc.freeze()  # or the interpreter spends its last second collecting
 
 
 def _theme() -> gr.themes.Base:

@@ -11,6 +11,7 @@ from encdec.base.errors import InputError
 from encdec.base.rates import Rate
 from encdec.base.results import Array
 from encdec.base.text import word_spans
+from encdec.model.seam import before_step
 from encdec.translator import Translator, intake
 from encdec.translator.interventions import word_ends
 
@@ -183,6 +184,7 @@ class _Task:
 
         hits = np.zeros(len(labels))
         for seen, held in self.splits:
+            before_step.get()()  # with many labels, the fits take far longer than the network
             model = LogisticRegression(C=1 / penalty) if np.ptp(labels[seen]) else DummyClassifier()
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 hits[held] = model.fit(x[seen], labels[seen]).predict(x[held]) == labels[held]

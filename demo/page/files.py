@@ -58,9 +58,6 @@ class Files:
         self._lock = threading.Lock()
         self.removed = 0  # while this stays the same, every address given out still works
 
-    def clear(self) -> None:
-        self._temporary.cleanup()
-
     def read(self, published: str) -> bytes:
         """What is at an address that `publish` gave."""
         with self._lock:

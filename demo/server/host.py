@@ -1,4 +1,4 @@
-"""Where the server answers the page's messages and the Web API, each in its turn."""
+"""Where the server answers the page's messages and the Web API, each as a job for the workers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,52 +11,74 @@ from ..page.lists import Upload
 from ..page.messages import Message
 from ..page.session import Session
 from ..page.shared import Search, Shared
-from .workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
+from .jobs import Job
+from .workers import MOST_MIDDLING, MOST_QUICK, Cancelled, Workers
 
 ACTION_EFFORT = MOST_MIDDLING + 1
 
 
 class Host:
+    """`page` is Gradio's name for one open page or one client of the Web API. Its jobs end when it leaves."""
+
     def __init__(self, shared: Shared) -> None:
         self.shared, self.workers = shared, Workers()
 
     def view(self, message: Any, page: str) -> dict[str, Any] | None:
-        """The page as it stands after the message's changes. None if that page has since sent a later one."""
+        """The page as it stands after the message's changes. None if that page has sent a later one, or left."""
         asked = Message(self.shared, message)
-        return self.workers.run(
-            Job(asked.draw, asked.session.effort, asked.session.needs, page, asked.number)
-        )
+        session = asked.session
+        job = Job(asked.draw, session.effort, session.needs, page, asked.number, _cache_key(session))
+        try:
+            return self.workers.run(job)
+        except Cancelled:
+            return None
 
     def errand(self, message: Any, page: str) -> dict[str, Any]:
         """A download or an action. Neither draws anything, so no later message replaces it."""
-        return Message(self.shared, message).errand(self._download, self._act)
+        return Message(self.shared, message).errand(partial(self._download, page), partial(self._act, page))
 
-    def translate(self, text: str, beam_size: int) -> Translation:
+    def translate(self, text: str, beam_size: int, page: str = "") -> Translation:
+        """For the Web API. A short phrase shares the page's batches and cache."""
         search = Search(text, check_integer("The beam size", beam_size, 1, MAX_BEAM_SIZE))
         effort = len(self.shared.translator.read(text).ids) * max(beam_size / 5, 1)
         if effort > MOST_QUICK:
-            return self.workers.run(Job(partial(self.shared.translator.translate, text, beam_size), effort))
+            work = partial(self.shared.translator.translate, text, beam_size)
+            return self.workers.run(Job(work, effort, page=page))
         needs = [(self.shared.searches.many, search)]
-        return self.workers.run(Job(partial(self.shared.searches, search), effort, needs)).translation
+        return self.workers.run(Job(partial(self.shared.searches, search), effort, needs, page)).translation
 
-    def compute(self, work: Callable[..., Any], *phrases: str) -> Any:
+    def compute(self, work: Callable[..., Any], *phrases: str, page: str = "") -> Any:
         """`work(*phrases)`, in its turn."""
-        return self.workers.run(Job(partial(work, *phrases), sum(map(self.shared.length, phrases))))
+        effort = sum(map(self.shared.length, phrases))
+        return self.workers.run(Job(partial(work, *phrases), effort, page=page))
 
     def warm_up(self, examples: bool) -> None:
         """Draw the opening page, and the examples, before anyone asks. The first packs the weights too."""
         opening = self.workers.submit(Job(Session(self.shared).draw, 0))
-        for example in self.shared.examples["examples"] if examples else ():
-            job = Job(Session(self.shared, example["settings"]).draw, 10 * ACTION_EFFORT)
-            opening.add_done_callback(partial(lambda job, _: self.workers.submit(job), job))
+        if examples:
+            opening.add_done_callback(lambda _: self._draw_examples())
 
-    def _download(self, session: Session, name: str) -> bytes:
+    def _draw_examples(self) -> None:
+        """They have one key, so that they go one by one and leave the other turns to visitors."""
+        for example in self.shared.examples["examples"]:
+            draw = Session(self.shared, example["settings"]).draw
+            self.workers.submit(Job(draw, 10 * ACTION_EFFORT, cache_key="examples"))
+
+    def _download(self, page: str, session: Session, name: str) -> bytes:
         light = name.endswith((".csv", ".npz"))  # the numbers of one chart
         effort = session.effort + (MOST_QUICK if light else ACTION_EFFORT)
-        return self.workers.run(Job(partial(session.download, name), effort))
+        return self.workers.run(Job(partial(session.download, name), effort, page=page))
 
-    def _act(self, session: Session, name: str, given: Upload | None) -> dict[str, Any]:
+    def _act(self, page: str, session: Session, name: str, given: Upload | None) -> dict[str, Any]:
         if screen := session.view.screens.get(name):
-            self.workers.run(Job(partial(screen, session.scene(), given), MOST_QUICK + 1))
+            self.workers.run(Job(partial(screen, session.scene(), given), MOST_QUICK + 1, page=page))
         effort = 0 if name in session.view.light else session.effort + ACTION_EFFORT
-        return self.workers.run(Job(partial(session.act, name, given), effort))
+        return self.workers.run(Job(partial(session.act, name, given), effort, page=page))
+
+
+def _cache_key(session: Session) -> str:
+    """Equal for visitors who wait for the same result, as a class does that follows a guide."""
+    scene, view = session.scene(), session.view
+    if view.unready and view.unready(scene):  # its long job depends only on the settings that this has read
+        return repr((view.key, session.settings["task"], scene.read))
+    return repr(session.settings)

@@ -1,43 +1,13 @@
-"""Where the server listens, what it refuses to fetch, and how it stops."""
+"""Where the server listens, and how it stops."""
 
 import os
-import re
 import signal
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import gradio as gr
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
-
 from encdec import InputError
-
-_RELAYED = re.compile(r"(?i)/(?:proxy=|file[=/]\s*https?:)")
-
-
-class NoRelay:
-    """Gradio's file route fetches any address that it is given, and streams it back."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = scope["type"] == "http" and _RELAYED.search(scope["path"])
-        await (PlainTextResponse("encdec serves only its own files.", 403) if refused else self.app)(
-            scope, receive, send
-        )
-
-
-def refuse_files(blocks: gr.Blocks) -> None:
-    """Gradio also fetches the address in any argument that is shaped like a file, before the function sees it."""
-
-    async def refuse(path: object) -> None:
-        raise gr.Error("encdec takes text, not files.", print_exception=False)
-
-    for block in blocks.blocks.values():
-        vars(block)["async_move_resource_to_block_cache"] = refuse
 
 
 def prepare_host(host: str | None) -> None:

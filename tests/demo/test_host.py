@@ -2,13 +2,15 @@
 
 import base64
 import errno
+import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import encdec
 from demo.page import glossing
@@ -17,9 +19,11 @@ from demo.page.session import Session
 from demo.page.shared import LONGEST_OUTPUT, Shared
 from demo.page.tabs import VIEWS
 from demo.server.host import Host
-from demo.server.workers import MOST_MIDDLING, MOST_QUICK, Job, Workers
+from demo.server.jobs import Job, Stopped
+from demo.server.workers import MOST_MIDDLING, MOST_QUICK
 from encdec.comparison import reach
 from encdec.model.seam import before_step
+from encdec.probing import probe
 
 from .. import toy
 from ..conftest import FORMAT_1
@@ -33,18 +37,19 @@ def host():
 
 
 @pytest.fixture
-def hold():
-    """Keeps a worker busy until the event that it returns is set."""
-    release = threading.Event()
+def submissions(monkeypatch):
+    """Watches some workers, and returns a function that waits until so many jobs have been handed to them."""
 
-    def held(workers, effort):
-        started = threading.Event()
-        workers.submit(Job(lambda: (started.set(), release.wait()), effort))
-        started.wait()
-        return release
+    def watch(workers):
+        submitted, submit = threading.Semaphore(0), workers.submit
+        monkeypatch.setattr(workers, "submit", lambda job: (submit(job), submitted.release())[0])
 
-    yield held
-    release.set()
+        def arrived(count):
+            assert all(submitted.acquire(timeout=60) for _ in range(count))
+
+        return arrived
+
+    return watch
 
 
 def counted(monkeypatch, owner, name):
@@ -53,55 +58,20 @@ def counted(monkeypatch, owner, name):
     return calls
 
 
-def test_a_slow_job_does_not_hold_up_a_quick_one(hold):
-    workers = Workers()
-    hold(workers, SLOW)
-    behind = workers.submit(Job(list, SLOW))
-    assert workers.submit(Job(lambda: "middling", MOST_MIDDLING)).result(60) == "middling"
-    hold(workers, MOST_MIDDLING)
-    assert workers.submit(Job(lambda: "quick", MOST_QUICK)).result(60) == "quick" and not behind.done()
-
-
-def test_a_light_job_passes_a_heavy_one_but_not_for_ever(hold):
-    workers, order = Workers(), []
-    release = hold(workers, SLOW)
-    jobs = {"heavy": (1000, 100), "light": (SLOW, 101), "much later": (SLOW, 200)}
-    results = [
-        workers.submit(Job(lambda name=name: order.append(name), effort, arrived=at))
-        for name, (effort, at) in jobs.items()
-    ]
-    release.set()
-    results[-1].result(60)
-    assert order == ["light", "heavy", "much later"]
-
-
-def test_work_that_its_page_has_replaced_is_never_done(hold):
-    workers, done = Workers(), []
-    release = hold(workers, SLOW)
-    first, last, overtaken, others = (
-        workers.submit(Job(lambda name=(page, number): done.append(name), SLOW, page=page, number=number))
-        for page, number in (("a", 1), ("a", 3), ("a", 2), ("b", 1))
-    )
-    release.set()
-    others.result(60)
-    assert done == [("a", 3), ("b", 1)] and first.cancelled() and overtaken.cancelled() and last.done()
-
-
-def test_phrases_that_wait_together_are_one_batch_with_the_unbatched_answers(host, hold, tiny, monkeypatch):
+def test_phrases_that_wait_together_are_one_batch_with_the_unbatched_answers(
+    host, hold, submissions, tiny, monkeypatch
+):
     texts = [source for source, _ in toy.pairs()[5::41]][:8]
     batches = counted(monkeypatch, host.shared.translator, "search_trees")
     traces = counted(monkeypatch, host.shared.translator, "trace_batch")
-    submitted = threading.Semaphore(0)
-    release, submit = hold(host.workers, 0), host.workers.submit
-    monkeypatch.setattr(host.workers, "submit", lambda job: (submit(job), submitted.release())[0])
+    release, arrived = hold(host.workers, 0), submissions(host.workers)
     everyone = [
         {"text": text, "tab": view}
         for text, view in zip([*texts, " "], cycle(["gates", "candidates", "network", "candidates"]))
     ]
     with ThreadPoolExecutor(len(everyone)) as pool:
         answers = [pool.submit(host.view, {"settings": s, "number": 1}, s["text"]) for s in everyone]
-        for _ in everyone:
-            submitted.acquire()
+        arrived(len(everyone))
         release.set()
     assert [sorted(batch[0]) for batch in batches] == [sorted(texts)]
     assert [sorted(batch[0]) for batch in traces] == [sorted(texts[::2])]
@@ -162,17 +132,6 @@ def test_one_visitors_search_holds_no_lock_that_another_needs(host, monkeypatch)
         release.set()
 
 
-def test_a_slow_job_pauses_for_a_quick_one_but_not_for_ever(hold, tiny, monkeypatch):
-    workers = Workers()
-    release = hold(workers, 0)
-    assert workers.submit(Job(lambda: before_step.get()() or 3, SLOW)).result(60) == 3
-    monkeypatch.setattr("demo.server.workers.LONGEST_PAUSE", 600)
-    paused = workers.submit(Job(lambda: (tiny.embed(["Tom"]), release.is_set())[1], SLOW))
-    wait([paused], 0.2)
-    release.set()
-    assert paused.result(60) is True
-
-
 def test_gradients_and_glosses_give_way_too(tiny, shipped):
     def turns(work):
         taken, context = [], copy_context()
@@ -225,9 +184,43 @@ def test_a_list_that_is_gone_says_why(host):
     assert "restarted" in shown("0" * 40)
 
 
-def test_closed_workers_drop_what_waits_and_take_no_more(hold):
-    workers = Workers()
-    hold(workers, SLOW)
-    waiting = workers.submit(Job(list, SLOW))
-    workers.close()
-    assert waiting.cancelled() and workers.run(Job(lambda: "late", 0)) is None
+def test_a_probe_gives_way_before_each_fit(tiny, monkeypatch):
+    order, fit, context = [], LogisticRegression.fit, copy_context()
+    monkeypatch.setattr(LogisticRegression, "fit", lambda *given: order.append("fit") or fit(*given))
+    context.run(before_step.set, lambda: order.append("step"))
+    context.run(probe, tiny, [source for source, _ in toy.pairs()[:20]], ["a", "b"] * 10)
+    assert order.count("fit") >= 20 and ("fit", "fit") not in pairwise(order)
+
+
+def test_an_action_whose_visitor_leaves_ends_partway_and_keeps_nothing(host, monkeypatch):
+    embed, ended = host.shared.translator.embed, Future()
+
+    def leave_and_embed(phrases):
+        host.workers.page_left("page")
+        try:
+            return embed(phrases)
+        finally:
+            ended.set_result(sys.exception())
+
+    monkeypatch.setattr(host.shared.translator, "embed", leave_and_embed)
+    assert set(errand(host, "add", given="Tom\nMary")) == {"number", "fault"}
+    assert isinstance(ended.result(60), Stopped)
+
+
+def test_a_class_that_asks_for_one_gradient_step_has_it_computed_once(host, submissions, monkeypatch):
+    monkeypatch.setattr("demo.server.turns.TURN", 0.001)
+    arrived, descend, descents = submissions(host.workers), host.shared.translator.network.descend, []
+
+    def descend_once_all_have_asked(*given):
+        descents.append(given)
+        if len(descents) == 1:
+            arrived(3)
+        return descend(*given)
+
+    monkeypatch.setattr(host.shared.translator.network, "descend", descend_once_all_have_asked)
+    everyone = [
+        {"settings": {"tab": "practice", "taken": 1, "order": by}} for by in ("index", "variance", "index")
+    ]
+    with ThreadPoolExecutor(3) as pool:
+        answers = list(pool.map(host.view, everyone, "abc"))
+    assert len(descents) == 1 and len({answer["html"] for answer in answers}) == 1
