@@ -19,7 +19,7 @@ from .curriculum import Amounts, Curriculum
 RECIPE = ROOT / "recipes" / "en-fr-teach.toml"
 ROUNDS = [
     Amounts(frames=16, repeats=6, respellings=10, anchors=50_000),
-    Amounts(frames=20, repeats=6, respellings=10, anchors=60_000),
+    Amounts(frames=24, repeats=8, respellings=10, anchors=80_000),
     Amounts(frames=20, repeats=6, respellings=8, anchors=80_000),
 ]
 
