@@ -33,7 +33,7 @@ def _share(verdicts: Iterable[bool]) -> str:
 def _noun_rows(translator: encdec.Translator, data: Path) -> Rows:
     inputs = ROOT / "runs" / "inputs"
     unpack(data, inputs)
-    curriculum = Curriculum(data, inputs)
+    curriculum = Curriculum(translator, data, inputs)
     missed = curriculum.missed(translator, curriculum.unseen_frames, Random(0), beam_size=5)
     rows = []
     for number, plural in (("singular", False), ("plural", True)):

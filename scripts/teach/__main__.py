@@ -6,6 +6,8 @@ from typing import Annotated
 import torch
 import typer
 
+import encdec
+
 from ..distil.work import unpack
 from ..tables import ROOT
 from .curriculum import Curriculum
@@ -23,7 +25,8 @@ def main(
     torch.set_flush_denormal(True)  # as training does, but before torch's threads start and copy it
     inputs = ROOT / "runs" / "inputs"
     unpack(data, inputs)
-    taught = teach(Curriculum(data, inputs), RECIPE, ROUNDS[:rounds], start, out, device)
+    curriculum = Curriculum(encdec.load(start, device), data, inputs)
+    taught = teach(curriculum, RECIPE, ROUNDS[:rounds], out, device)
     print(f"Bundle it with: make ship DATA={data} RUN={taught}")
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -18,7 +19,7 @@ from encdec.training.recipe import Augmentation
 from ..distil.held_out import DEV, DEV_FLOOR, HeldOut, dev_sets, key
 from ..distil.names import Names
 from ..distil.pairs import usable
-from ..distil.work import all_rows, read_rows
+from ..distil.work import all_rows, read_lines, read_rows
 from . import written
 from .frames import Frames, find_frames, has_word
 from .spelling import Respelling, as_chat
@@ -28,6 +29,8 @@ TYPING = Augmentation(casual=0.25, apostrophes=0.3, unknown=0.003, typos=0.04)
 IN_CHAT = 0.08  # the chance that any source is typed as in a chat
 JOINED = 0.12  # the chance that a sentence is met with another after it
 RARE = 50  # a listed noun that the corpus has less often may be one that the model gets wrong
+LONG = 16  # words
+LIKELY = 0.2  # the probability of a translation
 TRIES = 2  # frames in which a noun is tried, to see whether it is known
 # The real pairs that anchor, and how much likelier each of their pairs is to be drawn than a taught one.
 ANCHORS = {
@@ -40,16 +43,19 @@ ANCHORS = {
     "names-numbers-dates-and-durations": 2.0,
 }
 FRAMES_FROM = ("tatoeba-sentences", "more-tatoeba-sentences")
-WRITTEN_FRAMES = ("sentences/verbs*.tsv", "sentences/adjectives*.tsv", "sentences/scenes*.tsv")
+WRITTEN_FRAMES = ("sentences/verbs.tsv", "sentences/adjectives.tsv")
 OURS = "Model-written for this project, in assets/teaching"
 
 
 @dataclass(frozen=True)
 class Amounts:
+    """How much of each thing a round holds."""
+
     frames: int  # for each form of a noun that the model misses
     repeats: int  # of each written pair that it does not yet give
     respellings: int  # sentences for each variant of each rule of spelling
-    anchors: int  # pairs
+    anchors: int  # real and taught pairs
+    long: int = 0  # long sentences, with the anchor's own translations. Those are what is forgotten first
 
 
 def _words_and_twos(text: str) -> list[str]:
@@ -66,7 +72,8 @@ def _rare_nouns(nouns: Sequence[Noun], sources: Sequence[str]) -> set[str]:
 class Curriculum:
     """The written data, and the real and taught pairs that give its frames and its anchors."""
 
-    def __init__(self, data: Path, inputs: Path, folder: Path = written.FOLDER) -> None:
+    def __init__(self, anchor: Translator, data: Path, inputs: Path, folder: Path = written.FOLDER) -> None:
+        self.anchor, self.inputs = anchor, inputs
         dev = dev_sets(data, inputs)
         self.dev, self.held_out = dev["Wide dev"], HeldOut.read(data, inputs, dev["Taught dev"])
         self.nouns = written.nouns(folder)
@@ -81,18 +88,34 @@ class Curriculum:
         self.everyday = [pair for name in FRAMES_FROM for pair in real[name]]
         self.names = Names(inputs / "names", self.everyday + taught)
         ours = [pair for pattern in WRITTEN_FRAMES for pair in written.pairs(pattern, folder)]
-        self.frames, self.unseen_frames = map(Frames, find_frames(self.everyday + ours, self.nouns))
+        self._frames, unseen = find_frames(self.everyday + ours, self.nouns)
+        self._ours, self.unseen_frames = set(ours), Frames(unseen)
 
         # What is to be learnt anew must not be anchored to what the model used to say.
         learnt = written.learnt_by_heart(folder)
         weighed = [(pair, ANCHORS[name]) for name, pairs in real.items() for pair in pairs]
         weighed += [(pair, 1.0) for pair in taught]
-        rare = _rare_nouns(self.nouns, [source for (source, _), _ in weighed])
+        self.rare = _rare_nouns(self.nouns, [source for (source, _), _ in weighed])
         self.anchors = {
             pair: weight
             for pair, weight in weighed
-            if key(pair[0]) not in learnt and rare.isdisjoint(_words_and_twos(pair[0]))
+            if key(pair[0]) not in learnt and self.rare.isdisjoint(_words_and_twos(pair[0]))
         }
+
+    @cached_property
+    def frames(self) -> Frames:
+        """Those that we wrote, and those whose French the anchor finds likely, so that only the noun is news."""
+        sources, targets = zip(*(frame.pair for frame in self._frames), strict=True)
+        scored = zip(self._frames, self.anchor.replay_batch(sources, targets), strict=True)
+        return Frames(f for f, french in scored if french.probability > LIKELY or f.pair in self._ours)
+
+    def _long(self, count: int, random: Random) -> list[Pair]:
+        lines = (line for path in sorted(self.inputs.glob("text/*.txt")) for line in read_lines(path))
+        long = [line for line in lines if line.count(" ") >= LONG - 1]
+        drawn = random.sample(long, min(count, len(long)))
+        sources = [s for s in drawn if s not in self.held_out and self.rare.isdisjoint(_words_and_twos(s))]
+        results = self.anchor.translate_batch(sources, beam_size=1)
+        return [(r.source, r.text) for r in results if r.hypotheses[0].finished]
 
     def _allowed(self, pairs: Sequence[Pair]) -> list[Pair]:
         return [pair for pair in pairs if pair[0] not in self.held_out]
@@ -127,7 +150,7 @@ class Curriculum:
             Part(
                 "Anchored pairs",
                 list(anchored),
-                credit="Real and taught pairs, some respelt, on which the model is held to its earlier predictions",
+                credit="The pairs and English above, some respelt, on which it is held to its earlier predictions",
             ),
         ]
         return Mix(parts, self.dev, frozenset(), DEV), anchored
@@ -155,6 +178,7 @@ class Curriculum:
 
     def _anchored(self, amounts: Amounts, random: Random) -> dict[Pair, str]:
         drawn = random.choices(list(self.anchors), list(self.anchors.values()), k=amounts.anchors)
+        drawn += self._long(amounts.long, random)
         anchored = {}
         for source, target in self._varied(drawn, random):
             anchored[self._type(source, random), target] = source
