@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from demo.page.session import SETTINGS
+from demo.page.state import SETTINGS
 from encdec.evaluation import casual_typing, evaluate
 from encdec.experiments import analogy
 from encdec.kinds import evaluate_kinds

@@ -7,8 +7,9 @@ from encdec import InputError, Translator
 
 from .guide_file import Step, parse
 from .guide_tokens import read_markdown
-from .session import SETTINGS, Session
+from .session import Session
 from .shared import Shared
+from .state import SETTINGS
 from .tabs import VIEWS
 
 MOST_BYTES = 500_000

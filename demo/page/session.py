@@ -18,56 +18,28 @@ from .lists import Upload
 from .markup import note, notice
 from .scene import Scene, View
 from .settings import SEARCH
-from .shared import LONGEST_OUTPUT, Search, Shared
+from .shared import Search, Shared
+from .state import SETTINGS, apply_changes, defaults_of, has_visitors_data, shared_for, starting_state
 from .tabs import TAB_OF, VIEWS
 
 SLOW_SEARCHES = 8  # what a slow view is taken to cost
 LONG_JOB = 1000  # effort
-WORDS, DIGITS = "words", "digits"
-_TASKS = {WORDS: "", DIGITS: ""}
-_ACROSS_TASKS = ("tab", "guide", "gloss", "beam")
-
-
-def _check_aside(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise InputError("aside is not for a link to set.")
-    return {key: SETTINGS[key].check(value[key]) for key in _OWN if key in value}
-
-
-SETTINGS = {
-    setting.key: setting
-    for setting in (
-        settings.text("text", phrase=True),
-        settings.choice("tab", "", {key: key for key in VIEWS}),
-        settings.numbers("prefix", LONGEST_OUTPUT - 10, outdated_by=("text",)),
-        settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
-        *SEARCH,
-        guide.SETTING,
-        settings.choice("gloss", "", {"on": "", "off": ""}),
-        settings.choice("task", "", _TASKS),
-        # A visitor's lists belong to one model. Those of the other are set aside until it is back.
-        settings.choice("owner", "", _TASKS, private=True),
-        settings.Setting("aside", {}, _check_aside, private=True),
-        *(setting for view in VIEWS.values() for setting in view.settings),
-    )
-}
-_OWN = [key for key, setting in SETTINGS.items() if setting.private and key not in ("owner", "aside")]
-_DEFAULTS = {key: setting.default for key, setting in SETTINGS.items()}
 
 
 class Session:
     def __init__(self, shared: Shared, link: Mapping[str, Any] | None = None) -> None:
-        self.home, self.settings = shared, _DEFAULTS | shared.examples["defaults"]
-        self.faults = [f"Part of the link was ignored. {fault}" for fault in self._apply(link or {})]
+        self.home = shared
+        self.settings, faults = apply_changes(shared, defaults_of(shared), link or {})
+        self.faults = [f"Part of the link was ignored. {fault}" for fault in faults]
 
     @property
     def shared(self) -> Shared:
         """That of the model on show."""
-        return self._of(self.settings["task"])
+        return shared_for(self.home, self.settings["task"])
 
     @property
     def defaults(self) -> dict[str, Any]:
-        return _DEFAULTS | self.shared.examples["defaults"]
+        return defaults_of(self.shared)
 
     @property
     def view(self) -> View:
@@ -94,7 +66,8 @@ class Session:
 
     def change(self, changes: Mapping[str, Any]) -> "Session":
         """A value that is refused leaves its setting as it was, and a fault."""
-        self.faults += [f"{fault} Nothing was changed." for fault in self._apply(changes)]
+        self.settings, faults = apply_changes(self.home, self.settings, changes)
+        self.faults += [f"{fault} Nothing was changed." for fault in faults]
         return self
 
     def scene(self) -> Scene:
@@ -155,55 +128,6 @@ class Session:
             )
         return self.lesson(phrases).encode()
 
-    def _of(self, task: str) -> Shared:
-        return self.home.digits if task == DIGITS else self.home
-
-    def _start(self, step: int, task: str | None = None) -> dict[str, Any]:
-        """All that a link can hold, as a step of the guide sets it, or step 0. Another task keeps only its view."""
-        shows = self._checked(self.home.guide[step - 1].settings)[0] if step else {}
-        if (task := task or shows.get("task", WORDS)) != shows.get("task", WORDS):
-            shows = {key: shows[key] for key in _ACROSS_TASKS if key in shows}
-        start = _DEFAULTS | self._of(task).examples["defaults"] | shows | {"guide": step, "task": task}
-        return {key: value for key, value in start.items() if not SETTINGS[key].private}
-
-    def _checked(self, changes: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
-        checked, faults = {}, []
-        for key in filter(SETTINGS.__contains__, changes):
-            try:
-                checked[key] = SETTINGS[key].check(changes[key])
-            except InputError as error:
-                faults.append(str(error))
-        if checked.get("guide") and checked["guide"] > len(self.home.guide):
-            faults.append(f"The guide has no step {checked.pop('guide')}: it has {len(self.home.guide)}.")
-        return checked, faults
-
-    def _apply(self, changes: Mapping[str, Any]) -> list[str]:
-        (checked, faults), now = self._checked(changes), self.settings
-        if checked.get("guide", 0) not in (0, now["guide"]):
-            start = self._start(checked["guide"], checked.get("task"))
-            # A step with no phrase of its own keeps the visitor's, and one that is silent on the gloss, their choice.
-            kept = {"text": start["text"] or now["text"]} | (
-                {"gloss": "off"} if now["gloss"] == "off" else {}
-            )
-            checked = start | kept | checked
-        elif checked.get("task", now["task"]) != now["task"]:
-            checked = self._start(0, checked["task"]) | {key: now[key] for key in _ACROSS_TASKS} | checked
-        shared = self._of(checked.get("task", now["task"]))
-        if max(checked.get("prefix", ()), default=0) >= len(shared.translator.target_tokenizer):
-            faults.append("The forced start has a token that this model does not.")
-            del checked["prefix"]
-        # Entering the same phrase again starts afresh too.
-        changed = {key for key, value in checked.items() if value != now[key] or key == "text"}
-        outdated = (key for key, setting in SETTINGS.items() if changed.intersection(setting.outdated_by))
-        defaults = _DEFAULTS | shared.examples["defaults"]
-        self.settings = now = now | {key: defaults[key] for key in outdated} | checked
-        if now["owner"] != now["task"]:
-            aside = {key: now[key] for key in _OWN if now[key] != defaults[key]}
-            now |= (
-                {key: defaults[key] for key in _OWN} | now["aside"] | {"owner": now["task"], "aside": aside}
-            )
-        return faults
-
     def _longest(self) -> int:
         """The most tokens in any one phrase or translation that the open view reads."""
         lengths = [self.shared.length(self.settings["text"])]
@@ -226,8 +150,7 @@ class Session:
             return kept
         scene, text = self.scene(), self.settings["text"]
         body = self._body(scene)
-        own = any(scene.read.get(key, _DEFAULTS[key]) != _DEFAULTS[key] for key in (*_OWN, "aside"))
-        if text in self.shared.example_texts and not own:
+        if text in self.shared.example_texts and not has_visitors_data(scene.read):
             self.shared.drawn[text, self.view.key] = scene, body, self.shared.files.removed
         return scene, body
 
@@ -248,7 +171,8 @@ class Session:
     def _link(self) -> tuple[dict[str, str], dict[str, str]]:
         """Whatever differs from the start, as text: what fits in a link, and what is too long."""
         step, task = self.settings["guide"], self.settings["task"]
-        start = self._start(step, task) | {"guide": 0, "task": self._start(step)["task"]}
+        start = starting_state(self.home, step, task)
+        start.update(guide=0, task=starting_state(self.home, step)["task"])  # so that the link names these
         written = {
             key: ".".join(map(str, value)) if isinstance(value, tuple) else str(value)
             for key, value in self.settings.items()

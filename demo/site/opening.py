@@ -5,8 +5,9 @@ from typing import Any
 from encdec import InputError
 
 from ..page.frame import example_settings
-from ..page.session import DIGITS, Session
+from ..page.session import Session
 from ..page.shared import NotStored, Shared
+from ..page.state import DIGITS
 from ..page.tabs import VIEWS, compare_tab, map_tab, study_views
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.

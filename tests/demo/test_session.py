@@ -4,8 +4,9 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from demo.page.session import SETTINGS, Session
+from demo.page.session import Session
 from demo.page.shared import Shared
+from demo.page.state import SETTINGS
 from demo.page.tabs import VIEWS
 from encdec import InputError
 

@@ -1,0 +1,152 @@
+"""All the page's settings, and how a visitor's changes lead from one state of them to the next."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from encdec import InputError
+
+from . import guide, settings
+from .settings import SEARCH
+from .shared import LONGEST_OUTPUT, Shared
+from .tabs import VIEWS
+
+State = dict[str, Any]  # values by their settings' keys
+
+WORDS, DIGITS = "words", "digits"
+_TASKS = {WORDS: "", DIGITS: ""}
+_ACROSS_TASKS = ("tab", "guide", "gloss", "beam")
+
+
+def _check_aside(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError("aside is not for a link to set.")
+    return {key: SETTINGS[key].check(value[key]) for key in _OWN if key in value}
+
+
+SETTINGS = {
+    setting.key: setting
+    for setting in (
+        settings.text("text", phrase=True),
+        settings.choice("tab", "", {key: key for key in VIEWS}),
+        settings.numbers("prefix", LONGEST_OUTPUT - 10, outdated_by=("text",)),
+        settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
+        *SEARCH,
+        guide.SETTING,
+        settings.choice("gloss", "", {"on": "", "off": ""}),
+        settings.choice("task", "", _TASKS),
+        # A visitor's lists belong to one model. Those of the other are set aside until it is back.
+        settings.choice("owner", "", _TASKS, private=True),
+        settings.Setting("aside", {}, _check_aside, private=True),
+        *(setting for view in VIEWS.values() for setting in view.settings),
+    )
+}
+# Those that name a visitor's own lists, sheets and concepts.
+_OWN = [key for key, setting in SETTINGS.items() if setting.private and key not in ("owner", "aside")]
+_DEFAULTS = {key: setting.default for key, setting in SETTINGS.items()}
+
+
+def shared_for(home: Shared, task: str) -> Shared:
+    """That of the task's model. `home` is that of the model that the page was started with."""
+    return home.digits if task == DIGITS else home
+
+
+def defaults_of(shared: Shared) -> State:
+    """The state in which a model's page opens."""
+    return _DEFAULTS | shared.examples["defaults"]
+
+
+def has_visitors_data(values: Mapping[str, Any]) -> bool:
+    """Whether any of these settings names something of the visitor's own."""
+    return any(values[key] != _DEFAULTS[key] for key in (*_OWN, "aside") if key in values)
+
+
+def apply_changes(home: Shared, now: State, asked: Mapping[str, Any]) -> tuple[State, list[str]]:
+    """The next state, and why each refused change was refused."""
+    changes, faults = _checked(home, asked)
+    if _opens_a_step(now, changes):
+        changes = _implied_by_step(home, now, changes) | changes
+    elif _switches_task(now, changes):
+        changes = _implied_by_task(home, now, changes["task"]) | changes
+
+    shared = shared_for(home, changes.get("task", now["task"]))
+    if max(changes.get("prefix", ()), default=0) >= len(shared.translator.target_tokenizer):
+        faults.append("The forced start has a token that this model does not.")
+        del changes["prefix"]
+
+    defaults, state = defaults_of(shared), dict(now)
+    for key in _outdated(now, changes):
+        state[key] = defaults[key]
+    state.update(changes)
+    if state["owner"] != state["task"]:
+        _exchange_visitors_data(state, defaults)
+    return state, faults
+
+
+def starting_state(home: Shared, step: int, task: str | None = None) -> State:
+    """All that a link can hold, as a step of the guide sets it, or step 0. Another task keeps only its view."""
+    shown: State = {}
+    if step:
+        shown, _ = _checked(home, home.guide[step - 1].settings)
+    steps_task = shown.get("task", WORDS)
+    task = task or steps_task
+    if task != steps_task:
+        shown = {key: shown[key] for key in _ACROSS_TASKS if key in shown}
+    start = defaults_of(shared_for(home, task))
+    start.update(shown, guide=step, task=task)
+    return {key: value for key, value in start.items() if not SETTINGS[key].private}
+
+
+def _checked(home: Shared, asked: Mapping[str, Any]) -> tuple[State, list[str]]:
+    """The changes that are allowed, and a fault for each other. A key that is no setting is passed over."""
+    changes, faults = {}, []
+    for key, value in asked.items():
+        if key in SETTINGS:
+            try:
+                changes[key] = SETTINGS[key].check(value)
+            except InputError as error:
+                faults.append(str(error))
+    if changes.get("guide") and changes["guide"] > len(home.guide):
+        faults.append(f"The guide has no step {changes['guide']}: it has {len(home.guide)}.")
+        del changes["guide"]
+    return changes, faults
+
+
+def _opens_a_step(now: State, changes: State) -> bool:
+    return changes.get("guide", 0) not in (0, now["guide"])
+
+
+def _switches_task(now: State, changes: State) -> bool:
+    return changes.get("task", now["task"]) != now["task"]
+
+
+def _implied_by_step(home: Shared, now: State, changes: State) -> State:
+    """A step sets the whole state. It keeps the visitor's phrase if it has none, and a gloss that they turned off."""
+    implied = starting_state(home, changes["guide"], changes.get("task"))
+    if not implied["text"]:
+        implied["text"] = now["text"]
+    if now["gloss"] == "off":
+        implied["gloss"] = "off"
+    return implied
+
+
+def _implied_by_task(home: Shared, now: State, task: str) -> State:
+    """The other model starts afresh, in the same view."""
+    implied = starting_state(home, 0, task)
+    for key in _ACROSS_TASKS:
+        implied[key] = now[key]
+    return implied
+
+
+def _outdated(now: State, changes: State) -> list[str]:
+    """The settings that these changes send back to their defaults. Entering the same phrase again counts as one."""
+    changed = {key for key, value in changes.items() if value != now[key] or key == "text"}
+    return [key for key, setting in SETTINGS.items() if changed.intersection(setting.outdated_by)]
+
+
+def _exchange_visitors_data(state: State, defaults: State) -> None:
+    """Set aside what the visitor has made with the model that they leave, and bring back what was set aside."""
+    leaving = {key: state[key] for key in _OWN if state[key] != defaults[key]}
+    for key in _OWN:
+        state[key] = state["aside"].get(key, defaults[key])
+    state["aside"] = leaving
+    state["owner"] = state["task"]
