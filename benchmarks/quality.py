@@ -1,4 +1,4 @@
-"""BLEU and chrF on the wide test set, beside t5-small on the same file."""
+"""BLEU and chrF on everyday text and on news, beside t5-small on the same sentences."""
 
 import json
 from itertools import zip_longest
@@ -9,40 +9,40 @@ from sacrebleu.metrics import BLEU, CHRF
 import encdec
 from encdec.base.text import normalise
 from encdec.comparison import TEST_SET
-from encdec.corpus import read_pairs
 from encdec.evaluation import references
 from encdec.store.disk import write_files
-from scripts.scoring import SETS, scores_of
+from scripts.scoring import NEWS, SETS, scores_of, unseen_pairs
 from scripts.tables import ROOT
 
 from .peers import T5Small
 from .report import Rows
 
+TITLES = {
+    TEST_SET: "Everyday text: {:,} sentences of the Tatoeba Challenge test set",
+    NEWS: "News: {:,} sentences of newstest2014, the paper's own test set",
+}
 
-def t5_scores(path: Path) -> tuple[float, float]:
+
+def t5_scores(data: Path, name: str) -> tuple[float, float]:
     """Its translations take minutes and do not depend on our weights, so they are kept in `runs/`."""
-    wanted, kept = references(read_pairs(path).pairs), ROOT / "runs" / f"t5-small.{path.stem}.json"
+    wanted = references(unseen_pairs(data, name))
+    kept = ROOT / "runs" / f"t5-small.{Path(SETS[name]).stem}.json"
     said = json.loads(kept.read_bytes()) if kept.exists() else {}
-    if list(said) != list(wanted):
-        said = dict(zip(wanted, T5Small().translate(list(wanted)), strict=True))
+    if missing := [source for source in wanted if source not in said]:
+        said |= dict(zip(missing, T5Small().translate(missing), strict=True))
         write_files(kept.parent, {kept.name: json.dumps(said)})
-    outputs, columns = [normalise(text) for text in said.values()], list(zip_longest(*wanted.values()))
+    outputs, columns = [normalise(said[source]) for source in wanted], list(zip_longest(*wanted.values()))
     return BLEU().corpus_score(outputs, columns).score, CHRF().corpus_score(outputs, columns).score
 
 
 def measure(data: Path) -> Rows:
-    translator, path = encdec.load(), data / SETS[TEST_SET]
-    ours = scores_of(translator, data, [TEST_SET])[TEST_SET]
-    weights = translator.network.weight_count
-    return [
-        [f"{ours['sources']:,} sentences of the Tatoeba Challenge test set, beam 5", "BLEU", "chrF"],
-        [
-            f"encdec: {weights / 1e6:.0f}M weights, no attention",
-            f"**{ours['bleu']:.1f}**",
-            f"{ours['chrf']:.1f}",
-        ],
-        [
-            "t5-small, untuned: a Transformer, on CTranslate2 as int8",
-            *(f"{score:.1f}" for score in t5_scores(path)),
-        ],
-    ]
+    translator = encdec.load()
+    scores = scores_of(translator, data, TITLES)
+    ours = f"encdec: {translator.network.weight_count / 1e6:.0f}M weights, no attention"
+    rows = [["BLEU (chrF), beam 5", ours, "t5-small, untuned: a Transformer"]]
+    for name, title in TITLES.items():
+        both = [(scores[name]["bleu"], scores[name]["chrf"]), t5_scores(data, name)]
+        rows.append(
+            [title.format(scores[name]["sources"]), *(f"{bleu:.1f} ({chrf:.1f})" for bleu, chrf in both)]
+        )
+    return rows

@@ -3,7 +3,8 @@
 Run: python -m scripts.ship DATA_FOLDER [RUN_FOLDER [BENCHMARK…]]
 
 A run whose folder is named after a comparison model replaces that one; any other becomes `en-fr`.
-Without a run, the bundled weights stay. Without names, every benchmark runs.
+A run that scores worse on the dev sets is refused. Without a run, the bundled weights stay.
+Without names, every benchmark runs.
 """
 
 import shutil
@@ -16,13 +17,14 @@ import numpy as np
 
 import encdec
 from encdec.comparison import TEST_SET, TRIO
-from encdec.engines.pytorch import checkpoint
 from encdec.publishing import card
 from encdec.store import model_files
+from encdec.store.disk import write_files
 from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 
 from . import bundle_map, warning, word_list
+from .gate import check_no_worse
 from .scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
 
@@ -34,18 +36,18 @@ FILES = (
     model_files.TARGET,
     TRAINING,
     LEARNING,
-    card.FILE,
 )
 
 
-def bundle(run: Path, folder: Path) -> None:
+def bundle(run: Path, folder: Path, data: Path) -> None:
     """The run's own map and examples stay behind, since they quote its corpus."""
-    fingerprint = checkpoint.load(run).fingerprint
-    if not (folder.exists() and checkpoint.load(folder).fingerprint == fingerprint):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        for name in FILES:
-            shutil.copy(run / name, folder)
+    new, bundled = encdec.load(run), encdec.load(folder)
+    if new.fingerprint == bundled.fingerprint:
+        return
+    check_no_worse(new, bundled, data)
+    files = {name: (run / name).read_bytes() for name in FILES}
+    shutil.rmtree(folder)
+    write_files(folder, files)
 
 
 def write_figures(scores: dict[str, Any]) -> None:
@@ -73,12 +75,12 @@ def write_figures(scores: dict[str, Any]) -> None:
 def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     if run and Path(run).name in TRIO.values():
         folder = BUNDLED.with_name(Path(run).name)
-        bundle(Path(run), folder)
+        bundle(Path(run), folder, Path(data))
         scores_of(encdec.load(folder), Path(data), [TEST_SET])
         print(f"Bundled. Once all three are, run: python -m benchmarks {data} trio --write")
         return
     if run:
-        bundle(Path(run), BUNDLED)
+        bundle(Path(run), BUNDLED, Path(data))
     word_list.remake(Path(data))
     translator = encdec.load(BUNDLED)
     scores = scores_of(translator, Path(data))
@@ -95,4 +97,7 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except encdec.InputError as error:
+        sys.exit(str(error))

@@ -75,7 +75,9 @@ class Curriculum:
     def __init__(self, anchor: Translator, data: Path, inputs: Path, folder: Path = written.FOLDER) -> None:
         self.anchor, self.inputs = anchor, inputs
         dev = dev_sets(data, inputs)
-        self.dev, self.held_out = dev["Wide dev"], HeldOut.read(data, inputs, dev["Taught dev"])
+        learnt = written.learnt_by_heart(folder)
+        self.dev = [pair for pair in dev["Wide dev"] if key(pair[0]) not in learnt]
+        self.held_out = HeldOut.read(data, inputs, dev["Taught dev"])
         self.nouns = written.nouns(folder)
         self.written = written.phrases_and_sentences(folder)
         self.chat = Respelling(written.spellings("chat", folder))
@@ -92,7 +94,6 @@ class Curriculum:
         self._ours, self.unseen_frames = set(ours), Frames(unseen)
 
         # What is to be learnt anew must not be anchored to what the model used to say.
-        learnt = written.learnt_by_heart(folder)
         weighed = [(pair, ANCHORS[name]) for name, pairs in real.items() for pair in pairs]
         weighed += [(pair, 1.0) for pair in taught]
         self.rare = _rare_nouns(self.nouns, [source for (source, _), _ in weighed])
@@ -153,7 +154,7 @@ class Curriculum:
                 credit="The pairs and English above, some respelt, on which it is held to its earlier predictions",
             ),
         ]
-        return Mix(parts, self.dev, frozenset(), DEV), anchored
+        return Mix(parts, self.dev, frozenset(), f"{DEV}, less what is taught"), anchored
 
     def _words(
         self, model: Translator, amounts: Amounts, random: Random, report: Report

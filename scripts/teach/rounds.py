@@ -10,6 +10,7 @@ import encdec
 from encdec.engines.pytorch import checkpoint
 from encdec.store.records import LEARNING, TRAINING, read_record, write_record
 from encdec.training import loop
+from encdec.training.ranking import set_penalty
 from encdec.training.recipe import read_recipe
 from encdec.training.state import FOLDER, LATEST
 
@@ -52,6 +53,7 @@ def teach(curriculum: Curriculum, recipe_file: Path, rounds: Sequence[Round], ou
             loop.train(
                 mix, recipe, folder, start_from=start, resume=resume, device=device, report=say, steps=steps
             )
+            set_penalty(folder, 0)  # on the dev set a penalty gains only 0.1 BLEU
         latest = folder
     return latest
 

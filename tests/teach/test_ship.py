@@ -1,0 +1,28 @@
+import shutil
+
+import pytest
+
+import encdec
+from scripts import ship, visitors
+from scripts.distil.work import write_rows
+from scripts.scoring import DEV_SET, SETS
+
+from ..conftest import ROOT
+from ..test_quality import PAIRS
+
+
+@pytest.fixture
+def data(tmp_path):
+    write_rows(tmp_path / SETS[DEV_SET], PAIRS)
+    write_rows(tmp_path / visitors.DEV, [["I am tired.", "Je suis fatigué.", "fatigué", "self"]])
+    return tmp_path
+
+
+def test_only_a_run_that_is_no_worse_replaces_the_bundled_weights(data, tmp_path):
+    weak, strong = (ROOT / "checkpoints" / name for name in ("en-fr-ungated", "en-fr-attention"))
+    bundled = shutil.copytree(weak, tmp_path / "bundled")
+    ship.bundle(strong, bundled, data)
+    assert encdec.load(bundled).fingerprint == encdec.load(strong).fingerprint
+    with pytest.raises(encdec.InputError, match=r"Nothing was replaced: BLEU .* would fall"):
+        ship.bundle(weak, bundled, data)
+    assert encdec.load(bundled).fingerprint == encdec.load(strong).fingerprint
