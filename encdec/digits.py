@@ -1,7 +1,6 @@
 """Copying a string of digits: a task with no language to know, in which only the length varies."""
 
-from collections.abc import Iterable
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from encdec.base.config import check_integer
@@ -40,9 +39,40 @@ def share_right(
 
 
 def mark(source: str | None, copy: str) -> Gloss:
-    """Place by place: a wrong digit counts as added and has the right one as its gloss, and a missing one is lost."""
+    """By the fewest changes: a missing digit is lost, and a wrong one is added and has the right one as its gloss."""
     theirs = tuple(copy.replace(" ", ""))
     ours = theirs if source is None else tuple(filter(str.isdigit, source))
-    wanted = ["" if a == b else a for a, b in zip_longest(ours[: len(theirs)], theirs, fillvalue="–")]
+    wanted, lost = [""] * len(theirs), []
+    for i, j in _aligned(ours, theirs):
+        if j is not None:
+            right = "–" if i is None else ours[i]
+            wanted[j] = "" if right == theirs[j] else right
+        elif i is not None:
+            lost.append(i)
     wrong = tuple(j for j, digit in enumerate(wanted) if digit)
-    return Gloss(ours, theirs, tuple(wanted), tuple(range(len(theirs), len(ours))), wrong, caveat=CAVEAT)
+    return Gloss(ours, theirs, tuple(wanted), tuple(lost), wrong, caveat=CAVEAT)
+
+
+def _aligned(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int | None, int | None]]:
+    """The places that answer to each other in a shortest edit. Of equal edits, it stays longest in step."""
+    rest = [
+        [max(len(ours) - i, len(theirs) - j) for j in range(len(theirs) + 1)] for i in range(len(ours) + 1)
+    ]
+
+    def in_step(i: int, j: int) -> int:
+        return rest[i + 1][j + 1] + int(ours[i] != theirs[j])
+
+    for i in reversed(range(len(ours))):
+        for j in reversed(range(len(theirs))):
+            rest[i][j] = min(in_step(i, j), rest[i + 1][j] + 1, rest[i][j + 1] + 1)
+    i = j = 0
+    while i < len(ours) or j < len(theirs):
+        if i < len(ours) and j < len(theirs) and rest[i][j] == in_step(i, j):
+            yield i, j
+            i, j = i + 1, j + 1
+        elif i < len(ours) and rest[i][j] == rest[i + 1][j] + 1:
+            yield i, None
+            i += 1
+        else:
+            yield None, j
+            j += 1

@@ -1,32 +1,50 @@
-"""When a best translation is probably poor: it is improbable for its length, or it loses or repeats a word."""
+"""When to warn of a best translation: its source is in another language, or it is improbable for its length."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from encdec.base.config import MAX_CHARACTERS
+import numpy as np
+
+from encdec.base.config import MAX_CHARACTERS, check_integer
 from encdec.base.errors import InputError
-from encdec.base.results import Hypothesis, Translation
+from encdec.base.results import Translation
 from encdec.corpus import Pair
 from encdec.gloss import gloss
+from encdec.gloss.foreign import is_foreign
 from encdec.store.records import DOUBT, read_record, write_record
 from encdec.translator import Translator
 
-POOR = 50  # a translation counts as poor if its chrF against the references is lower
-ALARMS = 0.1  # the share of exact translations that lie under the limit
-CEILING = math.log(0.2)  # nothing likelier is flagged: a short phrase often has several good translations
-FEWEST = 50  # translations of each kind that a fit needs
+UNSURE = "The model is unsure of this translation, so it may be wrong."
+
+POOR = 50  # against references, a translation counts as wrong if its chrF is lower
+ALARMS = 0.04  # the share of right translations under a fitted limit. New inputs should stay under 5%
+SPARE_TOKENS = (
+    5  # a fitted limit counts so many more, since a short phrase often has several good translations
+)
+SUSPECT_WEIGHT = 6.0
+CEILING = math.log(0.5)  # a model that gives one translation half its probability is not unsure
+FEWEST_RIGHT, FEWEST_WRONG = 50, 10  # translations that a fit needs
+
+
+class Evidence(NamedTuple):
+    """What a translation is judged by."""
+
+    log_prob: float
+    tokens: int
+    suspect: bool = False  # by the word list
 
 
 class Judged(NamedTuple):
-    best: Hypothesis
-    poor: bool
-    marked: bool = False  # the word list finds a lost or repeated word
-    exact: bool = False  # it equals a reference
+    """A translation may be neither: one that is near its reference, and not equal to it."""
+
+    evidence: Evidence
+    right: bool
+    wrong: bool
 
 
 @dataclass(frozen=True)
@@ -35,59 +53,69 @@ class Rule:
 
     base: float = -2.5
     per_token: float = -0.3
-    # Counts of the sentences that it was set on.
-    sentences: int = 0
-    poor: int = 0
-    flagged: int = 0
-    right: int = 0  # flagged and poor
-    marks: bool = False  # also warn of a lost or repeated word, which on those sentences was a good sign
+    suspect_weight: float = 1.0  # multiplies the log-probability of a suspect translation
+    ceiling: float = math.log(0.2)  # nothing likelier is flagged
 
-    def flags(self, hypothesis: Hypothesis) -> bool:
-        return hypothesis.log_prob < min(self.base + self.per_token * len(hypothesis.tokens), CEILING)
+    def weighed(self, evidence: Evidence) -> float:
+        """The log-probability as it is held against the limit."""
+        if evidence.log_prob >= self.ceiling:
+            return 0.0
+        return evidence.log_prob * self.suspect_weight if evidence.suspect else evidence.log_prob
 
-    def warns(self, one: Judged) -> bool:
-        return self.flags(one.best) or (self.marks and one.marked)
+    def flags(self, evidence: Evidence) -> bool:
+        """Whether the model is unsure."""
+        return self.weighed(evidence) < min(self.base + self.per_token * evidence.tokens, 0.0)
 
 
-def doubt(translator: Translator, result: Translation) -> str:
-    """Plain words to show beside a doubtful best translation, else "". Not for a forced or clamped search."""
-    rule = stored_rule(translator)
-    if rule.flags(result.hypotheses[0]):
-        warning = "The model is unsure of this translation, so it may be wrong."
-    elif rule.marks and (slips := _slips(translator, result)):
-        warning = f"This translation seems to {slips}, so it may be wrong."
+def doubt(translator: Translator, result: Translation, forced: int = 0) -> str:
+    """Plain words to show beside a doubtful best translation, else "". Its first `forced` tokens are not judged."""
+    if is_foreign(translator, result.source):
+        return _other_language(translator.config.languages[0])
+    if forced := check_integer("forced", forced, 0, 10**6):
+        rest = result.hypotheses[0].token_log_probs[forced:]
+        judged = Evidence(sum(rest), len(rest))
     else:
-        return ""
-    if rule.flagged:
-        warned, rest = (
-            rule.right / rule.flagged,
-            (rule.poor - rule.right) / max(rule.sentences - rule.flagged, 1),
-        )
-        warning += f" When tested, {warned:.0%} of translations with a warning were far off,"
-        warning += f" and {rest:.0%} of the rest."
-    return warning
+        judged = evidence(translator, result)
+    return UNSURE if stored_rule(translator).flags(judged) else ""
 
 
-def _slips(translator: Translator, result: Translation) -> str:
+def _other_language(code: str) -> str:
+    from babel import Locale
+
+    if name := Locale("en").languages.get(code):
+        return f"This does not look like {name}. This model reads only {name}."
+    return "This does not look like the language that this model reads."
+
+
+def evidence(translator: Translator, result: Translation) -> Evidence:
+    """Of the best translation."""
+    best = result.hypotheses[0]
     source = result.source[:MAX_CHARACTERS]  # spelling out its ligatures may have lengthened it
-    found = gloss(translator, source or None, result.text)
-    return " and ".join(["lose a word"] * bool(found.lost_at) + ["repeat a word"] * bool(found.repeated_at))
+    found = gloss(translator, source or None, best.text)
+    return Evidence(best.log_prob, len(best.tokens), found.suspect)
 
 
 def stored_rule(translator: Translator) -> Rule:
+    """The rule that was fitted to these weights, or else the default."""
     return _read(translator.folder, translator.fingerprint)
 
 
 @lru_cache(maxsize=16)
 def _read(folder: Path | None, fingerprint: str) -> Rule:
     record = read_record(folder, DOUBT)
+    if record.get("weights") != fingerprint:
+        return Rule()
     try:
-        return Rule(**record["rule"]) if record.get("weights") == fingerprint else Rule()
-    except (KeyError, TypeError) as error:
+        stored = record["rule"]  # earlier releases kept counts in it too
+        return Rule(
+            **{field.name: float(stored[field.name]) for field in fields(Rule) if field.name in stored}
+        )
+    except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder}/{DOUBT} is damaged ({error}). Restore it or delete it.") from error
 
 
 def judge(translator: Translator, pairs: Sequence[Pair]) -> list[Judged]:
+    """Each source's translation is right if it equals a reference, and wrong if it is far from them all."""
     from sacrebleu.metrics import CHRF
 
     from encdec.evaluation import references
@@ -95,10 +123,9 @@ def judge(translator: Translator, pairs: Sequence[Pair]) -> list[Judged]:
     wanted, chrf = references(pairs), CHRF()
     return [
         Judged(
-            result.hypotheses[0],
-            chrf.sentence_score(result.text, texts).score < POOR,
-            bool(_slips(translator, result)),
-            result.text in texts,
+            evidence(translator, result),
+            right=result.text in texts,
+            wrong=chrf.sentence_score(result.text, texts).score < POOR,
         )
         for result, texts in zip(translator.translate_batch(wanted), wanted.values(), strict=True)
     ]
@@ -107,28 +134,25 @@ def judge(translator: Translator, pairs: Sequence[Pair]) -> list[Judged]:
 def set_rule(translator: Translator, judged: Sequence[Judged]) -> Rule:
     """Fit the rule to sentences that the model was not trained on, and keep it in the model's folder."""
     rule = fit_rule(judged)
-    if translator.folder and rule.flagged:
+    if translator.folder and rule != Rule():
         write_record(translator.folder, DOUBT, {"weights": translator.fingerprint, "rule": asdict(rule)})
         _read.cache_clear()
     return rule
 
 
 def fit_rule(judged: Sequence[Judged]) -> Rule:
-    """The limit is set by the exact translations, since a long one with a wrong word seldom counts as poor.
+    """The limit that `ALARMS` of the right translations lie under. One number is fitted, so a few hundred will do.
 
-    With too little to go on, or if it does not pick out the poor ones, the default rule.
+    With too little to go on, or if it does not pick out the wrong ones, the default rule.
     """
-    exact, poor = [one for one in judged if one.exact], [one for one in judged if one.poor]
-    if min(len(exact), len(poor)) < FEWEST:
-        return Rule()
-    from sklearn.linear_model import QuantileRegressor
-
-    line = QuantileRegressor(quantile=ALARMS, alpha=0).fit(
-        [[len(one.best.tokens)] for one in exact], [one.best.log_prob for one in exact]
+    right, wrong = (
+        [one.evidence for one in judged if one.right],
+        [one.evidence for one in judged if one.wrong],
     )
-    marks = fmean(one.marked for one in poor) > 2 * fmean(one.marked for one in exact)
-    rule = Rule(round(float(line.intercept_), 3), round(float(line.coef_[0]), 4), marks=marks)
-    warned = [one.poor for one in judged if rule.warns(one)]
-    if len(warned) < FEWEST or fmean(warned) <= len(poor) / len(judged):
+    if len(right) < FEWEST_RIGHT or len(wrong) < FEWEST_WRONG:
         return Rule()
-    return replace(rule, sentences=len(judged), poor=len(poor), flagged=len(warned), right=sum(warned))
+    weighed = Rule(suspect_weight=SUSPECT_WEIGHT, ceiling=CEILING).weighed
+    means = [weighed(one) / (one.tokens + SPARE_TOKENS) for one in right]
+    per_token = round(float(np.quantile(means, ALARMS)), 4)
+    rule = Rule(round(SPARE_TOKENS * per_token, 4), per_token, SUSPECT_WEIGHT, CEILING)
+    return rule if fmean(map(rule.flags, wrong)) > 2 * ALARMS else Rule()

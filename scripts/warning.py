@@ -1,46 +1,73 @@
-"""Fit the bundled model's warning on both dev sets, and put its hits and false alarms into the docs.
+"""Fit the bundled model's warning on visitors' inputs, and put its hits and false alarms into the docs.
 
 Run: python -m scripts.warning DATA_FOLDER
 """
 
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 import encdec
-from encdec.doubt import Judged, Rule, doubt, judge, set_rule
+from encdec.corpus import read_pairs
+from encdec.doubt import Judged, Rule, evidence, judge, set_rule
 from encdec.kinds import cases
 
-from .distil.held_out import dev_sets
-from .distil.work import unpack
-from .tables import ROOT, markdown, write_block
+from .tables import markdown, write_block
+from .word_list import rows
+
+VISITORS = "visitors.dev.tsv"
+MOST_ALARMS, FEWEST_HITS = 0.05, 0.35  # the targets: warned shares of right translations, and of wrong ones
 
 
-def share(warned: Sequence[bool]) -> str:
-    return f"{sum(warned) / len(warned):.0%} of {len(warned):,}" if warned else ""
+def visitors(translator: encdec.Translator, data: Path) -> list[tuple[encdec.Translation, bool]]:
+    """The translation of each of the visitors' inputs, and whether it matches the pattern of a right one."""
+    listed = rows(data / VISITORS)
+    results = translator.translate_batch(row[0] for row in listed)
+    return [
+        (result, bool(re.search(row[2], result.text, re.IGNORECASE)))
+        for row, result in zip(listed, results, strict=True)
+    ]
 
 
-def rates(rule: Rule, judged: Sequence[Judged]) -> list[str]:
-    groups = [j for j in judged if j.poor], [j for j in judged if not j.poor], [j for j in judged if j.exact]
-    return [share([*map(rule.warns, group)]) for group in groups]
+def by_kind(translator: encdec.Translator) -> list[tuple[encdec.Translation, bool]]:
+    """Likewise for the lists by kind."""
+    listed = [case for row in cases() for case in row]
+    results = translator.translate_batch(case.source for case in listed)
+    return [(result, case.accepts(result.text)) for case, result in zip(listed, results, strict=True)]
+
+
+def warned(rule: Rule, judged: Sequence[Judged]) -> tuple[list[bool], list[bool]]:
+    """Whether each right translation is warned of, and each wrong one."""
+    right = [rule.flags(one.evidence) for one in judged if one.right]
+    return right, [rule.flags(one.evidence) for one in judged if one.wrong]
+
+
+def share(found: Sequence[bool]) -> str:
+    """As a table's cell."""
+    return f"{fmean(found):.1%} of {len(found):,}" if found else ""
 
 
 def remake(translator: encdec.Translator, data: Path) -> None:
-    unpack(data, inputs := ROOT / "runs" / "inputs")
-    judged = {name: judge(translator, pairs) for name, pairs in dev_sets(data, inputs).items()}
-    rule = set_rule(translator, [one for some in judged.values() for one in some])
-    listed = [case for row in cases() for case in row]
-    results = translator.translate_batch(case.source for case in listed)
-    tried = [
-        (case.accepts(r.text), bool(doubt(translator, r))) for case, r in zip(listed, results, strict=True)
-    ]
-    rows = [
-        ["Warned of", "Poor translations (hits)", "The others", "Those equal to a reference"],
-        *([name, *rates(rule, some)] for name, some in judged.items()),
-        ["Lists by kind", *(share([w for right, w in tried if right == side]) for side in (False, True)), ""],
-    ]
-    limit = f"The limit is {rule.base:.2f} {'+−'[rule.per_token < 0]} {abs(rule.per_token):.3f} × tokens."
-    write_block("doubt", f"{markdown(rows)}\n\n{limit.replace('-', '−')}")
+    """Keep the fitted rule with the model, write its table, and print whether it meets its targets."""
+    fitted, listed = (
+        [Judged(evidence(translator, result), right, not right) for result, right in tried]
+        for tried in (visitors(translator, data), by_kind(translator))
+    )
+    rule = set_rule(translator, fitted)
+    if rule == Rule():
+        sys.exit(f"No limit could be fitted on {VISITORS}: too few are wrong, or they are no less probable.")
+    wide = judge(translator, read_pairs(data / "wide.dev.tsv").pairs)
+    sets = {"Visitors' inputs": fitted, "Lists by kind": listed, "Wide dev": wide}
+    table = [["Warned of", "Right translations", "Wrong ones"]]
+    table += [[name, *map(share, warned(rule, judged))] for name, judged in sets.items()]
+    limit = f"The limit is −{-rule.base:.2f} − {-rule.per_token:.3f} × tokens."
+    write_block("doubt", f"{markdown(table)}\n\n{limit}")
+    alarms, hits = map(fmean, warned(rule, fitted))
+    verdict = "met" if alarms <= MOST_ALARMS and hits >= FEWEST_HITS else "MISSED"
+    print(f"{markdown(table)}\n\n{limit}")
+    print(f"Target on visitors' inputs, at most {MOST_ALARMS:.0%} and at least {FEWEST_HITS:.0%}: {verdict}.")
 
 
 if __name__ == "__main__":

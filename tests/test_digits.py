@@ -48,6 +48,21 @@ def test_the_stored_shares_are_the_models_own_and_show_the_bottleneck(trio):
         )
 
 
+@pytest.mark.parametrize(
+    ("source", "copy", "lost", "added"),
+    [
+        ("1 2 3 4 5", "1 3 4 5", ("2",), ()),
+        ("1 2 3 4 5", "2 3 5", ("1", "4"), ()),
+        ("1 2 3 4 5", "1 2 9 3 4 5", (), ("9",)),
+        ("1 2 3 4 5", "1 3 2 4 5", (), ("3", "2")),
+        ("1 2", "", ("1", "2"), ()),
+    ],
+)
+def test_a_missing_digit_is_named_and_those_after_it_are_right(source, copy, lost, added):
+    found = digits.mark(source, copy)
+    assert (found.lost, found.added) == (lost, added)
+
+
 def test_each_wrong_missing_or_extra_digit_is_marked():
     wrong, long = digits.mark("37639", "3 1 6"), digits.mark("3", "3 3")
     assert (wrong.glosses, wrong.added, wrong.lost) == (("", "7", ""), ("1",), ("3", "9"))

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encdec.doubt import doubt, stored_rule
+from encdec.doubt import UNSURE, doubt
 from encdec.plot.pieces import continues, percent, piece
 
 from . import glossing, guide
@@ -15,7 +15,7 @@ from .settings import SEARCH
 from .shared import Shared
 
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
-IMPROBABLE = "With your start, the model is unsure of this translation, so it may be wrong."
+IMPROBABLE = "After your start, the model is unsure, so the rest may be wrong."
 MOST_CUT = 10  # words, and pieces of one
 MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
 
@@ -166,11 +166,12 @@ def answer(scene: Scene) -> Markup:
 
 
 def _doubt(scene: Scene) -> str:
-    """The warning's rate was measured on the model's own translations, so a forced one is warned of without it."""
+    """Only what follows a forced start is judged, and the warning says so if that start changed the translation."""
     result = scene.tree.translation
-    if not scene["prefix"] or result.text == scene.own_best.text:
-        return doubt(scene.translator, result)
-    return IMPROBABLE * stored_rule(scene.translator).flags(result.hypotheses[0])
+    warning = doubt(scene.translator, result, forced=len(scene["prefix"]))
+    if warning == UNSURE and scene["prefix"] and result.text != scene.own_best.text:
+        return IMPROBABLE
+    return warning
 
 
 def pieces(scene: Scene) -> Markup:

@@ -26,18 +26,31 @@ def _found(scene: Scene, source: str | None, text: str) -> Gloss | None:
     return gloss(scene.translator, source, text) if shown else None
 
 
-def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Markup]:
-    """Each stretch between spaces gets the glosses of its words. The styles write them, so a copy has none."""
-    end = 0
+def _stretches(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[tuple[range, list[Markup]]]:
+    """What stands between spaces, with the places of its words. The words of an expression stay together."""
+    inside = {place for expression in found.expressions for place in expression[1:]}
+    start = end = 0
+    held: list[Markup] = []
     for text, markup in zip(texts, drawn, strict=True):
-        places = range(end, end := min(end + len(split_words(text)), len(found.words)))
+        held.append(markup)
+        end = min(end + len(split_words(text)), len(found.words))
+        if end not in inside:
+            yield range(start, end), held
+            start, held = end, []
+    if held:
+        yield range(start, end), held
+
+
+def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Markup]:
+    """Each stretch gets the glosses of its words. The styles write them, so a copy has none."""
+    for places, held in _stretches(found, texts, drawn):
         under = " ".join(word for word, _ in groupby(found.glosses[j] for j in places) if word)
-        css = (
-            "glossed"
-            + " added" * bool({*places} & {*found.added_at})
-            + " repeated" * bool({*places} & {*found.repeated_at})
-        )
-        yield span(css, markup, data_gloss=under)
+        css = ["glossed"]
+        if marks := [mark for mark in map(found.mark, places) if mark]:
+            css += dict.fromkeys(["added", *marks])
+        if "untranslated" in marks:
+            under = ""
+        yield span(" ".join(css), Markup(" ").join(held), data_gloss=under)
 
 
 def _with_lost(scene: Scene, found: Gloss | None, written: Markup) -> Markup:

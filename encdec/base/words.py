@@ -4,7 +4,7 @@ import re
 
 from encdec.base.text import lower, normalise, word_spans
 
-ELIDED = re.compile(r"\b((?i:[cdjlmnst]|\w*qu)')(?=\w)")  # French l', qu' … are words of their own
+ELIDED = re.compile(r"\b(?<!')((?i:[cdjlmnst]|\w*qu)')(?=\w| |$)")  # French l', qu' … are words of their own
 # So is a French pronoun after its verb, as in "a-t-il" and "donne-le-moi".
 _JOINED = re.compile(
     r"(?i)-(?:t-)?(?=(?:je|tu|ils?|elles?|on|[nv]ous|[mt]oi|l[ae]|les|lui|leur|y|en|ce|ci|là)\b)"
