@@ -31,6 +31,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	npm run --silent lint
+	npm test --silent
 
 DISTIL = $(BIN)/python -m scripts.distil $(DATA) $(ARGS)
 

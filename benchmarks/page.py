@@ -19,21 +19,22 @@ from .report import Rows, seconds, target
 # Enter sends the text by the page's own kind of event, and the reply is put on the screen.
 ECHO = """
 import gradio as gr
-from demo.page.assets import MODULES
-from demo.server.wiring import LOAD, add_line
+from starlette.middleware import Middleware
+from demo.server.scripts import WithModules
+from demo.server.wiring import TRANSPORT, add_line
 
 HEAD = f'''<script type="module">
-const page = await {LOAD};
+const {{ ask }} = await {TRANSPORT};
 addEventListener("keydown", async ({{ key, target }}) => {{
   if (key !== "Enter") return;
-  document.querySelector("#echo").textContent = (await page.ask("echo", {{ text: target.value }})).text;
+  document.querySelector("#echo").textContent = (await ask("echo", {{ text: target.value }})).text;
 }});
 </script>'''
-gr.set_static_paths([MODULES])
 with gr.Blocks(analytics_enabled=False) as page:
     gr.HTML('<input id="text"><p id="echo"></p>')
     add_line("echo", lambda message, page: message, 1)
-page.queue().launch(quiet=True, ssr_mode=False, run_history=False, head=HEAD)
+app = {"middleware": [Middleware(WithModules)]}
+page.queue().launch(quiet=True, ssr_mode=False, run_history=False, head=HEAD, app_kwargs=app)
 """
 ECHOED = "(text) => document.querySelector('#echo').textContent === text"
 # Timed inside the page, from the key to the end of the first frame in which the answer is there.

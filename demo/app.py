@@ -24,7 +24,7 @@ from .server.guards import NoFiles, NoRelay
 from .server.host import Host
 from .server.listening import prepare_host, stop_requests
 from .server.scratch import scratch_folder
-from .server.scripts import LOADER, PLOTLY, routes
+from .server.scripts import PLOTLY, WithModules, routes
 from .server.wiring import AT_ONCE, add_api, add_page
 from .space import GUIDE
 
@@ -96,7 +96,12 @@ def _start(
 ) -> gr.Blocks:
     gr.set_static_paths([serving.shared.files.folder])
     blocks = build(serving, queue_size)
-    middleware = [Middleware(NoRelay), Middleware(NoFiles), Middleware(Departures, serving.workers)]
+    middleware = [
+        Middleware(NoRelay),
+        Middleware(NoFiles),
+        Middleware(Departures, serving.workers),
+        Middleware(WithModules),
+    ]
     try:
         blocks.launch(
             server_name=host,
@@ -114,7 +119,7 @@ def _start(
             state_session_capacity=32,  # it would keep each visitor's last answer
             favicon_path=ICON,
             theme=_theme(),
-            head=head(PLOTLY, LOADER),
+            head=head(PLOTLY),
         )
     except OSError as error:
         where = f"{host or 'this machine'}{f', port {port}' if port else ''}"

@@ -13,7 +13,11 @@ def code_files() -> dict[str, bytes]:
         for name, root, patterns in (
             ("encdec", Path(encdec.__file__).parent, ["**/*.py", "**/*.wasm"]),
             ("encdec/_data/assets", bundled("assets"), ["*.json", "*.md", "studies/*.tsv"]),
-            ("encdec_demo", Path(__file__).parent, ["**/*.py", "page/static/[!.]*", "page/modules/[!.]*"]),
+            (
+                "encdec_demo",
+                Path(__file__).parent,
+                ["**/*.py", "page/static/[!.]*", "page/modules/**/[!.]*.js"],
+            ),
         )
         for pattern in patterns
         for path in root.glob(pattern)

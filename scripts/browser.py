@@ -26,6 +26,14 @@ DRAWN = f"""(before) => {{
   const {{ state, errands = "0" }} = document.querySelector('#ed-page')?.dataset || {{}};
   return state === 'drawn' && errands === "0" && {_SERIAL} > before;
 }}"""
+# Changes settings as any of the page's own buttons does.
+SET = """(set) => {
+  const button = document.createElement('button');
+  button.dataset.send = JSON.stringify({ set });
+  document.querySelector('#ed-page').append(button);
+  button.click();
+  button.remove();
+}"""
 
 
 def find_chromium() -> str | None:
@@ -121,7 +129,11 @@ class Visitor:
     def set(self, **settings: Any) -> None:
         """Change settings without loading the page again."""
         with self.redrawn():
-            self.page.evaluate("(set) => void encdec.send({ set })", settings)
+            self.request(**settings)
+
+    def request(self, **settings: Any) -> None:
+        """As `set`, without waiting for the answer."""
+        self.page.evaluate(SET, settings)
 
     def type(self, text: str, label: str = "", key: str = "Enter") -> None:
         box = self.page.get_by_label(label) if label else self.box

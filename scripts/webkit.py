@@ -14,7 +14,7 @@ from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, Request, build_opener
 
-from .browser import DRAWN
+from .browser import DRAWN, SET
 
 PATIENCE = 180  # seconds
 
@@ -61,7 +61,7 @@ class WebKit:
     def set(self, **settings: Any) -> None:
         """Change settings, and wait until the answer is drawn."""
         before = self.evaluate("Number(document.querySelector('#ed-page').dataset.serial)")
-        self.evaluate(f"void encdec.send({json.dumps({'set': settings})})")
+        self.evaluate(f"({SET})({json.dumps(settings)})")
         self.wait_for(f"({DRAWN})({before})")
 
     def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:

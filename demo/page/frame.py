@@ -21,7 +21,7 @@ MOTTO = "Watch a recurrent network read a phrase into one vector, then write its
 
 
 def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> Markup:
-    """The page before its first answer. static/page.js brings it to life."""
+    """The page before its first answer. modules/entries/page.js brings it to life."""
     masthead = tag(
         "header",
         tag("h1", "enc", span("", "dec")),

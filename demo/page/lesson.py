@@ -10,7 +10,7 @@ from encdec import InputError
 from encdec.base.text import check_phrase
 
 from . import frame
-from .assets import STATIC, own_scripts, styles
+from .assets import one_file, styles
 from .markup import button, div, join, notice, sets, span, tag
 from .scene import Scene
 from .tabs import VIEWS, network_tab
@@ -31,15 +31,6 @@ SHOWN = {
         "Each dot is a phrase’s vector c, and the star is this one: similar phrases lie together.",
     ),
 }
-_PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-{title}
-<style>{css}</style>
-<body class="lesson-file"><main class="panel page">{shell}</main>
-<script>{code}</script>
-<script>encdec.lesson({data});</script>
-</body></html>
-"""
 
 
 def _view(scene: Scene, clouds: dict[str, Any]) -> dict[str, Any]:
@@ -101,12 +92,6 @@ def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str], with_map
         }
         for phrase in phrases
     ]
-    served = ("page.js", "standalone.js", "guide.js", "chart.js")  # no view here needs Plotly
-    return _PAGE.format(
-        title=tag("title", f"encdec: {phrases[0]}"),
-        css=styles(),
-        shell=_shell(scene_of(), phrases, views),
-        code=own_scripts(sorted(path.name for path in STATIC.glob("*.js") if path.name not in served)),
-        # With no "<" left, no phrase can close the script.
-        data=json.dumps({"phrases": pages, "clouds": clouds}, separators=(",", ":")).replace("<", "\\u003c"),
-    )
+    main = tag("main", _shell(scene_of(), phrases, views), css="panel page")
+    body = tag("body", main, css="lesson-file")
+    return one_file(f"encdec: {phrases[0]}", styles(), body, "lesson", {"phrases": pages, "clouds": clouds})

@@ -51,6 +51,11 @@ def sets(**settings: Any) -> str:
     return json.dumps({"set": settings})
 
 
+def script_json(value: object) -> str:
+    """JSON to stand inside a script element. With no "<" left, no phrase can close the script."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
 def button(label: Content, send: str, css: str = "action", **attributes: Any) -> Markup:
     return tag("button", label, css=css, type="button", data_send=send, **attributes)
 
@@ -187,25 +192,31 @@ def map_legend(grouping: Grouping, picked: str = "") -> Markup:
     return div("map-legend", *entries, role="group", aria_label="Categories") if entries else Markup()
 
 
-def chart_frame(chart: Chart, tools: bool) -> Markup:
-    meta = chart.figure["layout"].get("meta", {})
-    modes = {"pan": "Pan", "lasso": "Lasso"} if "select" in meta else {}
-    modes |= {"in": "Zoom in", "out": "Zoom out", "reset": "Reset"}
+def _map_tools(chart: Chart) -> Markup:
+    labels = {"pan": "Pan", "lasso": "Lasso"} if chart.figure["select"] else {}
+    labels |= {"in": "Zoom in", "out": "Zoom out", "reset": "Reset"}
     buttons = (
-        tag("button", label, type="button", data_tool=m, data_of=chart.name) for m, label in modes.items()
+        tag("button", label, type="button", data_tool=tool, data_of=chart.name)
+        for tool, label in labels.items()
     )
+    return span("tools", *buttons)
+
+
+def chart_frame(chart: Chart) -> Markup:
+    """A chart's card: its caption, and the place that its kind of widget fills."""
+    is_map = chart.kind == "map"
     place = div(
         "chart",
-        data_widget="map" if meta.get("map") else "heatmaps" if "tokens" in meta else "chart",
+        data_widget=chart.kind,
         data_name=chart.name,
-        role="group" if meta.get("map") else "img",
+        role="group" if is_map else "img",
         aria_label=chart.title,
     )
-    caption = tag("figcaption", tag("h3", chart.title), span("tools", *buttons) if tools else "")
+    caption = tag("figcaption", tag("h3", chart.title), _map_tools(chart) if is_map else "")
     if chart.spots:
         spots = div("spots", *map(_spot, chart.spots, count()), role="group", aria_label="Use the arrow keys")
-        place = div("stage", place, spots, style=f"min-width:{meta['min_width']}px")
-    scrolls = "min_width" in meta and not chart.spots  # by the keyboard too
+        place = div("stage", place, spots, style=f"min-width:{chart.min_width}px")
+    scrolls = chart.min_width > 0 and not chart.spots  # by the keyboard too
     return tag("figure", caption, div("scroller", place, tabindex=0 if scrolls else None), css="card")
 
 

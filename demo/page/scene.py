@@ -91,7 +91,7 @@ class Scene:
         return draw(self[key] if value is None else value) if draw else Markup()
 
     def widget(self, kind: str, data: Any, name: str = "", images: str = "") -> Markup:
-        """A place that the browser's `encdec.widgets[kind]` fills from `data`.
+        """A place that a widget fills from `data`. modules/entries/page.js lists the kinds.
 
         With `images`, a heading, the Download menu offers what its `save(format)` makes.
         """
@@ -100,19 +100,17 @@ class Scene:
             self._offer_images(name or kind, images)
         return div("", data_widget=kind, data_name=name or kind)
 
-    def show(
-        self, chart: Chart, tools: bool = False, files: Mapping[str, Callable[[], bytes]] | None = None
-    ) -> Markup:
+    def show(self, chart: Chart, files: Mapping[str, Callable[[], bytes]] | None = None) -> Markup:
         """A chart's place in the page. Its picture, its numbers and `files` join the Download menu."""
         if "candidate" in self.read and self.run:  # so that a saved picture says it too
             chart = replace(chart, source=shorten(chart.source, 90 - len(self.run)) + self.run)
-        self.widgets[chart.name] = chart.captioned()
+        self.widgets[chart.name] = chart.payload()
         self._offer_images(chart.name, chart.title)
         self.offer_table(chart.name, chart.table, chart.title)
         self.offer(f"{chart.name}.npz", "NPZ", lambda: to_npz(chart.table), chart.title)
         for name, make in (files or {}).items():
             self.offer(name, name, make, chart.title)
-        return chart_frame(chart, tools)
+        return chart_frame(chart)
 
     def offer(self, name: str, label: str, make: Callable[[], bytes], heading: str = "") -> None:
         """Add a file to the Download menu. It is made only when someone asks for it."""

@@ -11,21 +11,21 @@ import gradio as gr
 from encdec import InputError
 
 from ..page import frame
+from ..page.assets import entry_module
 from ..page.session import Session
 from ..page.tabs import TABS
 from .host import Host
-from .scripts import LOADER
 
 # Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
 AT_ONCE = {"view": 200, "errand": 32, "api": 4}
 SLOW = "Still waiting for the server. Nothing you entered is lost."
 UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost."
-LOAD = f"import(new URL('{LOADER}', document.baseURI))"
+TRANSPORT = "import('#modules/core/transport.js')"
 # A message goes as text, because Gradio takes any object with a "path" for a file.
 _LINE = f"""
-const loaded = {LOAD};
-loaded.then((page) => page.connect('NAME', (message) => trigger('click', {{ message: JSON.stringify(message) }})));
-watch('value', () => loaded.then((page) => page.receive('NAME', JSON.parse(props.value || 'null'))));
+const loaded = {TRANSPORT};
+loaded.then(({{ connect }}) => connect('NAME', (message) => trigger('click', {{ message: JSON.stringify(message) }})));
+watch('value', () => loaded.then(({{ receive }}) => receive('NAME', JSON.parse(props.value || 'null'))));
 """
 
 
@@ -46,14 +46,15 @@ def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
         concurrency_limit=at_once,
     ).failure(
         None,
-        js=f"() => {LOAD}.then((page) => page.fail('{name}', '{UNREACHABLE}'))",
+        js=f"() => {TRANSPORT}.then(({{ fail }}) => fail('{name}', '{UNREACHABLE}'))",
         api_visibility="private",
     )
 
 
 def add_page(host: Host) -> None:
     shell = frame.shell(host.shared, TABS, Session(host.shared).defaults)
-    start = f"{LOAD}.then((page) => page.start(element.querySelector('#ed-page'), '{SLOW}'))"
+    loaded = f"import('{entry_module('page')}')"
+    start = f"{loaded}.then(({{ start }}) => start(element.querySelector('#ed-page'), '{SLOW}'))"
     gr.HTML(str(shell), js_on_load=start, apply_default_css=False)
     add_line("view", host.view, AT_ONCE["view"])
     add_line("errand", host.errand, AT_ONCE["errand"])

@@ -1,7 +1,6 @@
 """Writing a site. Every file but index.html and offline.js is named by its content, so no two releases can mix."""
 
 import hashlib
-import json
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,10 +13,10 @@ from encdec import Translator
 from encdec.publishing import builds, card, contents
 
 from ..page import frame
-from ..page.assets import ICON, MODULES, head
+from ..page.assets import ICON, head, page_scripts
 from ..page.files import Files
 from ..page.guide_file import Step
-from ..page.markup import table, tag
+from ..page.markup import script_json, table, tag
 from ..page.session import Session
 from ..page.shared import Shared
 from ..page.tabs import TABS
@@ -74,14 +73,9 @@ def _part(site: Folder, name: str, content: bytes) -> list[dict[str, object]]:
     ]
 
 
-def _json(value: object) -> str:
-    """With no "<" left, no phrase can close a script."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
-
-
 def _modules(site: Folder) -> str:
     """They import each other by name, so it is their folder that is named by content. Returns its address."""
-    paths = sorted({*MODULES.glob("*.js"), *HERE.glob("*.js")} - {HERE / "offline.js"})
+    paths = sorted(set(HERE.glob("*.js")) - {HERE / "offline.js"})
     folder = f"{FILES}/{_digest(*map(Path.read_bytes, paths))}"
     site |= {f"{folder}/{path.relative_to(HERE.parents[1]).as_posix()}": path.read_bytes() for path in paths}
     return folder
@@ -107,7 +101,7 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
     stored = [
         {
             "link": answer["link"],
-            "address": _add(site, "answer.json", _json(answer).encode()),
+            "address": _add(site, "answer.json", script_json(answer).encode()),
             "state": {key: value for key, value in answer["settings"].items() if value != defaults[key]},
             "parts": opening.parts_behind(answer["settings"]),
         }
@@ -118,12 +112,12 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
     site["index.html"] = (
         Template((HERE / "index.html").read_text("utf-8"))
         .substitute(
-            head=head(plotly, f"{modules}/page/modules/load.js"),
+            head=head(plotly) + page_scripts(),
             style=(HERE / "site.css").read_text("utf-8"),
             icon=icon,
             shell=frame.shell(shared, TABS, defaults),
             credits=_add(site, "credits.html", _credits(model[f"model/{card.FILE}"].decode())),
-            site=_json(
+            site=script_json(
                 {
                     "parts": downloads,
                     "stored": stored,
@@ -138,5 +132,5 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
         .encode()
     )
     first = [icon, stored[0]["address"], *scripts]
-    listing = _json({"first": first, "all": sorted(site), "page": _digest(site["index.html"])})
+    listing = script_json({"first": first, "all": sorted(site), "page": _digest(site["index.html"])})
     site["offline.js"] = f"self.listing = {listing};\n".encode() + (HERE / "offline.js").read_bytes()

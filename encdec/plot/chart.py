@@ -1,11 +1,8 @@
 """What every chart is made of.
 
 Figures are plain dictionaries in Plotly's schema, since building `graph_objects` would cost more than translating.
-Colours are CSS variables, which the page resolves for its theme. Two uses of `meta` are read by chart.js:
-
-- a trace's `meta.click` names the settings that a click sets. "$index" and "$x" stand for the point.
-- the layout's `meta` may hold `min_width`, `seen` (how far to keep in view, in pixels) and
-  `tokens` (along the top), which has heatmaps.js draw it.
+Colours are CSS variables, which the page resolves for its theme.
+A trace's `meta.click` names the settings that a click on it sets. "$index" and "$x" stand for the point.
 
 The page's maps have a form of their own: see map_charts.py.
 """
@@ -13,8 +10,8 @@ The page's maps have a form of their own: see map_charts.py.
 import base64
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +29,8 @@ CLEAR = "rgba(0,0,0,0)"
 _UNMEASURED = {"ticklabeloverflow": "allow"}  # or Plotly lays the page out again for each label
 
 Json = dict[str, Any]
+# The widget that draws a chart in the page: static/chart.js, heatmaps.js or map.js.
+Kind = Literal["plotly", "heatmaps", "map"]
 
 
 class Spot(NamedTuple):
@@ -53,27 +52,37 @@ class Chart:
     table: Table  # the plotted numbers
     source: str = ""  # the phrase that it is about, if the title does not say
     spots: Sequence[Spot] = ()
+    _: KW_ONLY
+    kind: Kind = "plotly"
+    min_width: int = 0  # in pixels. With less room, it scrolls sideways
+    in_view: float = 0  # it is then scrolled until this many pixels from its left edge are in view
+    tokens: Sequence[str] = ()  # along the top of heatmaps
 
-    def captioned(self) -> Json:
-        """The figure, carrying the heading that a saved picture needs."""
-        layout = self.figure["layout"]
-        heading = {"title": text(self.title), "subtitle": text(shorten(self.source, 90))}
-        return self.figure | {"layout": layout | {"meta": layout.get("meta", {}) | heading}}
+    def payload(self) -> Json:
+        """All that the chart's widget is sent. The headings are for a saved picture."""
+        common = self.figure | self._headings()
+        if self.kind == "map":
+            return common
+        if self.kind == "heatmaps":
+            return common | {"min_width": self.min_width, "tokens": list(self.tokens)}
+        return common | {"min_width": self.min_width, "in_view": self.in_view}
+
+    def _headings(self) -> dict[str, str]:
+        return {"title": text(self.title), "subtitle": text(shorten(self.source, 90))}
 
     def to_plotly(self) -> "Figure":
         """A figure that stands alone: titled, and in the light colours."""
         from plotly.graph_objects import Figure
 
-        drawn = _coloured(self.captioned())
-        for trace in drawn["data"]:
-            if "rows" in trace.get("meta", {}):
-                trace["customdata"] = [[row] * trace["meta"]["columns"] for row in trace["meta"]["rows"]]
+        drawn, headings = _coloured(self.figure), self._headings()
         layout, room = drawn["layout"], 56 if self.source else 36
-        if (
-            layout.get("xaxis", {}).get("side") == "top" and "tokens" not in layout["meta"]
-        ):  # they may be turned
+        if self.kind == "heatmaps":
+            for trace in drawn["data"]:
+                if trace["type"] == "heatmap":
+                    trace["customdata"] = [[row] * trace["meta"]["columns"] for row in trace["meta"]["rows"]]
+        elif layout.get("xaxis", {}).get("side") == "top":  # its labels may be turned
             room += round(max(map(width_of, layout["xaxis"]["ticktext"])))
-        title = {"text": layout["meta"]["title"], "subtitle": {"text": layout["meta"]["subtitle"]}}
+        title = {"text": headings["title"], "subtitle": {"text": headings["subtitle"]}}
         layout |= {
             "title": title | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}, "font": {"size": 15}},
             "margin": layout["margin"] | {"t": layout["margin"]["t"] + room + 20 * layout["showlegend"]},
@@ -113,12 +122,17 @@ def width_of(label: str, size: float = 12) -> float:
     )
 
 
+def encoded(values: np.ndarray) -> str:
+    """An array's bytes in base 64, which the page reads with modules/core/arrays.js."""
+    return base64.b64encode(values.tobytes()).decode()
+
+
 def typed(values: ArrayLike) -> Json:
     """A float32 array in Plotly's compact form."""
     array = np.ascontiguousarray(values, dtype="<f4")
     return {
         "dtype": "f4",
-        "bdata": base64.b64encode(array.data).decode(),
+        "bdata": encoded(array),
         "shape": ", ".join(map(str, array.shape)),
     }
 

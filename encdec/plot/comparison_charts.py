@@ -58,7 +58,6 @@ def attention(trace: Trace) -> Chart:
         max(15 * len(wrote) + 70, 290),
         xaxis=token_axis(read, side="top"),
         yaxis=token_axis(wrote, range=[len(wrote) - 0.5, -0.5]),
-        meta={"min_width": 13 * len(read) + 130},
     )
     table: Json = {
         "target_position": np.arange(1, len(wrote) + 1).repeat(len(read)),
@@ -67,7 +66,14 @@ def attention(trace: Trace) -> Chart:
         "source_token": read * len(wrote),
         "attention": trace.attention.ravel(),
     }
-    return Chart("attention", "Where the model with attention looks", drawn, table, trace.source)
+    return Chart(
+        "attention",
+        "Where the model with attention looks",
+        drawn,
+        table,
+        trace.source,
+        min_width=13 * len(read) + 130,
+    )
 
 
 def reach(found: Mapping[str, "Reach"], untrained: Sequence["Reach"] = ()) -> Chart:
@@ -92,11 +98,17 @@ def reach(found: Mapping[str, "Reach"], untrained: Sequence["Reach"] = ()) -> Ch
         showlegend=True,
         xaxis=token_axis([shorten(word, 14) for word in words]),
         yaxis=axis("Gradient norm, log scale", type="log", exponentformat="power", dtick=step),
-        meta={"min_width": 14 * len(words) + 70},
     )
     table: Json = {"position": range(1, len(words) + 1), "word": words}
     table |= {name: one.norms for name, one in found.items()}
-    return Chart("reach", "How strongly each word reaches the last state", drawn, table, " ".join(words))
+    return Chart(
+        "reach",
+        "How strongly each word reaches the last state",
+        drawn,
+        table,
+        " ".join(words),
+        min_width=14 * len(words) + 70,
+    )
 
 
 def by_length(scores: Mapping[str, Mapping[str, Any]]) -> Chart:

@@ -39,11 +39,17 @@ def token_probabilities(effect: "Effect", source: str = "") -> Chart:
         showlegend=True,
         xaxis=token_axis(ticks, tickfont={"size": 13}),
         yaxis=axis("Probability", range=[0, 1.02], tickformat=".0%"),
-        meta={"min_width": 22 * len(ticks) + 70},
     )
     table: Json = {"position": range(1, len(ticks) + 1), "token": ticks}
     table |= {"probability_untouched": before, "probability_changed": after}
-    return Chart("intervention", "The original translation, token by token", drawn, table, source)
+    return Chart(
+        "intervention",
+        "The original translation, token by token",
+        drawn,
+        table,
+        source,
+        min_width=22 * len(ticks) + 70,
+    )
 
 
 def occlusion(result: "Occlusion", source: str = "") -> Chart:
@@ -73,7 +79,6 @@ def occlusion(result: "Occlusion", source: str = "") -> Chart:
         xaxis=token_axis(ticks, side="top", tickfont={"size": 13}),
         yaxis=token_axis(rows, range=[len(rows) - 0.5, -0.5], tickfont={"size": 13})
         | {"title": axis("Word dropped")["title"]},
-        meta={"min_width": 38 * len(ticks) + 130},
     )
     table: Json = {
         "word_position": np.arange(1, len(rows) + 1).repeat(len(ticks)),
@@ -82,4 +87,11 @@ def occlusion(result: "Occlusion", source: str = "") -> Chart:
         "token": ticks * len(result.words),
         "change_in_log_prob": change.ravel(),
     }
-    return Chart("occlusion", "Occlusion: change in each token's log-probability", drawn, table, source)
+    return Chart(
+        "occlusion",
+        "Occlusion: change in each token's log-probability",
+        drawn,
+        table,
+        source,
+        min_width=38 * len(ticks) + 130,
+    )

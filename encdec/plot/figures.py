@@ -47,7 +47,7 @@ def search_tree(tree: SearchTree, chosen: int = 0) -> "Figure":
     if chosen not in range(count := len(tree.translation.hypotheses)):
         raise InputError(f"chosen must be a candidate's place, from 0 to {count - 1}, not {chosen!r:.40}.")
     chart = tree_charts.search_tree(tree, chosen)
-    return chart.to_plotly().update_layout(width=max(chart.figure["layout"]["meta"]["min_width"], 500))
+    return chart.to_plotly().update_layout(width=max(chart.min_width, 500))
 
 
 def gates(

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from encdec.base.results import Activations, Array, Trace
+from encdec.export import Table
 from encdec.plot.chart import (
     ACCENT,
     CLEAR,
@@ -99,14 +100,18 @@ def _heatmap(
 
 def _frame(ticks: list[str]) -> Json:
     """Fixed margins, because fitting them makes Plotly draw everything twice. heatmaps.js makes room for the tokens."""
-    lines = 1 + any("\n" in tick for tick in ticks)
     return {
         "xaxis": token_axis(
             ticks, side="top", anchor="free", position=1, tickfont={"size": 13}, automargin=False
         ),
         "margin": {"l": 30, "r": 46, "t": 28, "b": 8, "autoexpand": False},
-        "meta": {"min_width": COLUMN * len(ticks) * lines + 90, "tokens": ticks},
     }
+
+
+def _heatmaps_chart(name: str, title: str, drawn: Json, table: Table, source: str, ticks: list[str]) -> Chart:
+    column = 2 * COLUMN if any("\n" in tick for tick in ticks) else COLUMN
+    min_width = column * len(ticks) + 90
+    return Chart(name, title, drawn, table, source, kind="heatmaps", min_width=min_width, tokens=ticks)
 
 
 def _unit_axis(size: int, domain: list[float]) -> Json:
@@ -206,7 +211,7 @@ def gates(
         **_frame(ticks),
         **layout,
     )
-    return Chart(side, title, drawn, table, trace.source)
+    return _heatmaps_chart(side, title, drawn, table, trace.source, ticks)
 
 
 def side_by_side(left: Chart, right: Chart, title: str) -> Chart:
@@ -229,7 +234,7 @@ def side_by_side(left: Chart, right: Chart, title: str) -> Chart:
     layout["shapes"] += [shape | {"xref": "x2", "yref": moved(shape["yref"])} for shape in added["shapes"]]
     layout["margin"]["t"] += 50  # for tokens that Plotly turns upright
     layout["height"] += 50
-    return Chart("gates", title, one, {}, left.source)
+    return Chart("gates", title, one, {}, left.source, kind="heatmaps")
 
 
 def differences(
@@ -259,11 +264,11 @@ def differences(
         **_frame(ticks),
         **layout,
     )
-    ticks = [tick.replace("\n", " / ") for tick in ticks]
+    pairs = [tick.replace("\n", " / ") for tick in ticks]
     table = _long_table(
-        ticks, order, {f"change_in_{SYMBOLS[name]}": values for name, values in change.items()}
+        pairs, order, {f"change_in_{SYMBOLS[name]}": values for name, values in change.items()}
     )
-    return Chart(f"{side}-difference", title, drawn, table, source)
+    return _heatmaps_chart(f"{side}-difference", title, drawn, table, source, ticks)
 
 
 def unit_curves(trace: Trace, side: str, unit: int, step: int) -> Chart:
@@ -300,11 +305,11 @@ def unit_curves(trace: Trace, side: str, unit: int, step: int) -> Chart:
         xaxis=token_axis(ticks, automargin=False),
         yaxis=axis(range=[-1.05, 1.05], automargin=False),
         shapes=[here | {"fillcolor": "var(--ed-accent-soft)", "line": {"width": 0}}],
-        meta={"min_width": COLUMN * len(ticks) + 40},
     )
     table: Json = {"step": range(1, len(ticks) + 1), "token": ticks}
     table |= {SYMBOLS[name]: values for name, values in curves.items()}
-    return Chart("unit", f"{side.capitalize()} unit {unit} over the phrase", drawn, table, trace.source)
+    title = f"{side.capitalize()} unit {unit} over the phrase"
+    return Chart("unit", title, drawn, table, trace.source, min_width=COLUMN * len(ticks) + 40)
 
 
 def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: tuple[float, float]) -> Chart:

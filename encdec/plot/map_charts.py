@@ -3,7 +3,6 @@
 The page draws `map_figure` on a canvas (static/map.js), and a notebook gets the same cloud from `phrase_map`.
 """
 
-import base64
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +18,19 @@ from encdec.base.text import word_spans
 from encdec.mapping.lookup import Lookup
 from encdec.mapping.regions import Region, find_regions
 from encdec.mapping.shapes import SHAPES, shapes
-from encdec.plot.chart import INK, PAPER, YOURS, Chart, Json, colour_bar, figure, shorten, text, typed
+from encdec.plot.chart import (
+    INK,
+    PAPER,
+    YOURS,
+    Chart,
+    Json,
+    colour_bar,
+    encoded,
+    figure,
+    shorten,
+    text,
+    typed,
+)
 from encdec.store.concept_file import Concept
 from encdec.store.phrase_map import PhraseMap
 
@@ -272,7 +283,8 @@ def map_figure(
     the box to show, and `ordered` says that the first points are the first to be written.
     """
     spec: Json = {
-        "layout": {"height": height, "meta": {"map": True} | ({"select": select} if select else {})},
+        "height": height,
+        "select": select,
         "cloud": address or drawn.packed(),
         "by": by if by in drawn.groupings else next(iter(drawn.groupings)),
         "frame": drawn.frame,
@@ -282,7 +294,7 @@ def map_figure(
     }
     if shade:
         share = np.clip((shade.values - shade.low) / (shade.high - shade.low), 0, 1)
-        levels = _encoded((share * (LEVELS - 1)).round().astype(np.uint8))
+        levels = encoded((share * (LEVELS - 1)).round().astype(np.uint8))
         spec["shade"] = {
             "title": shade.title,
             "ends": shade.ends,
@@ -291,14 +303,10 @@ def map_figure(
             "levels": levels,
         }
     if lit is not None:
-        spec["lit"] = _encoded(np.packbits(np.isin(np.arange(len(drawn.names)), lit)))
+        spec["lit"] = encoded(np.packbits(np.isin(np.arange(len(drawn.names)), lit)))
     if focus is not None:
         spec["focus"] = box(focus, 0.25)
     return spec | options
-
-
-def _encoded(values: np.ndarray) -> str:
-    return base64.b64encode(values.tobytes()).decode()
 
 
 def phrase_map(

@@ -158,8 +158,6 @@ def search_tree(tree: SearchTree, chosen: int = 0, greedy: Ids = (), stage: int 
             range=[0, total], side="top", showgrid=False, tickfont={"color": MUTED}, automargin=False, **steps
         ),
         yaxis=axis(range=[height - 0.5, -0.5], visible=False),
-        meta={"min_width": round(total)}
-        | ({} if stage is None else {"seen": lefts[now - 1] + widths[now - 1]}),
     )
     table: Json = {
         "step": [node.step for node in everything],
@@ -187,4 +185,7 @@ def search_tree(tree: SearchTree, chosen: int = 0, greedy: Ids = (), stage: int 
     title = (
         "Every path that survived a step, and the nearest misses" if stage is None else "The search so far"
     )
-    return Chart("tree", title, drawn, table, tree.translation.source, spots)
+    in_view = 0 if stage is None else lefts[now - 1] + widths[now - 1]
+    return Chart(
+        "tree", title, drawn, table, tree.translation.source, spots, min_width=round(total), in_view=in_view
+    )

@@ -158,7 +158,7 @@ def test_a_newer_request_ends_a_long_job(visit, shipped):
     visitor.page.add_init_script(LISTEN)
     visitor.open(tab="candidates", text=FIRST)
     long = {"tab": "occlusion", "beam": 12, "text": THIRTY}
-    visitor.page.evaluate("(set) => void encdec.send({ set })", long)
+    visitor.request(**long)
     visitor.page.wait_for_timeout(200)
     visitor.set(tab="candidates", beam=5, text=SECOND)
     assert visitor.translation == shipped.translate(SECOND).text

@@ -139,6 +139,7 @@ def test_a_missing_file_is_named_and_works_once_it_is_there(page, site, tmp_path
     ("allowed", "instead", "said"),
     [
         ("'wasm-unsafe-eval' blob:", "'wasm-unsafe-eval'", "forbids scripts from blob: addresses"),
+        ("blob: data:;", "blob:;", "forbids scripts from data: addresses"),
         ("connect-src 'self' blob:", "connect-src 'self'", "forbids reading blob: addresses"),
         ("'wasm-unsafe-eval'", "", "forbids WebAssembly"),
     ],

@@ -54,3 +54,13 @@ def test_the_main_views_are_drawn_the_input_is_whole_and_the_map_is_dragged(wind
         <= 1
     )
     assert window.evaluate("raised") == []
+
+
+def test_hundreds_of_quick_steps_do_not_stop_the_page(window):
+    """Each step of an open cell goes into the address, and WebKit throws after 100 such writes in ten seconds."""
+    window.set(text=FIRST, cell=1)
+    window.evaluate("""((back, on) => { for (let i = 0; i < 150; i++) [on, back].forEach((button) => button.click()) })(
+      ...document.querySelectorAll('.opened .round'))""")
+    window.set(tab="candidates")
+    assert window.evaluate("document.querySelectorAll('.candidate').length")
+    assert window.evaluate("raised") == []

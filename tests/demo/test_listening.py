@@ -48,11 +48,8 @@ def test_the_scripts_addresses_name_no_path_of_this_machine(tiny):
     """Gradio refuses the path of a file on a mapped drive of Windows."""
     with closing(launch(tiny, host="127.0.0.1", block=False)) as blocks, httpx.Client(trust_env=False) as web:
         page = web.get(blocks.local_url).text
-        for address in (scripts.PLOTLY, scripts.LOADER):
-            assert (
-                address in page
-                and "javascript" in web.get(blocks.local_url + address).headers["content-type"]
-            )
+        plotly = web.get(blocks.local_url + scripts.PLOTLY)
+        assert scripts.PLOTLY in page and "javascript" in plotly.headers["content-type"]
         assert "gradio_api/file=" not in page
 
 

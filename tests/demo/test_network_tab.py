@@ -29,7 +29,7 @@ def run(shared, **link):
 
 
 def lesson_phrases(page):
-    return json.loads(re.search(r"<script>encdec\.lesson\((.*)\);</script>", page)[1])["phrases"]
+    return json.loads(re.search(r"^start\((.*)\);</script>", page, re.M)[1])["phrases"]
 
 
 def test_under_each_word_is_the_translation_of_the_sentence_up_to_it(shared, tiny):

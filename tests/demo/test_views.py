@@ -134,9 +134,7 @@ def test_occlusion_tells_repeated_words_apart_and_translates_on_demand(page, tin
 @pytest.mark.parametrize("view", ["tree", "gates", "intervene", "compare", "occlusion"])
 def test_every_chart_of_a_phrase_carries_a_title_and_that_phrase(page, view):
     charts = page(view, unit=1, change="z").draw()["widgets"].values()
-    assert charts and all(
-        c["layout"]["meta"]["title"] and TEXT in c["layout"]["meta"]["subtitle"] for c in charts
-    )
+    assert charts and all(c["title"] and TEXT in c["subtitle"] for c in charts)
 
 
 @pytest.mark.parametrize("tab", ["network", "gates", "occlusion"])

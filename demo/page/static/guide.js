@@ -1,25 +1,27 @@
 // What the guide's step points at is ringed, and brought into the part of the window that the guide leaves free.
-encdec.widgets.pointer = (element) => {
+import { covered, gently, reveal } from "#modules/core/scrolling.js";
+
+export const pointer = (element) => {
   const dock = element.parentElement;
   const ring = element.appendChild(document.createElement("style"));
   const reserve = (height) => document.documentElement.style.setProperty("--guide", `${height}px`);
-  const resized = new ResizeObserver(() => reserve(encdec.covered()));
+  const resized = new ResizeObserver(() => reserve(covered()));
   resized.observe(dock);
   let shown;
 
   // A browser scrolls to what gets the focus only if it is outside the window, and under the guide is not.
   const uncover = ({ target }) => {
-    if (!target.closest(".guide, .downwards .opened") && target.matches(":focus-visible") && target.tabIndex >= 0) encdec.reveal(target);
+    if (!target.closest(".guide, .downwards .opened") && target.matches(":focus-visible") && target.tabIndex >= 0) reveal(target);
   };
   addEventListener("focusin", uncover);
 
   const bringIntoView = (selector) => {
-    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+    const behavior = gently();
     const target = selector && document.querySelector(selector);
     if (!target) return scrollTo({ top: 0, behavior });
     const sheet = target.closest(".downwards .opened");
     if (sheet) sheet.scrollTop += target.getBoundingClientRect().bottom - sheet.getBoundingClientRect().bottom + 24;
-    const free = sheet ? sheet.getBoundingClientRect().top : innerHeight - encdec.covered();
+    const free = sheet ? sheet.getBoundingClientRect().top : innerHeight - covered();
     const room = target.closest(".downwards") ? 110 : 12; // for the player, which stays on top
     const whole = target.closest(".opened") || target.closest(".network:not(.downwards)")?.querySelector(".flow") || (target.matches(".stepper") && target.closest(".card"));
     const seen = sheet ? document.querySelector(".network .now") : whole && whole.offsetHeight < free ? whole : target;
@@ -39,7 +41,7 @@ encdec.widgets.pointer = (element) => {
       if (!shown) dock.querySelector(".onwards").focus({ preventScroll: true });
       shown = step;
       dock.querySelector(".words").scrollTop = 0;
-      reserve(encdec.covered());
+      reserve(covered());
       document.addEventListener("encdec:drawn", () => bringIntoView(target), { once: true });
     },
     remove() {

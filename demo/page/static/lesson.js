@@ -1,5 +1,8 @@
 // A lesson file: every view of every phrase is in the page already, and the address after # says which is shown.
-encdec.lesson = function ({ phrases, clouds }) {
+import { html } from "#modules/core/elements.js";
+import { Panel } from "#modules/core/panel.js";
+
+export const lesson = function ({ phrases, clouds }, kinds) {
   const root = document.querySelector("main");
   const [tabs, chips] = ["#ed-tabs", ".chips"].map((place) => [...root.querySelectorAll(`${place} > button`)]);
   const views = Object.keys(phrases[0].views);
@@ -16,15 +19,16 @@ encdec.lesson = function ({ phrases, clouds }) {
     return { view: views.includes(view) ? view : views[0], phrase: phrases[number - 1] ? number - 1 : 0 };
   };
 
-  const panel = encdec.panel(root, ({ set = {} }) => {
+  const send = ({ set = {} }) => {
     if ("view" in set || "phrase" in set) {
       const { view, phrase } = { ...shown(), ...set };
       return (location.hash = `${view}-${phrase + 1}`);
     }
-    const notice = encdec.drawing.html("p", { class: "notice" }, "This is a saved lesson. That needs the running model, in the encdec page.");
+    const notice = html("p", { class: "notice" }, "This is a saved lesson. That needs the running model, in the encdec page.");
     faults.replaceChildren(notice);
     setTimeout(() => notice.remove(), 5000);
-  });
+  };
+  const panel = new Panel(root, { kinds, send });
 
   const draw = async () => {
     const { view, phrase } = shown();

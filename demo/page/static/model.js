@@ -1,6 +1,7 @@
 // The phrases of the Training run view. A dot glides from one frame's place to the next.
-encdec.widgets.cloud = (element) => {
-  const { svg } = encdec.drawing;
+import { svg } from "#modules/core/elements.js";
+
+export const cloud = (element) => {
   let dots;
   return {
     draw({ names, colours, points: [xs, ys] }) {

@@ -1,5 +1,7 @@
 // The map as a file of its own: the same panel, with the search and the legend answered in the browser.
-encdec.standalone = function ({ html, figure }) {
+import { Panel } from "#modules/core/panel.js";
+
+export const standalone = function ({ html, figure }, kinds) {
   document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
   const { names, details, groupings } = figure.cloud;
   const { styles, index } = groupings[figure.by];
@@ -16,13 +18,14 @@ encdec.standalone = function ({ html, figure }) {
     for (const i of found) bits[i >> 3] |= 128 >> (i & 7);
     const lit = query || category ? btoa(Array.from(bits, (byte) => String.fromCharCode(byte)).join("")) : null;
     document.querySelector("[role=status]").textContent = lit ? `${found.length.toLocaleString("en")} found` : "";
-    panel.draw({ html, widgets: { map: { ...figure, lit } } });
+    panel.draw({ parts: { map: html }, widgets: { map: { ...figure, lit } } });
     for (const entry of root.querySelectorAll(".map-legend button")) entry.ariaPressed = entry.textContent === category;
   };
-  const panel = encdec.panel(root, ({ set }) => {
+  const send = ({ set }) => {
     category = set.category === category ? "" : set.category;
     draw();
-  });
+  };
+  const panel = new Panel(root, { kinds, send });
   box.addEventListener("input", draw);
   draw();
 };

@@ -164,9 +164,9 @@ def _picture(scene: Scene, shown: Concept, turned: dict[Concept, float], path: A
     assert shade is not None
     drawn = mapped.over_fixed(scene, marks, title, labels, shade=shade, height=320, **options)
     numbers: Table = {"vector": ["c", "edited c"][: len(path)], "x": points[:, 0], "y": points[:, 1]}
-    chart = Chart("concepts", title, drawn, numbers, scene["text"])
+    chart = Chart("concepts", title, drawn, numbers, scene["text"], kind="map")
     below = div("sides", div("", colouring.ramp(shade), note(reading)), scene.control("axes"))
-    return div("map-card", scene.show(chart, tools=True), below)
+    return div("map-card", scene.show(chart), below)
 
 
 def _evidence(scene: Scene, key: str, concept: Concept) -> Markup:

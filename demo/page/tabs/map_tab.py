@@ -159,7 +159,7 @@ def words(scene: Scene) -> Markup:
     title = f"{len(places):,} words that are one piece of the vocabulary"
     listed = mapped.matches(cloud, query, found, "word", "word_search") if query and len(found) != 1 else ""
     return mapped.lay_out(
-        scene.show(Chart("words", title, drawn, mapped.cloud_table(cloud)), tools=True),
+        scene.show(Chart("words", title, drawn, mapped.cloud_table(cloud), kind="map")),
         [scene.control("word_search")],
         [listed, measured, side],
         mapped.preset_chips(scene),

@@ -215,7 +215,7 @@ def explorer(
         figure["lit"] = lit
     drawn = maps.map_figure(cloud, shade=shade, by=scene["colour"], **figure)
     picture = scene.show(
-        Chart(name, title, drawn, cloud_table(cloud, shade=shade)), True, cloud_files(cloud, method)
+        Chart(name, title, drawn, cloud_table(cloud, shade=shade), kind="map"), cloud_files(cloud, method)
     )
     if query:
         listed = matches(cloud, query, found, click, "search")

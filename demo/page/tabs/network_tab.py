@@ -1,6 +1,5 @@
-"""The Network tab: one run from words to words, as the data that static/network.js draws and plays."""
+"""The Network tab: one run from words to words, as the data that modules/widgets/network draws and plays."""
 
-import base64
 import math
 from functools import lru_cache
 
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 from encdec import InputError, Trace, Translator
 from encdec.base.config import Side
 from encdec.plot import river
-from encdec.plot.chart import Json
+from encdec.plot.chart import Json, encoded
 from encdec.plot.pieces import label, percent, piece
 
 from .. import settings
@@ -30,7 +29,7 @@ def packed(values: ArrayLike) -> Json:
     low, high = float(array.min()), float(array.max())
     levels = np.rint((array - low) * (65535 / ((high - low) or 1))).astype("<u2")
     return {
-        "data": base64.b64encode(levels.tobytes()).decode(),
+        "data": encoded(levels),
         "low": low,
         "high": high,
         "columns": array.shape[1],

@@ -2,7 +2,7 @@
 // It imports nothing, because build.py also writes it into the page, to explain scripts that cannot be loaded.
 
 const POLICY =
-  "default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; " +
+  "default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob: data:; " +
   "style-src 'self' 'unsafe-inline'; connect-src 'self' blob:; img-src 'self' blob: data:";
 const PATIENCE = 5000; // milliseconds
 
@@ -99,6 +99,11 @@ export async function diagnose(base, path) {
  * @returns {Promise<Fault>}
  */
 export async function diagnoseScripts(base, paths) {
+  try {
+    await import("#modules/core/transport.js"); // which is in the page's import map, so only a policy can stop it
+  } catch {
+    return fault("forbidden", "scripts from data: addresses");
+  }
   const found = await Promise.all(paths.map((path) => diagnose(base, path)));
   return found.find(Boolean) ?? fault("interrupted");
 }

@@ -1,5 +1,6 @@
 // The static host's end of the page's two lines. Behind it is worker.js, and until that is ready, stored answers.
-import { connect, fail, receive, start } from "../../page/modules/load.js";
+import { connect, fail, receive } from "#modules/core/transport.js";
+import { start } from "#modules/entries/page.js";
 import { diagnoseScripts, fault } from "./faults.js";
 import { clear, showFailure, showProgress } from "./status.js";
 import { storedAnswer } from "./stored.js";
@@ -13,7 +14,7 @@ import { watchForUpdates } from "./updates.js";
  * @property {string} plotly
  * @property {string[]} scripts
  */
-/** @typedef {import("../../page/modules/load.js").Message} Message */
+/** @typedef {import("#modules/core/transport.js").Message} Message */
 
 const description = document.getElementById("ed-site")?.textContent ?? "";
 /** @type {Site} */
@@ -131,5 +132,5 @@ async function post(line, message) {
 }
 
 for (const line of ["view", "errand"]) connect(line, (message) => post(line, message));
-start(/** @type {Element} */ (document.getElementById("ed-page")));
+start(/** @type {HTMLElement} */ (document.getElementById("ed-page")));
 watchForUpdates(description);

@@ -4,7 +4,7 @@ const PATIENCE = 15_000; // milliseconds
 
 /**
  * @param {import("./main.js").Site} site
- * @param {import("../../page/modules/load.js").Message} message
+ * @param {import("#modules/core/transport.js").Message} message
  * @returns {Promise<{ answer: object, parts: string[] } | undefined>} If there is one, and it can be had.
  */
 export async function storedAnswer({ stored, defaults }, { settings, changes }) {

@@ -1,0 +1,10 @@
+// A lesson file. It carries this module and all that this imports, and nothing else.
+import { network } from "#modules/widgets/network/widget.js";
+import { heatmaps } from "#static/heatmaps.js";
+import { lesson } from "#static/lesson.js";
+import { map } from "#static/map.js";
+
+/** @param {unknown} data Every view of every phrase, from lesson.py. */
+export function start(data) {
+  lesson(data, { heatmaps, map, network });
+}

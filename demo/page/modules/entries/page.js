@@ -1,0 +1,28 @@
+// The page, on either host. A host connects the lines of core/transport.js, and calls `start`.
+import { Controller } from "#modules/core/controller.js";
+import { find, phraseBox } from "#modules/core/elements.js";
+import { foldExamples } from "#modules/core/examples.js";
+import { offerSharing } from "#modules/core/sharing.js";
+import { ignoreStrayClicks } from "#modules/core/stray_clicks.js";
+import { network } from "#modules/widgets/network/widget.js";
+import { plotly } from "#static/chart.js";
+import { pointer } from "#static/guide.js";
+import { heatmaps } from "#static/heatmaps.js";
+import { map } from "#static/map.js";
+import { cloud } from "#static/model.js";
+
+/** Every kind of widget, by the name that Python gives it. */
+const WIDGET_KINDS = { cloud, heatmaps, map, network, plotly, pointer };
+
+/**
+ * @param {HTMLElement} root What `shell` in frame.py makes.
+ * @param {string} [slowMessage] What to say when an answer is long in coming.
+ */
+export function start(root, slowMessage) {
+  const controller = new Controller(root, WIDGET_KINDS, slowMessage);
+  find(root, "#ed-translate").onclick = () => controller.send({ set: { text: phraseBox(root).value } });
+  foldExamples(root);
+  offerSharing(root, controller);
+  ignoreStrayClicks(root);
+  controller.requests.refresh();
+}
