@@ -176,7 +176,10 @@ def _linked_pairs(
         linked = best & (chance >= LINKED) & plain[block.couples]
         sides = block.source, block.target
         unanswered = [~answers[block.couples].any(axis=2 - k) & ~minor[k][sides[k]] for k in (0, 1)]
-        is_plain = [_all_answered(plain[block.couples].any(axis=2 - k), minor[k][sides[k]]) for k in (0, 1)]
+        is_plain = [
+            np.all(np.any(plain[block.couples], axis=2 - k) | minor[k][sides[k]], axis=1).tolist()
+            for k in (0, 1)
+        ]
         for b, row in enumerate(block.rows):
             places = [side.tolist() for side in linked[b].nonzero()]
             pair = [
@@ -189,10 +192,6 @@ def _linked_pairs(
                 for k in (0, 1)
             ]
             yield row, pair, list(zip(*places, strict=True))
-
-
-def _all_answered(answered: Mask, minor: Mask) -> list[bool]:
-    return [bool(row) for row in (answered | minor).all(axis=1)]
 
 
 def _grown_couples(pair: list[Sentence], links: Iterable[tuple[int, int]]) -> Iterator[Couple]:
