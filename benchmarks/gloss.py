@@ -13,8 +13,8 @@ from encdec.base.words import folded, split_words
 from encdec.corpus import Pair, read_pairs
 from encdec.gloss import gloss
 from encdec.store.word_list import FILE
-from scripts.warning import visitors
-from scripts.word_list import rows
+from scripts.release import visitors
+from scripts.release.word_list import rows
 
 from .report import Rows, target
 
@@ -49,9 +49,9 @@ def without_a_negation(pairs: Sequence[Pair]) -> Iterator[Pair]:
 def measure(data: Path) -> Rows:
     t, wide = encdec.load(), read_pairs(data / "wide.dev.tsv").pairs
     assert t.folder is not None
-    tried = visitors(t, data)
-    right = [(result.source, result.text) for result, is_right in tried if is_right]
-    wrong = [(result.source, result.text) for result, is_right in tried if not is_right]
+    tried = visitors.answer(t, visitors.TEST)
+    right = [(result.source, result.text) for _, result, is_right in tried if is_right]
+    wrong = [(result.source, result.text) for _, result, is_right in tried if not is_right]
     results = t.translate_batch(dict.fromkeys(source for source, _ in wide))
     glossed = [bool(word) for result in results for word in gloss(t, result.source, result.text).glosses]
 
@@ -72,10 +72,12 @@ def measure(data: Path) -> Rows:
     size = (t.folder / FILE).stat().st_size / 1e6
     return [
         ["The word list", "Measured", "Target"],
-        row("Visitors' inputs: right translations with a mark", marked(right), at_most=2),
-        row("Visitors' inputs: wrong translations with a mark", marked(wrong)),
-        row("Visitors' inputs: deleted nouns that are marked", nouns_noticed(right), at_least=75),
-        row("Visitors' inputs: deleted negations that are marked", negations_noticed(right), at_least=95),
+        row("Visitors' test inputs: right translations with a mark", marked(right), at_most=2),
+        row("Visitors' test inputs: wrong translations with a mark", marked(wrong)),
+        row("Visitors' test inputs: deleted nouns that are marked", nouns_noticed(right), at_least=75),
+        row(
+            "Visitors' test inputs: deleted negations that are marked", negations_noticed(right), at_least=95
+        ),
         row("Wide dev: words that the model wrote with a gloss", glossed, at_least=95),
         row("Wide dev: references with a mark", marked(wide), at_most=15),
         row("Wide dev: deleted nouns that are marked", nouns_noticed(wide), at_least=75),

@@ -11,7 +11,7 @@ from encdec.base.text import normalise
 from encdec.comparison import TEST_SET
 from encdec.evaluation import references
 from encdec.store.disk import write_files
-from scripts.scoring import NEWS, SETS, scores_of, unseen_pairs
+from scripts.release.scoring import NEWS, SETS, scores_of, unseen_pairs
 from scripts.tables import ROOT
 
 from .peers import T5Small

@@ -6,7 +6,7 @@ from typing import Any
 import encdec
 from encdec.comparison import LABELS, TEST_SET, TRIO
 from encdec.store.records import KINDS, training_rounds
-from scripts.scoring import scores_of
+from scripts.release.scoring import scores_of
 
 from .report import Rows
 

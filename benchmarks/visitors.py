@@ -1,13 +1,14 @@
 """How much of what visitors type is translated rightly, and how many of the taught nouns in new sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import encdec
-from scripts import visitors
 from scripts.distil.held_out import key
 from scripts.distil.work import unpack
+from scripts.release import visitors
 from scripts.tables import ROOT
 from scripts.teach.curriculum import Curriculum
 from scripts.teach.written import learnt_by_heart
@@ -25,9 +26,8 @@ KINDS = {
 }
 
 
-def _share(verdicts: Iterable[bool]) -> str:
-    listed = list(verdicts)
-    return f"{sum(listed) / len(listed):.1%} of {len(listed)}"
+def _share(answers: Sequence[visitors.Answer]) -> str:
+    return f"{fmean(answer.right for answer in answers):.1%} of {len(answers)}"
 
 
 def _noun_rows(translator: encdec.Translator, data: Path) -> Rows:
@@ -48,15 +48,14 @@ def _noun_rows(translator: encdec.Translator, data: Path) -> Rows:
 
 def measure(data: Path) -> Rows:
     translator, learnt = encdec.load(), learnt_by_heart()
-    sets = [visitors.judge(translator, visitors.read_visits(p)) for p in (data / visitors.DEV, visitors.TEST)]
-    lowest = 100 * min(sum(judged.values()) / len(judged) for judged in sets)
+    sets = [visitors.answer(translator, path) for path in (data / visitors.DEV, visitors.TEST)]
+    lowest = 100 * min(fmean(answer.right for answer in answers) for answers in sets)
+    unseen = [[a for a in answers if key(a.visit.source) not in learnt] for answers in sets]
     rows = [
         ["Right, at beam 5", "Dev", "Test", "Target"],
-        ["All inputs", *(_share(judged.values()) for judged in sets), target(lowest, at_least=93, unit="%")],
+        ["All inputs", *map(_share, sets), target(lowest, at_least=93, unit="%")],
+        ["Those that are not in the teaching data", *map(_share, unseen), ""],
     ]
-    unseen = [_share(right for v, right in judged.items() if key(v.source) not in learnt) for judged in sets]
-    rows.append(["Those that are not in the teaching data", *unseen, ""])
     for kind, label in KINDS.items():
-        shares = [_share(right for v, right in judged.items() if v.kind == kind) for judged in sets]
-        rows.append([label, *shares, ""])
+        rows.append([label, *(_share([a for a in answers if a.visit.kind == kind]) for answers in sets), ""])
     return [*rows, *_noun_rows(translator, data)]

@@ -23,9 +23,9 @@ from encdec.store.disk import write_files
 from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 
-from . import bundle_map, warning, word_list
-from .gate import check_no_worse
-from .scoring import EVERYDAY, scores_of
+from .release import bundle_map, warning, word_list
+from .release.gate import check_no_worse
+from .release.scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
 
 BUNDLED = ROOT / "checkpoints" / "en-fr"

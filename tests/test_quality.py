@@ -9,7 +9,7 @@ from demo.page.state import SETTINGS
 from encdec.evaluation import casual_typing, evaluate
 from encdec.experiments import analogy
 from encdec.kinds import evaluate_kinds
-from scripts.scoring import everyday
+from scripts.release.scoring import everyday
 
 from .conftest import ROOT
 

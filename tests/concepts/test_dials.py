@@ -6,8 +6,8 @@ import pytest
 
 from encdec import InputError
 from encdec.concepts import Judge, edit, find_concept, rate_dial, tune_dial
-from scripts.bundle_map import judge
-from scripts.concept_lists import RECIPES, pairs
+from scripts.release.bundle_map import judge
+from scripts.release.concept_lists import RECIPES, pairs
 
 from .test_finding import PLAIN, TODAY
 

@@ -8,7 +8,7 @@ import encdec
 from encdec.comparison import TRIO
 from encdec.publishing.card import BEGIN, END, _signatures, licence_of, upbringing, update_card
 from encdec.publishing.failures import failures
-from scripts.scoring import credited_card
+from scripts.release.scoring import credited_card
 
 from ..conftest import FORMAT_1, FORMAT_2, RELEASE
 

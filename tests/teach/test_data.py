@@ -4,7 +4,7 @@ import pytest
 
 from scripts.distil.held_out import key
 from scripts.distil.work import write_rows
-from scripts.scoring import DEV_SET, SETS, unseen_pairs
+from scripts.release.scoring import DEV_SET, SETS, unseen_pairs
 from scripts.teach import written
 from scripts.teach.frames import Frames, find_frames, has_word
 from scripts.teach.spelling import Respelling

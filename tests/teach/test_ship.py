@@ -3,9 +3,10 @@ import shutil
 import pytest
 
 import encdec
-from scripts import ship, visitors
+from scripts import ship
 from scripts.distil.work import write_rows
-from scripts.scoring import DEV_SET, SETS
+from scripts.release import visitors
+from scripts.release.scoring import DEV_SET, SETS
 
 from ..conftest import ROOT
 from ..test_quality import PAIRS

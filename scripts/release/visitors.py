@@ -1,14 +1,13 @@
 """What visitors type, each input with a pattern that a right translation matches."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from encdec import Translator
+from encdec import Translation, Translator
 
-from .tables import ROOT
-from .teach.written import rows
+from ..tables import ROOT
+from ..teach.written import rows
 
 DEV = "visitors.dev.tsv"  # in the data folder
 TEST = ROOT / "assets" / "visitors.test.tsv"
@@ -30,7 +29,14 @@ def read_visits(path: Path) -> list[Visit]:
     return [Visit(*row) for row in rows(path)]
 
 
-def judge(translator: Translator, visits: Sequence[Visit]) -> dict[Visit, bool]:
-    """Whether the best translation of each is right."""
+class Answer(NamedTuple):
+    visit: Visit
+    result: Translation
+    right: bool
+
+
+def answer(translator: Translator, path: Path) -> list[Answer]:
+    """The best translation of each input in a file, and whether it is right."""
+    visits = read_visits(path)
     results = translator.translate_batch([visit.source for visit in visits], n_best=1)
-    return {visit: visit.accepts(result.text) for visit, result in zip(visits, results, strict=True)}
+    return [Answer(v, result, v.accepts(result.text)) for v, result in zip(visits, results, strict=True)]

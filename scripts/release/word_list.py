@@ -1,6 +1,6 @@
 """The bundled model's word list, from the real pairs and the written data that it was trained on.
 
-Run: python -m scripts.word_list DATA_FOLDER
+Run: python -m scripts.release.word_list DATA_FOLDER
 """
 
 import gzip
@@ -15,7 +15,7 @@ from encdec.store.disk import bundled, write_files
 from encdec.store.word_list import FILE
 from encdec.training.glossary import learn_word_list
 
-from .teach import written
+from ..teach import written
 
 # Every so-manyth pair of each. Europarl's translations are loose, and would drown the rest.
 FILES = {
@@ -35,7 +35,7 @@ def rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in content.decode().split("\n") if line]
 
 
-def lessons(data: Path) -> tuple[list[Pair], list[Pair]]:
+def read_data(data: Path) -> tuple[list[Pair], list[Pair]]:
     """The sentences and the set phrases to learn from. Of the real ones, none is in a dev or test set."""
     held_out = {
         match_key(row[0]) for kind in ("dev", "test") for f in data.glob(f"*.{kind}.tsv") for row in rows(f)
@@ -47,7 +47,7 @@ def lessons(data: Path) -> tuple[list[Pair], list[Pair]]:
     sentences = [pair for name, every in FILES.items() for pair in real(name, every)]
     set_phrases = [pair for name in DICTIONARIES for pair in real(name)]
     set_phrases += [(noun.english, noun.french) for noun in written.nouns()]
-    return sentences, [*written.pairs("phrases/*.tsv"), *written.pairs("sentences/*.tsv"), *set_phrases]
+    return sentences, [*written.phrases_and_sentences(), *set_phrases]
 
 
 def without_their_negation(pairs: list[Pair]) -> list[Pair]:
@@ -70,7 +70,7 @@ def spellings() -> dict[str, str]:
 
 
 def remake(data: Path) -> None:
-    sentences, set_phrases = lessons(data)
+    sentences, set_phrases = read_data(data)
     wholes = [*GRAMMAR, *without_their_negation(set_phrases)]
     content = learn_word_list(sentences, set_phrases, wholes, spellings())
     write_files(bundled("checkpoints") / "en-fr", {FILE: content})

@@ -1,6 +1,7 @@
 """Whether new weights are good enough to replace bundled ones. It reads dev sets only."""
 
 from pathlib import Path
+from statistics import fmean
 
 from encdec import InputError, Translator
 from encdec.evaluation import evaluate
@@ -14,10 +15,10 @@ ALLOWED_FALL = {BLEU: 0.5, VISITORS: 1.0}
 
 def dev_scores(translator: Translator, data: Path) -> dict[str, float]:
     """What the gate compares."""
-    judged = visitors.judge(translator, visitors.read_visits(data / visitors.DEV))
+    answers = visitors.answer(translator, data / visitors.DEV)
     return {
         BLEU: evaluate(translator, unseen_pairs(data, DEV_SET)).bleu,
-        VISITORS: 100 * sum(judged.values()) / len(judged),
+        VISITORS: 100 * fmean(answer.right for answer in answers),
     }
 
 

@@ -1,9 +1,8 @@
 """Fit the bundled model's warning on visitors' inputs, and put its hits and false alarms into the docs.
 
-Run: python -m scripts.warning DATA_FOLDER
+Run: python -m scripts.release.warning DATA_FOLDER
 """
 
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,28 +13,26 @@ from encdec.corpus import read_pairs
 from encdec.doubt import Judged, Rule, evidence, judge, set_rule
 from encdec.kinds import cases
 
-from .tables import markdown, write_block
-from .word_list import rows
+from ..tables import markdown, write_block
+from . import visitors
 
-VISITORS = "visitors.dev.tsv"
 MOST_ALARMS, FEWEST_HITS = 0.05, 0.35  # the targets: warned shares of right translations, and of wrong ones
 
 
-def visitors(translator: encdec.Translator, data: Path) -> list[tuple[encdec.Translation, bool]]:
-    """The translation of each of the visitors' inputs, and whether it matches the pattern of a right one."""
-    listed = rows(data / VISITORS)
-    results = translator.translate_batch(row[0] for row in listed)
-    return [
-        (result, bool(re.search(row[2], result.text, re.IGNORECASE)))
-        for row, result in zip(listed, results, strict=True)
-    ]
+def of_visitors(translator: encdec.Translator, path: Path) -> list[Judged]:
+    """The translations of a file of visitors' inputs."""
+    answers = visitors.answer(translator, path)
+    return [Judged(evidence(translator, result), right, not right) for _, result, right in answers]
 
 
-def by_kind(translator: encdec.Translator) -> list[tuple[encdec.Translation, bool]]:
-    """Likewise for the lists by kind."""
+def of_lists(translator: encdec.Translator) -> list[Judged]:
+    """The translations of the lists by kind."""
     listed = [case for row in cases() for case in row]
-    results = translator.translate_batch(case.source for case in listed)
-    return [(result, case.accepts(result.text)) for case, result in zip(listed, results, strict=True)]
+    results = translator.translate_batch((case.source for case in listed), n_best=1)
+    verdicts = [case.accepts(result.text) for case, result in zip(listed, results, strict=True)]
+    return [
+        Judged(evidence(translator, r), right, not right) for r, right in zip(results, verdicts, strict=True)
+    ]
 
 
 def warned(rule: Rule, judged: Sequence[Judged]) -> tuple[list[bool], list[bool]]:
@@ -51,23 +48,27 @@ def share(found: Sequence[bool]) -> str:
 
 def remake(translator: encdec.Translator, data: Path) -> None:
     """Keep the fitted rule with the model, write its table, and print whether it meets its targets."""
-    fitted, listed = (
-        [Judged(evidence(translator, result), right, not right) for result, right in tried]
-        for tried in (visitors(translator, data), by_kind(translator))
-    )
+    fitted, fresh = (of_visitors(translator, path) for path in (data / visitors.DEV, visitors.TEST))
     rule = set_rule(translator, fitted)
     if rule == Rule():
-        sys.exit(f"No limit could be fitted on {VISITORS}: too few are wrong, or they are no less probable.")
+        sys.exit(
+            f"No limit could be fitted on {visitors.DEV}: too few are wrong, or they are no less probable."
+        )
     wide = judge(translator, read_pairs(data / "wide.dev.tsv").pairs)
-    sets = {"Visitors' inputs": fitted, "Lists by kind": listed, "Wide dev": wide}
+    sets = {
+        "Visitors' inputs, dev": fitted,
+        "Visitors' inputs, test": fresh,
+        "Lists by kind": of_lists(translator),
+        "Wide dev": wide,
+    }
     table = [["Warned of", "Right translations", "Wrong ones"]]
     table += [[name, *map(share, warned(rule, judged))] for name, judged in sets.items()]
     limit = f"The limit is −{-rule.base:.2f} − {-rule.per_token:.3f} × tokens."
     write_block("doubt", f"{markdown(table)}\n\n{limit}")
-    alarms, hits = map(fmean, warned(rule, fitted))
-    verdict = "met" if alarms <= MOST_ALARMS and hits >= FEWEST_HITS else "MISSED"
     print(f"{markdown(table)}\n\n{limit}")
-    print(f"Target on visitors' inputs, at most {MOST_ALARMS:.0%} and at least {FEWEST_HITS:.0%}: {verdict}.")
+    alarms, hits = map(fmean, warned(rule, fresh))
+    verdict = "met" if alarms <= MOST_ALARMS and hits >= FEWEST_HITS else "MISSED"
+    print(f"Target on the test inputs, at most {MOST_ALARMS:.0%} and at least {FEWEST_HITS:.0%}: {verdict}.")
 
 
 if __name__ == "__main__":

@@ -16,9 +16,9 @@ from encdec.store.disk import write_files
 from encdec.store.records import KINDS, add_scores, read_scores, training_rounds
 from encdec.training.package import score_kinds, score_set
 
-from .distil.held_out import key
-from .tables import ROOT
-from .teach.written import learnt_by_heart
+from ..distil.held_out import key
+from ..tables import ROOT
+from ..teach.written import learnt_by_heart
 
 EVERYDAY = "everyday words and fragments"
 DEV_SET, NEWS = "Wide dev", "News test"

@@ -1,6 +1,6 @@
 """Remake the bundled model's map, survey, concepts and presets, and their tables in the docs.
 
-scripts.ship calls `remake`. Alone: python -m scripts.bundle_map
+scripts.ship calls `remake`. Alone: python -m scripts.release.bundle_map
 """
 
 from contextlib import suppress
@@ -15,8 +15,8 @@ from encdec.mapping import build_map, collection, word_embeddings
 from encdec.mapping.presets import Preset, measure_preset, save_presets
 from encdec.mapping.projection import UmapSettings
 
+from ..tables import markdown, write_block
 from .concept_lists import FUNCTION_WORDS, RECIPES, pairs
-from .tables import markdown, write_block
 
 LAYOUT = UmapSettings(neighbours=20, min_distance=0.05, crowded=True)
 

@@ -3,7 +3,7 @@
 Every clause of assets/concept_clauses.tsv is written twice, without and with a concept, and serves one use:
 to find the concept, to tune its dial, or to rate the dial. The clauses and patterns are model-written.
 
-Run `python -m scripts.concept_lists` to print them all.
+Run `python -m scripts.release.concept_lists` to print them all.
 """
 
 import csv

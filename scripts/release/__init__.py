@@ -1,0 +1,1 @@
+"""What `scripts.ship` checks before it bundles new weights, and what it remakes afterwards."""
