@@ -15,6 +15,7 @@ from scripts.static_host import static_host
 
 from ..conftest import ROOT
 from ..site.test_build import parts_of
+from ..site.test_opening import bare_model
 from .conftest import both_hosts, on_site
 from .test_calm import FIRST
 from .test_site import parts, ready
@@ -202,6 +203,18 @@ def test_try_again_also_draws_a_map_whose_points_did_not_come(visit, static):
     with visitor.redrawn():
         visitor.page.locator("#ed-status button").click()
     assert visitor.on_map("map", "cloud.names.length")
+
+
+@on_site
+def test_a_site_with_no_phrase_to_open_with_shows_no_red(visit, tmp_path):
+    build_site(bare_model(tmp_path / "model"), tmp_path / "site")
+    with static_host(tmp_path / "site") as host:
+        visitor = visit(host.url)
+        (notice,) = visitor.page.locator(".notice.error").all()
+        expect(notice).to_contain_text("Type a word")
+        expect(notice).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+        visitor.type("a " * 501)
+        expect(notice).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
 @both_hosts

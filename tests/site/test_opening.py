@@ -16,14 +16,18 @@ from encdec import InputError
 from ..conftest import FORMAT_1
 
 
-@pytest.fixture
-def bare(tmp_path):
+def bare_model(folder):
     """Not of English, so that the page has no phrase to open with."""
     left_out = shutil.ignore_patterns("phrase_map.*", "units.*", "examples.json", "state")
-    folder = shutil.copytree(FORMAT_1, tmp_path / "model", ignore=left_out)
+    shutil.copytree(FORMAT_1, folder, ignore=left_out)
     config = json.loads((folder / "config.json").read_text())
     (folder / "config.json").write_text(json.dumps(config | {"languages": ["de", "fr"]}))
     return encdec.load(folder)
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return bare_model(tmp_path / "model")
 
 
 def test_the_built_in_guide_has_a_step_on_the_map_only_if_there_is_one(bare, tiny):
