@@ -205,15 +205,14 @@ def test_try_again_also_draws_a_map_whose_points_did_not_come(visit, static):
     assert visitor.on_map("map", "cloud.names.length")
 
 
-@on_site
-def test_a_site_with_no_phrase_to_open_with_shows_no_red(visit, tmp_path):
+def test_a_site_with_no_phrase_to_open_with_shows_no_red(page, tmp_path):
     build_site(bare_model(tmp_path / "model"), tmp_path / "site")
     with static_host(tmp_path / "site") as host:
-        visitor = visit(host.url)
-        (notice,) = visitor.page.locator(".notice.error").all()
+        page.goto(host.url)
+        notice = page.locator(".notice.error")
         expect(notice).to_contain_text("Type a word")
         expect(notice).to_have_css("background-color", "rgba(0, 0, 0, 0)")
-        visitor.type("a " * 501)
+        page.locator("#ed-source").fill("a")
         expect(notice).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
