@@ -12,7 +12,7 @@ from statistics import median
 from playwright.sync_api import Browser
 
 import encdec
-from demo.page.lists import MAX_PHRASES
+from demo.page.resources.lists import MAX_PHRASES
 from demo.page.tabs import VIEWS
 from demo.site.build import build_site
 from scripts.browser import DRAWN, Visitor, chromium, server

@@ -17,8 +17,8 @@ from encdec import InputError, PhraseMap, Translator
 
 from .page.assets import ICON, head
 from .page.own_guide import read_guide
+from .page.resources.additions import Additions
 from .page.shared import Shared
-from .page.task import Task
 from .server.departures import Departures
 from .server.guards import NoFiles, NoRelay
 from .server.host import Host
@@ -51,7 +51,7 @@ def launch(
     block: bool = True,
     queue_size: int = QUEUE_SIZE,
     share: bool = False,
-    task: Task | None = None,
+    additions: Additions | None = None,
 ) -> gr.Blocks:
     """Serve the page. Host and port default to GRADIO_SERVER_NAME and GRADIO_SERVER_PORT, as a Space sets them."""
     prepare_host(host)
@@ -59,7 +59,7 @@ def launch(
         _start, host=host, port=port, open_browser=open_browser, queue_size=queue_size, share=share
     )
     if not block:
-        serving = Host(Shared(translator, phrase_map, task=task))
+        serving = Host(Shared(translator, phrase_map, additions=additions))
         blocks = start(serving, examples=False)
         weakref.finalize(blocks, serving.workers.close)  # at the latest, as the process ends
         return blocks
@@ -67,7 +67,7 @@ def launch(
     # A quick job gives up the interpreter at each of its many torch calls, and must get it back soon.
     sys.setswitchinterval(0.0005)
     with scratch_folder(), stop_requests() as stop:
-        serving = Host(Shared(translator, phrase_map, task=task))
+        serving = Host(Shared(translator, phrase_map, additions=additions))
         blocks = start(serving, examples=True)
         gc.freeze()  # or each full collection stops every thread, to walk through all that was imported
         print(f"encdec is running at {blocks.local_url} (Ctrl-C stops it)", flush=True)
@@ -82,7 +82,9 @@ def launch(
 def launch_space(folder: Path) -> gr.Blocks:
     """Serve what `encdec space` has staged."""
     translator, guide = encdec.load(folder / "model"), folder / GUIDE
-    return launch(translator, task=Task(guide=read_guide(guide, translator) if guide.exists() else ()))
+    return launch(
+        translator, additions=Additions(guide=read_guide(guide, translator) if guide.exists() else ())
+    )
 
 
 def _start(

@@ -55,7 +55,7 @@ def demo(
     """Serve the page."""
     from encdec.publishing.privacy import check_sharing
 
-    from .page.task import Task
+    from .page.resources.additions import Additions
 
     if port is not None:
         check_integer("--port", port, 1, 65535)
@@ -64,10 +64,18 @@ def demo(
     if share:
         check_sharing(_folder(translator), model, with_corpus, say)
     steps = _steps(guide, translator)
-    task = replace(Task.of(translator, failures, reading, compare or [], device, say), guide=steps)
+    additions = replace(Additions.of(translator, failures, reading, compare or [], device, say), guide=steps)
     from .app import launch  # last, since Gradio takes seconds to load
 
-    launch(translator, phrase_map, host=host, port=port, open_browser=open_browser, share=share, task=task)
+    launch(
+        translator,
+        phrase_map,
+        host=host,
+        port=port,
+        open_browser=open_browser,
+        share=share,
+        additions=additions,
+    )
 
 
 @reads_files

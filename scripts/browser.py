@@ -20,11 +20,11 @@ from scipy.spatial import KDTree
 
 DESKTOP, PHONE = (1280, 800), (390, 844)
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# Counts answers drawn and errands done, so it rises whenever the server has been heard.
-_SERIAL = "((d) => Number(d?.serial || 0) + Number(d?.errandsDone || 0))(document.querySelector('#ed-page')?.dataset)"
+# Counts answers drawn and actions done, so it rises whenever the server has been heard.
+_SERIAL = "((d) => Number(d?.serial || 0) + Number(d?.actionsDone || 0))(document.querySelector('#ed-page')?.dataset)"
 DRAWN = f"""(before) => {{
-  const {{ state, errands = "0" }} = document.querySelector('#ed-page')?.dataset || {{}};
-  return state === 'drawn' && errands === "0" && {_SERIAL} > before;
+  const {{ state, actions = "0" }} = document.querySelector('#ed-page')?.dataset || {{}};
+  return state === 'drawn' && actions === "0" && {_SERIAL} > before;
 }}"""
 # Changes settings as any of the page's own buttons does.
 SET = """(set) => {

@@ -62,7 +62,7 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         "source",
         div(
             "sides",
-            tag("label", _by_task(shared.languages[0], "digits"), css="side", **{"for": "ed-source"}),
+            tag("label", _by_task(shared.model.languages[0], "digits"), css="side", **{"for": "ed-source"}),
             span("note", id="ed-pieces"),
             _switch(shared, defaults),
         ),
@@ -81,7 +81,7 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
     return div(
         "panel page",
         masthead,
-        div("hero", source, div("answer", span("side", shared.languages[1]), id="ed-answer")),
+        div("hero", source, div("answer", span("side", shared.model.languages[1]), id="ed-answer")),
         _chips(shared, defaults),
         div("tabs", *buttons, role="tablist", id="ed-tabs", aria_label="Views"),
         tag("button", "← Back", css="action", id="ed-return", hidden="hidden"),
@@ -99,26 +99,28 @@ def _by_task(words: Content, digits: Content) -> Markup:
 def _switch(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
     if shared.digits is shared:
         return Markup()
-    digits = sets(task="digits", text=shared.digits.examples["defaults"]["text"])
+    digits = sets(task="digits", text=shared.digits.examples.defaults["text"])
     why = "A small model that copies digits, so that anyone can see its mistakes"
     return span(
         "switch",
         _by_task(
             button("Switch to digits", digits, title=why, data_focus="task"),
             button(
-                f"Back to {shared.languages[0]}", sets(task="words", text=defaults["text"]), data_focus="task"
+                f"Back to {shared.model.languages[0]}",
+                sets(task="words", text=defaults["text"]),
+                data_focus="task",
             ),
         ),
     )
 
 
 def example_settings(example: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """What its chip sets. A lesson holds for the usual search."""
+    """What its chip sets. Its caption holds for the usual search."""
     return {key: defaults[key] for key in ("beam", "penalty")} | example["settings"]
 
 
 def _chips(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
-    tasks = {"words": shared.examples["examples"], "digits": shared.digits.examples["examples"]}
+    tasks = {"words": shared.examples.chips, "digits": shared.digits.examples.chips}
     chips = [
         button(
             example.get("label", example["settings"]["text"]),
@@ -141,7 +143,7 @@ def _chips(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
 
 
 def answer(scene: Scene) -> Markup:
-    heading = span("side", scene.shared.languages[1])
+    heading = span("side", scene.shared.model.languages[1])
     release = button("Release", sets(prefix=[])) if scene["prefix"] else ""
     if scene.fault:
         return join([heading, notice(scene.fault, " ", release, error=True)])
@@ -190,12 +192,12 @@ def pieces(scene: Scene) -> Markup:
     return join(["read in pieces: ", Markup(" ").join(shown), " …" if cut[MOST_CUT:] else ""] if cut else [])
 
 
-def _lesson(scene: Scene) -> Markup:
-    """An example's lesson, for as long as the page shows exactly what it speaks of."""
+def _caption(scene: Scene) -> Markup:
+    """An example's caption, for as long as the page shows exactly what it speaks of."""
     usual = {setting.key: setting.default for setting in SEARCH} | {"prefix": (), "candidate": 0}
     return join(
-        tag("p", example["lesson"], css="lesson")
-        for example in scene.shared.examples["examples"]
+        tag("p", example["lesson"], css="callout")
+        for example in scene.shared.examples.chips
         if "lesson" in example and (usual | example["settings"]).items() <= scene.settings.items()
     )
 
@@ -239,7 +241,7 @@ def around(
             bar,
             div(
                 "stack",
-                _lesson(scene),
+                _caption(scene),
                 notice(UNFORCED) if scene["prefix"] and view.ignores_prefix else "",
             ),
             div("fields inputs", *(scene.control(setting.key) for setting in view.inputs)),

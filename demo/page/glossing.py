@@ -102,7 +102,7 @@ def switch(scene: Scene) -> Markup:
     said = [
         span(
             "",
-            span("named", f"{scene.shared.languages[0]} by "),
+            span("named", f"{scene.shared.model.languages[0]} by "),
             "word list: can be wrong",
             span("named", " or miss errors"),
         )

@@ -16,7 +16,7 @@ ATTEMPT = "Try it:"
 def _opens(shared: Shared, number: int) -> str:
     """The number sets the step's whole state. Its phrase goes too, in place of any that is typed but not entered."""
     step = shared.guide[number - 1].settings
-    text = step.get("text") or (shared.examples["defaults"].get("text") if "task" not in step else "")
+    text = step.get("text") or (shared.examples.defaults.get("text") if "task" not in step else "")
     return sets(guide=number, text=text) if text else sets(guide=number)
 
 
@@ -24,8 +24,10 @@ def starter(shared: Shared) -> Markup:
     """The button that opens the first step, if there is a guide."""
     if not shared.guide:
         return Markup()
-    name = "Start the lesson" if shared.task.guide else "New here? Take the guide"
-    label = Markup().join([span("long", name), span("short", "Lesson" if shared.task.guide else "Guide")])
+    name = "Start the lesson" if shared.additions.guide else "New here? Take the guide"
+    label = Markup().join(
+        [span("long", name), span("short", "Lesson" if shared.additions.guide else "Guide")]
+    )
     return button(label, _opens(shared, 1), css="action start-guide", aria_label=name)
 
 

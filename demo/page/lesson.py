@@ -58,7 +58,7 @@ def _shell(scene: Scene, phrases: Sequence[str], views: Sequence[str]) -> Markup
             tag("header", tag("h1", "enc", span("", "dec")), tag("p", frame.MOTTO), css="masthead"),
             div(
                 "hero",
-                div("source", span("side", scene.shared.languages[0]), source),
+                div("source", span("side", scene.shared.model.languages[0]), source),
                 div("answer", id="ed-answer"),
             ),
             tag("nav", span("side", "Phrases"), *chips, css="chips", aria_label="Phrases")

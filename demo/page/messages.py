@@ -7,7 +7,7 @@ from typing import Any
 
 from encdec import InputError
 
-from .lists import Upload
+from .resources.lists import Upload
 from .session import Session
 from .shared import Shared
 
@@ -32,7 +32,7 @@ class Message:
     def draw(self) -> dict[str, Any]:
         return self.session.draw() | {"number": self.number}
 
-    def errand(
+    def perform(
         self,
         download: Callable[[Session, str], bytes] = Session.download,
         act: Callable[[Session, str, Upload | None], dict[str, Any]] = Session.act,

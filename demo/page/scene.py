@@ -12,8 +12,8 @@ from encdec.base.lazy import lazy
 from encdec.export import Table, fits_csv, to_csv, to_npz, to_xlsx
 from encdec.plot.chart import Chart, shorten
 
-from .lists import Upload
 from .markup import button, chart_frame, div, notice, sets, tag
+from .resources.lists import Upload
 from .settings import Setting
 from .shared import Shared
 
@@ -43,7 +43,7 @@ class Scene:
 
     @lazy
     def tree(self) -> SearchTree:
-        return self.shared.search(self["text"], *self.search_settings, prefix=self["prefix"])
+        return self.shared.results.search(self["text"], *self.search_settings, prefix=self["prefix"])
 
     @lazy
     def fault(self) -> str:
@@ -66,14 +66,16 @@ class Scene:
     @property
     def own_best(self) -> Hypothesis:
         """What the network writes when nothing is forced or chosen."""
-        return self.shared.search(self["text"], *self.search_settings).translation.hypotheses[0]
+        return self.shared.results.search(self["text"], *self.search_settings).translation.hypotheses[0]
 
     @property
     def run(self) -> str:
         """Which run `chosen` is, for a caption. Empty for the network's own best."""
-        parts = [f"candidate {self.rank + 1}"] * bool(self.rank) + ["with a forced start"] * bool(
-            self["prefix"]
-        )
+        parts = []
+        if self.rank:
+            parts.append(f"candidate {self.rank + 1}")
+        if self["prefix"]:
+            parts.append("with a forced start")
         return f" ({', '.join(parts)})" if parts else ""
 
     def run_notice(self) -> Markup:
@@ -83,7 +85,7 @@ class Scene:
 
     @property
     def trace(self) -> Trace:
-        return self.shared.trace(self["text"], self.chosen)
+        return self.shared.results.trace(self["text"], self.chosen)
 
     def control(self, key: str, value: Any = None) -> Markup:
         """A setting's control, showing its value or the one that the view used in its place."""
@@ -134,8 +136,8 @@ class Scene:
 
 
 def traces(scenes: list[Scene]) -> None:
-    """For the `ahead` of a view that reads `scene.trace`."""
-    scenes[0].shared.traces.many((scene["text"], scene.chosen) for scene in scenes)
+    """For the `prefetch` of a view that reads `scene.trace`."""
+    scenes[0].shared.results.trace_cache.many((scene["text"], scene.chosen) for scene in scenes)
 
 
 # It gets a form's text or uploaded file, if there is one, and returns the settings to change.
@@ -152,17 +154,14 @@ class View:
     options: Sequence[Setting] = ()  # folded away below it
     hidden: Sequence[Setting] = ()  # set by clicks and links, or by controls that `draw` places itself
     actions: Mapping[str, Action] = field(default_factory=dict)
-    light: Sequence[str] = ()  # the actions that compute nothing, and so wait for nobody's
-    screens: Mapping[str, Action] = field(
-        default_factory=dict
-    )  # each refuses what its action would, but sooner
+    instant_actions: Sequence[str] = ()  # the actions that compute nothing, and so wait for nobody's
+    # Each refuses what its action would, but sooner.
+    prechecks: Mapping[str, Action] = field(default_factory=dict)
     # Each fills a cache that `draw` reads, for several visitors' scenes in one batch.
-    ahead: Sequence[Callable[[list[Scene]], object]] = ()
+    prefetch: Sequence[Callable[[list[Scene]], object]] = ()
     slow: bool = False  # it takes several searches
     searches_per_token: float = 0  # or more of them, the longer the phrase is
-    unready: Callable[[Scene], bool] | None = (
-        None  # whether it has a long job to do first, whatever the phrase
-    )
+    has_long_job: Callable[[Scene], bool] | None = None  # to do before it draws, whatever the phrase
     ignores_prefix: bool = False  # it searches for itself, so the page says that a forced start is not used
     most_tokens: int = 120  # in any one phrase that it reads
 

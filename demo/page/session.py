@@ -14,11 +14,12 @@ from markupsafe import Markup
 from encdec import InputError
 
 from . import frame, guide, lesson, settings
-from .lists import Upload
 from .markup import note, notice
+from .resources.lists import Upload
+from .resources.results import Search
 from .scene import Scene, View
 from .settings import SEARCH
-from .shared import Search, Shared
+from .shared import Shared
 from .state import SETTINGS, apply_changes, defaults_of, has_visitors_data, shared_for, starting_state
 from .tabs import TAB_OF, VIEWS
 
@@ -47,18 +48,21 @@ class Session:
 
     @property
     def needs(self) -> list[tuple[Callable[[list[Any]], object], Any]]:
-        """What drawing will ask for that can be made in a batch with other visitors', as workers.py takes it."""
-        if self._kept() or not self.shared.length(self.settings["text"]):
+        """What drawing will ask for that can be made in a batch with other visitors', as server/jobs.py takes it."""
+        if self._cached() or not self.shared.model.length(self.settings["text"]):
             return []
         search = Search(*(self.settings[key] for key in ("text", "beam", "penalty", "prefix")))
-        return [(self.shared.searches.many, search), *((make, self.scene()) for make in self.view.ahead)]
+        return [
+            (self.shared.results.search_cache.many, search),
+            *((make, self.scene()) for make in self.view.prefetch),
+        ]
 
     @property
     def effort(self) -> float:
-        """An estimate of the work of drawing, as workers.py counts it."""
-        if self._kept():
+        """An estimate of the work of drawing, as server/jobs.py counts it."""
+        if self._cached():
             return 0
-        if self.view.unready and self.view.unready(self.scene()):
+        if self.view.has_long_job and self.view.has_long_job(self.scene()):
             return LONG_JOB
         tokens = max(self._longest(), len(self.settings["prefix"]))
         searches = (SLOW_SEARCHES if self.view.slow else 1) + self.view.searches_per_token * tokens
@@ -121,7 +125,7 @@ class Session:
 
     def _own_lesson(self) -> bytes:
         phrases = [self.settings["text"], *filter(str.strip, self.settings["lesson"].splitlines())]
-        if (length := sum(map(self.shared.length, phrases))) > lesson.MOST_TOKENS_IN_PAGE:
+        if (length := sum(map(self.shared.model.length, phrases))) > lesson.MOST_TOKENS_IN_PAGE:
             raise InputError(
                 f"A lesson made here holds {lesson.MOST_TOKENS_IN_PAGE} tokens in all, and these phrases have "
                 f"{length}. Save them as two lessons."
@@ -130,28 +134,28 @@ class Session:
 
     def _longest(self) -> int:
         """The most tokens in any one phrase or translation that the open view reads."""
-        lengths = [self.shared.length(self.settings["text"])]
+        lengths = [self.shared.model.length(self.settings["text"])]
         for setting in self.view.settings:
             if setting.phrase or setting.translation:
-                measure = self.shared.length if setting.phrase else self.shared.translation_length
+                measure = self.shared.model.length if setting.phrase else self.shared.model.translation_length
                 lengths += map(measure, set(self.settings[setting.key].splitlines()[:200]))
         return max(lengths)
 
-    def _kept(self) -> tuple[Scene, Markup] | None:
+    def _cached(self) -> tuple[Scene, Markup] | None:
         """The open view as it was drawn for an example, if nothing that it depended on differs."""
-        scene, body, removed = self.shared.drawn.get(
+        scene, body, removed = self.shared.results.view_cache.get(
             (self.settings["text"], self.view.key), (None, None, None)
         )
         same = scene and removed == self.shared.files.removed and scene.read.items() <= self.settings.items()
         return (scene, body) if same else None
 
     def _drawn(self) -> tuple[Scene, Markup]:
-        if kept := self._kept():
-            return kept
+        if cached := self._cached():
+            return cached
         scene, text = self.scene(), self.settings["text"]
         body = self._body(scene)
-        if text in self.shared.example_texts and not has_visitors_data(scene.read):
-            self.shared.drawn[text, self.view.key] = scene, body, self.shared.files.removed
+        if text in self.shared.examples.texts and not has_visitors_data(scene.read):
+            self.shared.results.view_cache[text, self.view.key] = scene, body, self.shared.files.removed
         return scene, body
 
     def _body(self, scene: Scene) -> Markup:

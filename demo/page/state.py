@@ -6,8 +6,9 @@ from typing import Any
 from encdec import InputError
 
 from . import guide, settings
+from .resources.results import LONGEST_OUTPUT
 from .settings import SEARCH
-from .shared import LONGEST_OUTPUT, Shared
+from .shared import Shared
 from .tabs import VIEWS
 
 State = dict[str, Any]  # values by their settings' keys
@@ -52,7 +53,7 @@ def shared_for(home: Shared, task: str) -> Shared:
 
 def defaults_of(shared: Shared) -> State:
     """The state in which a model's page opens."""
-    return _DEFAULTS | shared.examples["defaults"]
+    return _DEFAULTS | shared.examples.defaults
 
 
 def has_visitors_data(values: Mapping[str, Any]) -> bool:
@@ -87,7 +88,7 @@ def starting_state(home: Shared, step: int, task: str | None = None) -> State:
     shown: State = {}
     if step:
         shown, _ = _checked(home, home.guide[step - 1].settings)
-    steps_task = shown.get("task", WORDS)
+    steps_task: str = shown.get("task", WORDS)
     task = task or steps_task
     if task != steps_task:
         shown = {key: shown[key] for key in _ACROSS_TASKS if key in shown}

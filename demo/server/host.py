@@ -7,10 +7,11 @@ from typing import Any
 from encdec import Translation
 from encdec.base.config import MAX_BEAM_SIZE, check_integer
 
-from ..page.lists import Upload
 from ..page.messages import Message
+from ..page.resources.lists import Upload
+from ..page.resources.results import Search
 from ..page.session import Session
-from ..page.shared import Search, Shared
+from ..page.shared import Shared
 from .jobs import Job
 from .workers import MOST_MIDDLING, MOST_QUICK, Cancelled, Workers
 
@@ -33,9 +34,9 @@ class Host:
         except Cancelled:
             return None
 
-    def errand(self, message: Any, page: str) -> dict[str, Any]:
+    def action(self, message: Any, page: str) -> dict[str, Any]:
         """A download or an action. Neither draws anything, so no later message replaces it."""
-        return Message(self.shared, message).errand(partial(self._download, page), partial(self._act, page))
+        return Message(self.shared, message).perform(partial(self._download, page), partial(self._act, page))
 
     def translate(self, text: str, beam_size: int, page: str = "") -> Translation:
         """For the Web API. A short phrase shares the page's batches and cache."""
@@ -44,12 +45,14 @@ class Host:
         if effort > MOST_QUICK:
             work = partial(self.shared.translator.translate, text, beam_size)
             return self.workers.run(Job(work, effort, page=page))
-        needs = [(self.shared.searches.many, search)]
-        return self.workers.run(Job(partial(self.shared.searches, search), effort, needs, page)).translation
+        needs = [(self.shared.results.search_cache.many, search)]
+        return self.workers.run(
+            Job(partial(self.shared.results.search_cache, search), effort, needs, page)
+        ).translation
 
     def compute(self, work: Callable[..., Any], *phrases: str, page: str = "") -> Any:
         """`work(*phrases)`, in its turn."""
-        effort = sum(map(self.shared.length, phrases))
+        effort = sum(map(self.shared.model.length, phrases))
         return self.workers.run(Job(partial(work, *phrases), effort, page=page))
 
     def warm_up(self, examples: bool) -> None:
@@ -60,7 +63,7 @@ class Host:
 
     def _draw_examples(self) -> None:
         """They have one key, so that they go one by one and leave the other turns to visitors."""
-        for example in self.shared.examples["examples"]:
+        for example in self.shared.examples.chips:
             draw = Session(self.shared, example["settings"]).draw
             self.workers.submit(Job(draw, 10 * ACTION_EFFORT, cache_key="examples"))
 
@@ -70,15 +73,17 @@ class Host:
         return self.workers.run(Job(partial(session.download, name), effort, page=page))
 
     def _act(self, page: str, session: Session, name: str, given: Upload | None) -> dict[str, Any]:
-        if screen := session.view.screens.get(name):
-            self.workers.run(Job(partial(screen, session.scene(), given), MOST_QUICK + 1, page=page))
-        effort = 0 if name in session.view.light else session.effort + ACTION_EFFORT
+        if precheck := session.view.prechecks.get(name):
+            self.workers.run(Job(partial(precheck, session.scene(), given), MOST_QUICK + 1, page=page))
+        effort = 0 if name in session.view.instant_actions else session.effort + ACTION_EFFORT
         return self.workers.run(Job(partial(session.act, name, given), effort, page=page))
 
 
 def _cache_key(session: Session) -> str:
     """Equal for visitors who wait for the same result, as a class does that follows a guide."""
     scene, view = session.scene(), session.view
-    if view.unready and view.unready(scene):  # its long job depends only on the settings that this has read
+    if view.has_long_job and view.has_long_job(
+        scene
+    ):  # its long job depends only on the settings that this has read
         return repr((view.key, session.settings["task"], scene.read))
     return repr(session.settings)

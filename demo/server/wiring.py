@@ -17,7 +17,7 @@ from ..page.tabs import TABS
 from .host import Host
 
 # Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
-AT_ONCE = {"view": 200, "errand": 32, "api": 4}
+AT_ONCE = {"view": 200, "action": 32, "api": 4}
 SLOW = "Still waiting for the server. Nothing you entered is lost."
 UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost."
 TRANSPORT = "import('#modules/core/transport.js')"
@@ -57,7 +57,7 @@ def add_page(host: Host) -> None:
     start = f"{loaded}.then(({{ start }}) => start(element.querySelector('#ed-page'), '{SLOW}'))"
     gr.HTML(str(shell), js_on_load=start, apply_default_css=False)
     add_line("view", host.view, AT_ONCE["view"])
-    add_line("errand", host.errand, AT_ONCE["errand"])
+    add_line("action", host.action, AT_ONCE["action"])
 
 
 @contextmanager

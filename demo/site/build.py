@@ -14,13 +14,13 @@ from encdec.publishing import builds, card, contents
 
 from ..page import frame
 from ..page.assets import ICON, head, page_scripts
-from ..page.files import Files
 from ..page.guide_file import Step
 from ..page.markup import script_json, table, tag
+from ..page.resources.additions import Additions
+from ..page.resources.files import Files
 from ..page.session import Session
 from ..page.shared import Shared
 from ..page.tabs import TABS
-from ..page.task import Task
 from . import opening, pieces, runtime
 from .parts import Folder, parts
 
@@ -47,7 +47,7 @@ def build_site(
         files = Files(lambda path: _add(site, path.name, path.read_bytes()))
         _fill(
             site,
-            Shared(encdec.load(Path(scratch, "model")), files=files, task=Task(guide=guide)),
+            Shared(encdec.load(Path(scratch, "model")), files=files, additions=Additions(guide=guide)),
             model,
             report,
         )

@@ -5,8 +5,9 @@ from typing import Any
 from encdec import InputError
 
 from ..page.frame import example_settings
+from ..page.resources.model import NotStored
 from ..page.session import Session
-from ..page.shared import NotStored, Shared
+from ..page.shared import Shared
 from ..page.state import DIGITS
 from ..page.tabs import VIEWS, compare_tab, map_tab, study_views
 
@@ -24,7 +25,7 @@ def parts_behind(settings: dict[str, Any]) -> list[str]:
 
 def _check_own_guide(shared: Shared) -> None:
     """A site may leave out the model's map, which the guide was checked with."""
-    for number, step in enumerate(shared.task.guide, 1):
+    for number, step in enumerate(shared.additions.guide, 1):
         session = Session(shared, {"guide": number})
         try:
             session.view.draw(session.scene())
@@ -45,7 +46,7 @@ def answers(shared: Shared) -> list[dict[str, Any]]:
     reached = [
         {},
         *({"tab": view} for view in VIEWS),
-        *(example_settings(example, defaults) for example in shared.examples["examples"]),
+        *(example_settings(example, defaults) for example in shared.examples.chips),
         *steps,
         *(Session(shared, step).settings | {"guide": 0} for step in steps),
     ]

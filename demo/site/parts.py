@@ -62,26 +62,30 @@ def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str,
     All that depends on the guide is in the small part "guide", so that a new guide changes no other.
     """
     translator = shared.translator
-    packed = {"model": model | _stored("model", shared.languages), "untrained": _untrained(translator)}
+    packed = {"model": model | _stored("model", shared.model.languages), "untrained": _untrained(translator)}
     if (path := f"model/{phrase_map.FILE}") in model:
         packed["map"] = {path: packed["model"].pop(path)}
-        packed["model"] |= _stored("pca", shared.pca)
+        packed["model"] |= _stored("pca", shared.model.pca)
         if not translator.config.looks_back:
-            packed["last-states"] = _stored("last-states", shared.last_states)
+            packed["last-states"] = _stored("last-states", shared.model.last_states)
             with suppress(InputError):  # which the view then says
-                packed["components"] = _stored("components", shared.components)
+                packed["components"] = _stored("components", shared.model.components)
     if translator.config.languages == LANGUAGES:
         sheets = product(FINDERS, BUNDLED)  # as fields, since this package has another name in a checkout
-        packed["findings"] = _stored("findings", {sheet: vars(shared.finding(*sheet)) for sheet in sheets})
+        packed["findings"] = _stored(
+            "findings", {sheet: vars(shared.results.finding(*sheet)) for sheet in sheets}
+        )
     packed["guide"] = {}
-    if shared.trio:
+    if shared.model.trio:
         sources = (
             contest(scene)[1] for scene in _scenes(shared, "architectures", _lengthenings(shared), guide)
         )
-        packed["guide"] |= _stored("reach", dict(map(shared.reach, dict.fromkeys(sources))))
-    taught = [example["settings"] for example in shared.examples["practice"]]
+        packed["guide"] |= _stored("reach", dict(map(shared.results.reach, dict.fromkeys(sources))))
+    taught = [example["settings"] for example in shared.examples.practice]
     exercises = map(exercise, _scenes(shared, "practice", [{}, *taught], guide))
-    packed["guide"] |= _stored("practice", {tuple(one): shared.practices(one) for one in exercises})
+    packed["guide"] |= _stored(
+        "practice", {tuple(one): shared.results.practice_cache(one) for one in exercises}
+    )
     return packed
 
 
@@ -90,9 +94,9 @@ def _stored(part: str, value: object) -> Folder:
 
 
 def _lengthenings(shared: Shared) -> list[dict[str, Any]]:
-    opening = {"text": shared.examples["defaults"].get("text") or CLAUSES[0]}
+    opening = {"text": shared.examples.defaults.get("text") or CLAUSES[0]}
     lengthened = (opening | {"clauses": clauses} for clauses in range(-1, len(CLAUSES) + 1))
-    return [*lengthened, *(example["settings"] for example in shared.examples["examples"])]
+    return [*lengthened, *(example["settings"] for example in shared.examples.chips)]
 
 
 def _scenes(
@@ -104,7 +108,7 @@ def _scenes(
         session = Session(shared, {**link, "tab": view})
         with suppress(InputError):
             session.check_length()
-            if session.shared is shared and shared.length(session.settings["text"]):
+            if session.shared is shared and shared.model.length(session.settings["text"]):
                 yield session.scene()
 
 

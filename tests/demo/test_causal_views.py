@@ -2,10 +2,10 @@
 
 import pytest
 
-from demo.page.lists import Upload
+from demo.page.resources.additions import Additions
+from demo.page.resources.lists import Upload
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.task import Task
 from encdec import InputError, Intervention
 from encdec.base.config import ARCHITECTURES
 from encdec.corpus import ReadOptions
@@ -93,7 +93,7 @@ def test_an_uploaded_probe_keeps_its_items_apart(tiny):
     assert "each item" in drawn["html"] and "probe-words" in drawn["widgets"]
     assert "labels from “2: Condition”, items from “1: Item”" in drawn["html"]
     session.change({"probe_item_column": "none"})
-    assert session.change(session.act("reread")).scene().shared.findings.get(
+    assert session.change(session.act("reread")).scene().shared.visitors.findings.get(
         session.settings["own_probe"]
     ).probe == probe(tiny, phrases, labels)
     assert "no labels" in uploaded(session, "probe", "\n".join(phrases)).draw()["html"]
@@ -102,8 +102,8 @@ def test_an_uploaded_probe_keeps_its_items_apart(tiny):
 def test_failures_are_listed_and_own_models_compared(tiny, tmp_path):
     pairs = toy.write(tmp_path / "test.tsv", [(FIRST, "Tom voit Mary."), (SECOND, "Autre <b>chose.")])
     other = next(FORMAT_2.glob("**/config.json")).parent
-    task = Task.of(tiny, pairs, ReadOptions(), [str(other), str(FORMAT_1)], "cpu", print)
-    session = Session(Shared(tiny, task=task), {"tab": "model", "text": FIRST})
+    additions = Additions.of(tiny, pairs, ReadOptions(), [str(other), str(FORMAT_1)], "cpu", print)
+    session = Session(Shared(tiny, additions=additions), {"tab": "model", "text": FIRST})
     html = session.draw()["html"]
     assert "1 of 2 wrong in test.tsv" in html and f">{SECOND}</button>" in html and "&lt;b&gt;chose" in html
     assert session.download("failures.csv").decode("utf-8-sig").splitlines()[1].startswith(SECOND)

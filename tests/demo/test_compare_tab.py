@@ -29,7 +29,7 @@ def opened(shared, **settings):
 
 def test_the_trio_loads_only_when_it_is_first_shown(shipped):
     shared = Shared(shipped)
-    for link in ({}, {"tab": "model"}, *(example["settings"] for example in shared.examples["examples"])):
+    for link in ({}, {"tab": "model"}, *(example["settings"] for example in shared.examples.chips)):
         Session(shared, link).draw()
     assert "trio" not in vars(shared)
 
@@ -38,7 +38,7 @@ def test_the_trio_loads_only_when_it_is_first_shown(shipped):
 def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, clauses):
     source, shown = lengthen(TEXT, clauses), said(opened(shared, clauses=clauses))
     assert source in shown and "Larger and trained longer" in shown
-    for translator in (*shared.trio.values(), shared.translator):
+    for translator in (*shared.model.trio.values(), shared.translator):
         best = translator.translate(source).hypotheses[0]
         assert percent(best.log_prob) + "probability" in shown
 
@@ -56,7 +56,7 @@ def test_it_opens_where_the_three_differ_and_shows_reach_before_training_too(sha
 
 def test_the_chart_by_length_has_every_models_recorded_scores_and_intervals(shared):
     drawn = rows(opened(shared), "lengths.csv")
-    models = (*shared.trio.values(), shared.translator)
+    models = (*shared.model.trio.values(), shared.translator)
     recorded = [b for t in models for b in read_scores(t.folder, t.fingerprint)[TEST_SET]["by_length"]]
     assert [float(row["bleu"]) for row in drawn] == pytest.approx([b["bleu"] for b in recorded], rel=1e-4)
     assert all(float(row["low"]) < float(row["bleu"]) < float(row["high"]) for row in drawn)

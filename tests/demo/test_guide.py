@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl
 import pytest
 
 from demo.page.own_guide import read_guide
+from demo.page.resources.additions import Additions
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.task import Task
 from encdec import InputError
 
 from .. import toy
@@ -177,7 +177,9 @@ def test_a_step_with_only_words_leaves_the_page_as_it_was(read):
 @pytest.mark.parametrize("change", [{}, {"beam": 2}, {"text": "4 2"}, {"task": "digits"}, {"task": "words"}])
 def test_a_link_copied_inside_the_built_in_guide_keeps_its_state(read, tiny, shared, number, change):
     copied = Session(shared, {"guide": number}).change(change)
-    own = Shared(tiny, task=Task(guide=read(f"## Mine\nhttp://127.0.0.1:7860/?{copied.draw()['link']}")))
+    own = Shared(
+        tiny, additions=Additions(guide=read(f"## Mine\nhttp://127.0.0.1:7860/?{copied.draw()['link']}"))
+    )
     assert Session(own, {"guide": 1}).settings == copied.settings | {"guide": 1}
 
 
@@ -195,7 +197,9 @@ def test_a_file_that_is_no_guide_is_refused(read):
 
 def test_a_lecturers_words_stay_text(read, tiny):
     words = "<script>alert(1)</script> {units} <b>&"
-    session = Session(Shared(tiny, task=Task(guide=read(f"## <i>One\n[x]({LINK})\n\n{words}"))), {"guide": 1})
+    session = Session(
+        Shared(tiny, additions=Additions(guide=read(f"## <i>One\n[x]({LINK})\n\n{words}"))), {"guide": 1}
+    )
     assert words in said(session) and "1 of 1 <i>One" in said(session) and session.settings["tab"] == "tree"
     assert "<script" not in session.draw()["html"]
 
@@ -211,7 +215,7 @@ def test_each_command_refuses_a_bad_guide_before_it_does_anything(command, tmp_p
 def test_a_staged_space_serves_its_guide_until_it_is_staged_without_one(command, tmp_path, monkeypatch):
     from demo import app
 
-    monkeypatch.setattr(app, "launch", lambda translator, task: [step.title for step in task.guide])
+    monkeypatch.setattr(app, "launch", lambda translator, additions: [step.title for step in additions.guide])
     (tmp_path / "g.md").write_text(f"[Mine]({LINK}) <!-- 42 -->\n<!--\n[42](?beam=2)\n\n-->")
     for flags, titles in ((["--guide", tmp_path / "g.md"], ["Mine"]), (["--overwrite"], [])):
         assert (

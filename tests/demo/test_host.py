@@ -14,9 +14,10 @@ from sklearn.linear_model import LogisticRegression
 
 import encdec
 from demo.page import glossing
-from demo.page.lists import MOST_ITEMS
+from demo.page.resources.lists import MOST_ITEMS
+from demo.page.resources.results import LONGEST_OUTPUT
 from demo.page.session import Session
-from demo.page.shared import LONGEST_OUTPUT, Shared
+from demo.page.shared import Shared
 from demo.page.tabs import VIEWS
 from demo.server.host import Host
 from demo.server.jobs import Job, Stopped
@@ -97,24 +98,24 @@ def test_a_long_phrase_goes_to_the_slow_worker_and_a_longer_one_is_refused(host,
 
 
 def test_a_translation_that_does_not_stop_is_cut_off(host):
-    found = host.shared.search("a b " * 240, 12, 2.0, prefix=(5,) * (LONGEST_OUTPUT - 10))
+    found = host.shared.results.search("a b " * 240, 12, 2.0, prefix=(5,) * (LONGEST_OUTPUT - 10))
     assert max(node.step for node in found.nodes) <= LONGEST_OUTPUT
 
 
 @pytest.mark.parametrize("message", [None, [], {"settings": 3, "changes": [1, None], "number": "x"}])
 def test_a_malformed_message_gets_the_opening_page_or_a_refusal(host, message):
     assert host.view(message, "page")["settings"] == Session(host.shared).settings
-    assert "another view" in host.errand(message, "page")["fault"]
+    assert "another view" in host.action(message, "page")["fault"]
 
 
 def test_an_uploads_name_is_not_a_path(host):
     file = {"name": "../../mine.txt", "content": base64.b64encode(b"Tom\nMary\n").decode()}
-    reply = host.errand({"settings": {"tab": "your-phrases"}, "action": "add", "file": file}, "page")
+    reply = host.action({"settings": {"tab": "your-phrases"}, "action": "add", "file": file}, "page")
     assert "fault" not in reply and reply["set"]
 
 
 def test_one_visitors_search_holds_no_lock_that_another_needs(host, monkeypatch):
-    search, started, release = host.shared.search, threading.Event(), threading.Event()
+    search, started, release = host.shared.results.search, threading.Event(), threading.Event()
 
     def stuck_on_mary(text, *settings, **named):
         if text == "Mary":
@@ -122,7 +123,7 @@ def test_one_visitors_search_holds_no_lock_that_another_needs(host, monkeypatch)
             release.wait()
         return search(text, *settings, **named)
 
-    monkeypatch.setattr(host.shared, "search", stuck_on_mary)
+    monkeypatch.setattr(host.shared.results, "search", stuck_on_mary)
     host.workers.submit(Job(Session(host.shared, {"text": "Mary"}).draw, SLOW))
     started.wait()
     try:
@@ -144,16 +145,16 @@ def test_gradients_and_glosses_give_way_too(tiny, shipped):
     assert turns(lambda: glossing.sentence(scene, "a cat", "un chat")) == 1
 
 
-def errand(host, action, **message):
-    return host.errand({"settings": {"tab": "your-phrases"}, "action": action, **message}, "page")
+def act(host, action, **message):
+    return host.action({"settings": {"tab": "your-phrases"}, "action": action, **message}, "page")
 
 
 def test_a_cancel_and_a_refusal_wait_for_no_upload(host, hold):
     hold(host.workers, SLOW)
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(errand, host, "cancel").result(60)["set"] == {}
-        assert "10,000 rows" in pool.submit(errand, host, "add", given="a b\n" * 400_000).result(60)["fault"]
-        assert "5,000" in pool.submit(errand, host, "add", given="a b\n" * 5001).result(60)["fault"]
+        assert pool.submit(act, host, "cancel").result(60)["set"] == {}
+        assert "10,000 rows" in pool.submit(act, host, "add", given="a b\n" * 400_000).result(60)["fault"]
+        assert "5,000" in pool.submit(act, host, "add", given="a b\n" * 5001).result(60)["fault"]
 
 
 def test_a_full_disk_is_named(host, monkeypatch):
@@ -163,8 +164,8 @@ def test_a_full_disk_is_named(host, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", full)
     saving = {"settings": {"tab": "candidates"}, "download": "candidates.csv"}
     for reply in (
-        host.errand(saving, "page"),
-        errand(host, "add", file={"name": "a.txt", "content": "YQ=="}),
+        host.action(saving, "page"),
+        act(host, "add", file={"name": "a.txt", "content": "YQ=="}),
     ):
         assert "No space left" in reply["fault"]
     assert "No space left" in host.view({"settings": {"tab": "map"}}, "page")["html"]
@@ -174,11 +175,11 @@ def test_a_list_that_is_gone_says_why(host):
     def shown(key):
         return host.view({"settings": {"tab": "your-phrases", "own_list": key}}, key)["html"]
 
-    first = errand(host, "add", given="one\ntwo")["set"]
-    second = errand(host, "add", given="three", changes=[first])["set"]
+    first = act(host, "add", given="one\ntwo")["set"]
+    second = act(host, "add", given="three", changes=[first])["set"]
     assert "three" in shown(second["own_list"])
     for _ in range(MOST_ITEMS):
-        errand(host, "add", given="four")
+        act(host, "add", given="four")
     assert "a newer one replaced it" in shown(first["own_list"])
     assert "needed the room" in shown(second["own_list"])
     assert "restarted" in shown("0" * 40)
@@ -203,7 +204,7 @@ def test_an_action_whose_visitor_leaves_ends_partway_and_keeps_nothing(host, mon
             ended.set_result(sys.exception())
 
     monkeypatch.setattr(host.shared.translator, "embed", leave_and_embed)
-    assert set(errand(host, "add", given="Tom\nMary")) == {"number", "fault"}
+    assert set(act(host, "add", given="Tom\nMary")) == {"number", "fault"}
     assert isinstance(ended.result(60), Stopped)
 
 

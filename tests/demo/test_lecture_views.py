@@ -85,7 +85,7 @@ def test_each_model_has_its_own_map(shared):
     for task in ("words", "digits"):
         session = Session(shared, {"tab": "map", "task": task})
         cloud = json.loads(shared.files.read(session.draw()["widgets"]["map"]["cloud"]))
-        assert cloud["names"] == list(session.shared.phrase_map.phrases)
+        assert cloud["names"] == list(session.shared.model.phrase_map.phrases)
 
 
 def test_wrong_digits_are_marked_and_letters_get_a_message(shared):
@@ -118,7 +118,7 @@ def test_the_moves_show_the_search_and_nothing_that_comes_later(small, tiny):
 
 
 def test_greedy_loses_in_its_example_and_its_path_is_marked(shared, shipped):
-    link = next(e["settings"] for e in shared.examples["examples"] if e.get("label") == "Greedy loses")
+    link = next(e["settings"] for e in shared.examples.chips if e.get("label") == "Greedy loses")
     greedy, best = (shipped.translate(link["text"], width).hypotheses[0] for width in (1, link["beam"]))
     session = Session(shared, link)
     assert greedy.log_prob < best.log_prob and greedy.text in said(session)

@@ -10,7 +10,7 @@ import pytest
 from openpyxl import Workbook
 
 import encdec.plot
-from demo.page.lists import Upload
+from demo.page.resources.lists import Upload
 from demo.page.session import Session
 from demo.page.shared import Shared
 from encdec import InputError, Intervention
@@ -47,12 +47,12 @@ def act(session, name, given=None):
 
 
 def mapped(session):
-    own = session.shared.lists.get(session.settings["own_list"])
+    own = session.shared.visitors.lists.get(session.settings["own_list"])
     return own and list(zip(own.rows.listed.phrases, own.rows.listed.labels, strict=True))
 
 
 def test_a_search_finds_the_word_offers_the_category_and_keeps_the_neighbours(shared):
-    fixed, session = shared.phrase_map, Session(shared, {"tab": "map", "search": "work"})
+    fixed, session = shared.model.phrase_map, Session(shared, {"tab": "map", "search": "work"})
     drawn = session.draw()
     texts = [f"{a} {b}".lower() for a, b in zip(fixed.phrases, fixed.translations, strict=True)]
     assert lit(drawn["widgets"]["map"]) == [i for i, text in enumerate(texts) if "work" in text]
@@ -77,7 +77,7 @@ def test_the_map_opens_by_shape_with_no_path_and_its_legend_filters(shared):
         len(m["points"]) for m in figure["marks"] if m["kind"] == "trail"
     ] == [1]
     picked = lit(session.change({"category": "yes-no questions"}).draw()["widgets"]["map"])
-    assert len(picked) > 500 and all(shared.phrase_map.phrases[i].endswith("?") for i in picked)
+    assert len(picked) > 500 and all(shared.model.phrase_map.phrases[i].endswith("?") for i in picked)
     assert len(rows(session, "matches.csv")) == len(picked)
 
 
@@ -90,7 +90,7 @@ def test_a_loose_placement_is_drawn_and_said(shared, text, loose):
 
 
 def test_colouring_by_a_concept_or_its_unit_picks_out_its_phrases(shared, shipped):
-    negated = np.array(["n't " in phrase for phrase in shared.phrase_map.phrases])
+    negated = np.array(["n't " in phrase for phrase in shared.model.phrase_map.phrases])
     negation = shipped.concepts["negation"]
     for change, sign in (
         ({"colour": "concept:negation"}, 1),
@@ -112,8 +112,8 @@ def test_a_colouring_that_does_not_exist_is_named_and_the_map_stays(shared, chan
 
 
 def test_every_preset_zooms_in_and_states_its_control(shared):
-    assert {preset.label[:6] for preset in shared.presets.values()} == {"Fig. 4", "Fig. 5"}
-    for key, preset in shared.presets.items():
+    assert {preset.label[:6] for preset in shared.model.presets.values()} == {"Fig. 4", "Fig. 5"}
+    for key, preset in shared.model.presets.items():
         view = "map" if preset.on == "phrases" else "words"
         drawn = Session(shared, {"tab": view, "preset": key}).draw()
         figure = drawn["widgets"][view]
@@ -140,7 +140,7 @@ def test_a_dial_rewrites_the_translation_as_python_does_and_moves_the_star(share
     np.testing.assert_allclose(np.subtract(end, start), [1, -1.5], atol=1e-3)
     edited = shipped.embed([text])[0] + negation.strength * negation.direction
     star = session.change({"dial_3": 0, "axes": "map"}).draw()["widgets"]["concepts"]["marks"][-1]
-    np.testing.assert_allclose(star["points"][0], shared.phrase_map.locate(edited), atol=1e-3)
+    np.testing.assert_allclose(star["points"][0], shared.model.phrase_map.locate(edited), atol=1e-3)
 
 
 def test_a_visitor_makes_a_concept_for_a_model_that_has_none_and_nobody_else_sees_it(tiny):

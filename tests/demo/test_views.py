@@ -95,7 +95,7 @@ def test_a_link_that_names_no_change_holds_z(page):
 
 def test_a_lesson_stands_with_its_view_and_only_while_it_is_true(shipped):
     shared = Shared(shipped)
-    chip = next(e for e in shared.examples["examples"] if e["settings"]["tab"] == "intervene")
+    chip = next(e for e in shared.examples.chips if e["settings"]["tab"] == "intervene")
     session = Session(shared, chip["settings"])
     assert chip["lesson"] in said(session) and chip["lesson"] not in said(session, "answer")
     for change in ({"change": "off"}, {"value": 0.5}, {"beam": 1}, {"tab": "candidates"}):
@@ -175,7 +175,7 @@ def test_a_silenced_unit_is_dark_and_keeps_the_forced_start(page, tiny, forced):
     )
     session.change(session.act("find"))
     assert "The cat today" in said(session).partition("found from")[2]
-    unit = session.shared.own_concepts.get(session.settings["own_concept"]).units[0]
+    unit = session.shared.visitors.concepts.get(session.settings["own_concept"]).units[0]
     session.change({"tab": "gates", "named": unit, "silence": "unit", "prefix": forced})
     assert set(re.findall(r'data-value="−?([\d.]+)"', session.draw()["html"])) == {"0.00"}
     wanted = tiny.translate(TEXT, prefix=forced, intervention=Intervention(silence=[unit])).text

@@ -22,8 +22,8 @@ test("a late reply is not taken for that of a later message", async () => {
 });
 
 test("a failure ends the wait on its own line alone", async () => {
-  const [view, errand] = [ask("view", {}), ask("errand", {})];
+  const [view, action] = [ask("view", {}), ask("action", {})];
   fail("view", "No server.");
-  receive("errand", { number: 1 });
-  assert.deepEqual([await view, await errand], [{ fault: "No server." }, { number: 1 }]);
+  receive("action", { number: 1 });
+  assert.deepEqual([await view, await action], [{ fault: "No server." }, { number: 1 }]);
 });

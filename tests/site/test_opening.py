@@ -7,9 +7,9 @@ import pytest
 
 import encdec
 from demo.page.guide_file import Step
+from demo.page.resources.additions import Additions
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.task import Task
 from demo.site import opening
 from encdec import InputError
 
@@ -40,4 +40,4 @@ def test_the_built_in_guide_has_a_step_on_the_map_only_if_there_is_one(bare, tin
 def test_an_own_guide_that_leads_to_the_missing_map_is_refused(bare):
     steps = [Step("Gates", (), {"tab": "gates"}, "", 1), Step("Map", (), {"tab": "map"}, "", 5)]
     with pytest.raises(InputError, match="line 5 needs a phrase map"):
-        opening.answers(Shared(bare, task=Task(guide=steps)))
+        opening.answers(Shared(bare, additions=Additions(guide=steps)))

@@ -116,9 +116,9 @@ def _contest(scene: Scene, greedy: Hypothesis) -> Markup:
 
 def draw(scene: Scene) -> Markup:
     tree, steps = scene.tree, scene.tree.nodes[-1].step
-    greedy = scene.shared.search(scene["text"], 1, scene["penalty"], scene["prefix"]).translation.hypotheses[
-        0
-    ]
+    greedy = scene.shared.results.search(
+        scene["text"], 1, scene["penalty"], scene["prefix"]
+    ).translation.hypotheses[0]
     last = min(steps, MOST_STEPS) * len(MOVES) - 1
     stage = min(scene["stage"], last)
     colours = (

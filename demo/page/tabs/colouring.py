@@ -27,7 +27,7 @@ SETTINGS = [
 
 def concepts_of(scene: Scene) -> dict[str, Concept]:
     """The model's concepts by name, and the visitor's own if they have one."""
-    own = scene.shared.own_concepts.get(scene["own_concept"])
+    own = scene.shared.visitors.concepts.get(scene["own_concept"])
     return scene.translator.concepts | ({OWN: own} if own else {})
 
 
@@ -71,7 +71,7 @@ def shade_by(shared: Shared, cloud: maps.Cloud, by: str | int | Concept) -> maps
     if isinstance(by, Concept):
         return maps.by_concept(by, cloud.vectors)
     if isinstance(by, int):
-        return maps.by_unit(by, shared.last_states(cloud.vectors, by))
+        return maps.by_unit(by, shared.model.last_states(cloud.vectors, by))
     if by == "confidence" and cloud.confidence is not None:
         return maps.by_confidence(cloud.confidence)
     return maps.by_length(cloud.names) if by == "length" else None

@@ -46,7 +46,7 @@ def _lengthened(scene: Scene, clauses: int) -> str:
 def contest(scene: Scene) -> tuple[int, str, dict[str, Hypothesis]]:
     """The clauses added, the sentence, and each model's best. Unless asked, it grows until no two of them agree."""
     for clauses in range(len(CLAUSES) + 1) if scene["clauses"] < 0 else [scene["clauses"]]:
-        source, trio = _lengthened(scene, clauses), scene.shared.trio
+        source, trio = _lengthened(scene, clauses), scene.shared.model.trio
         best = {key: t.translate(source, *scene.search_settings).hypotheses[0] for key, t in trio.items()}
         if len({one.text for one in best.values()}) == len(best):
             break
@@ -167,7 +167,7 @@ def _scores(scene: Scene, models: Mapping[str, Translator]) -> Markup:
 
 def _own_models(scene: Scene) -> Markup:
     """In place of the trio. Nothing is known of how they were trained, so nothing is claimed."""
-    source, models = check_phrase(scene["text"]), {OWN: scene.translator, **scene.shared.task.rivals}
+    source, models = check_phrase(scene["text"]), {OWN: scene.translator, **scene.shared.additions.rivals}
     scene.lead = "The same phrase through each model, and how strongly each word reaches its last state."
     best = {name: t.translate(source, *scene.search_settings).hypotheses[0] for name, t in models.items()}
     rows = [
@@ -195,9 +195,9 @@ def _own_models(scene: Scene) -> Markup:
 
 def draw(scene: Scene) -> Markup:
     own, copies = scene.translator, scene.translator.config.copies_digits
-    if scene.shared.task.rivals:
+    if scene.shared.additions.rivals:
         return _own_models(scene)
-    if not (trio := scene.shared.trio):
+    if not (trio := scene.shared.model.trio):
         return note(
             "The three models to compare translate English to French, and this page's model does not. "
             "Switch to digits to see three that need no language."
@@ -206,10 +206,10 @@ def draw(scene: Scene) -> Markup:
     rows = [_row(scene, place, LABELS[key], ABOUT[key], source, best[key]) for place, key in enumerate(trio)]
     models = {LABELS[key]: translator for key, translator in trio.items()}
     if all(own.fingerprint != translator.fingerprint for translator in trio.values()):
-        said = scene.shared.search(source, *scene.search_settings).translation.hypotheses[0]
+        said = scene.shared.results.search(source, *scene.search_settings).translation.hypotheses[0]
         rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said))
         models |= {} if copies else {OWN: own}
-    reached, found = scene.shared.reach(source)
+    reached, found = scene.shared.results.reach(source)
     stored = notice(STORED) if reached != source else ""
     reaching = charts.reach(
         {LABELS[key]: pair[1] for key, pair in found.items()}, [pair[0] for pair in found.values()]

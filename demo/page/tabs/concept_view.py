@@ -56,8 +56,8 @@ def _find(scene: Scene, _: object) -> dict[str, Any]:
             f"One line is over {LONGEST_PHRASE} tokens long. Put each phrase on a line of its own."
         )
     name = shorten(normalise(scene["concept_name"]), 30) or "your concept"
-    key = scene.shared.own_concepts.add(find_concept(scene.translator, lists[0], lists[1], name))
-    scene.shared.own_concepts.drop(scene["own_concept"])
+    key = scene.shared.visitors.concepts.add(find_concept(scene.translator, lists[0], lists[1], name))
+    scene.shared.visitors.concepts.drop(scene["own_concept"])
     return {"own_concept": key, "concept": colouring.OWN, OWN_DIAL: 0}
 
 
@@ -70,7 +70,7 @@ def _maker(scene: Scene, alone: bool) -> Markup:
         "input", type="text", data_key="concept_name", value=scene["concept_name"], placeholder="Optional"
     )
     lost = scene["own_concept"] and colouring.OWN not in colouring.concepts_of(scene)
-    why = scene.shared.own_concepts.why_gone(scene["own_concept"])
+    why = scene.shared.visitors.concepts.why_gone(scene["own_concept"])
     return card(
         "Make a concept of your own",
         note("This model comes with no concepts, but any two lists make one.") if alone else "",
@@ -131,8 +131,8 @@ def _dial(
 @lru_cache(maxsize=32)
 def _along(shared: Shared, concepts: tuple[Concept, ...]) -> tuple[Array, Array, str]:
     """The axes of one or two concepts, the map's points on them, and a key for those."""
-    axes = concept_axes(concepts, shared.pca.axes[0])
-    points = shared.phrase_map.vectors.astype(np.float32) @ axes.T
+    axes = concept_axes(concepts, shared.model.pca.axes[0])
+    points = shared.model.phrase_map.vectors.astype(np.float32) @ axes.T
     return axes, points, secrets.token_hex()
 
 
@@ -144,7 +144,7 @@ def _picture(scene: Scene, shown: Concept, turned: dict[Concept, float], path: A
     except InputError as error:
         return card("", note(str(error)))
     if scene["axes"] == "map":
-        points, title = shared.phrase_map.locate_all(path), "On the phrase map"
+        points, title = shared.model.phrase_map.locate_all(path), "On the phrase map"
         reading = "The star is placed by its neighbours. While they stay the same, it stays too."
     else:
         largest = sorted((k for k in turned if k is not shown), key=lambda k: -abs(turned[k]))[:1]
@@ -218,7 +218,7 @@ def draw(scene: Scene) -> Markup:
         )
     if not (dials := _dials(scene)):
         return _maker(scene, alone=True)
-    result = scene.shared.search(scene["text"], *scene.search_settings).translation
+    result = scene.shared.results.search(scene["text"], *scene.search_settings).translation
     c = _vector(scene.shared, scene["text"])
     turned = {concept: scene[setting] for setting, concept in dials.values() if scene[setting]}
     edited = edit(scene.translator, c, turned)

@@ -168,7 +168,7 @@ def occlusion(scene: Scene) -> Markup:
             return glossing.sentence(scene, None, result.translations[place], "")
         if place != scene["dropped"]:
             return button("Show", sets(dropped=place))
-        found = scene.shared.search(result.shortened[place], *scene.search_settings)
+        found = scene.shared.results.search(result.shortened[place], *scene.search_settings)
         return glossing.sentence(scene, None, found.translation.text, "")
 
     rows = (

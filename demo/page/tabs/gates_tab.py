@@ -117,7 +117,7 @@ def _equations(at: UnitStep) -> Markup:
 def _movers(scene: Scene, at: UnitStep) -> Markup:
     title = "Phrases that move it most"
     try:
-        movers = scene.shared.survey.movers(at.side, at.unit)
+        movers = scene.shared.model.survey.movers(at.side, at.unit)
     except InputError as error:
         return card(title, note(str(error)))
     rows = (
@@ -162,7 +162,7 @@ def _reading(side: str, trained: TimeScales, control: TimeScales) -> Markup:
 def time_scales(scene: Scene) -> Markup:
     if not scene.translator.config.gated:
         raise InputError(NO_GATES)
-    survey = scene.shared.survey
+    survey = scene.shared.model.survey
     scales = {side: (survey.time_scales(side), survey.time_scales(side, trained=False)) for side in SIDES}
     lives = np.concatenate([model.half_life for both in scales.values() for model in both])
     span_ = (float(lives.min()), float(lives.max()))
@@ -190,7 +190,7 @@ TAB = Tab(
             "Over time",
             "Each column is a token and each thin row a unit, with strong colour for a gate near 1: click to open one.",
             over_time,
-            ahead=[traces],
+            prefetch=[traces],
             options=[
                 settings.choice("order", "Order the units by", {key: key.capitalize() for key in ORDERS}),
                 settings.choice("show", "Heatmaps", {"gates": "z and r", "states": "Also h and h̃"}),

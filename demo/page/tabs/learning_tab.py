@@ -12,8 +12,8 @@ from encdec.practice import RATE, Practice
 from .. import glossing, settings
 from ..assets import read_static
 from ..markup import bar, button, card, div, figures, join, note, notice, scrubber, sets, span, tag
+from ..resources.results import PRACTICE_STEPS, Exercise
 from ..scene import Scene, Tab, View
-from ..shared import PRACTICE_STEPS, Exercise
 from . import training_view
 
 MOST_MOVED = 5
@@ -46,10 +46,10 @@ _ROLES = (
 def exercise(scene: Scene) -> Exercise:
     """What the visitor leaves blank comes from the example with their phrase, if there is one. It runs no model."""
     source = normalise(check_phrase(scene["text"]))
-    examples = (example["settings"] for example in scene.shared.examples["practice"])
+    examples = (example["settings"] for example in scene.shared.examples.practice)
     usual: dict[str, str] = next((one for one in examples if one["text"] == source), {})
     right = normalise(scene["right"]) or usual.get("right") or source * scene.translator.config.copies_digits
-    watch = normalise(scene["watch"]) or usual.get("watch") or scene.shared.examples["defaults"].get("other")
+    watch = normalise(scene["watch"]) or usual.get("watch") or scene.shared.examples.defaults.get("other")
     return Exercise(source, right, scene["rate"], (watch,) if watch else (), *scene.search_settings)
 
 
@@ -176,26 +176,27 @@ def _steps(scene: Scene, found: Practice, step: int) -> Markup:
     )
 
 
-def _unready(scene: Scene) -> bool:
-    shared = scene.shared
-    return bool(scene["taken"] and shared.length(scene["text"])) and exercise(scene) not in shared.practices
+def _has_long_job(scene: Scene) -> bool:
+    if not (scene["taken"] and scene.shared.model.length(scene["text"])):
+        return False
+    return exercise(scene) not in scene.shared.results.practice_cache
 
 
 def draw(scene: Scene) -> Markup:
     asked, step, shared = exercise(scene), scene["taken"], scene.shared
     tries = [
         button(example["label"], sets(**example["settings"], rate=RATE), css="chip")
-        for example in shared.examples["practice"]
+        for example in shared.examples.practice
     ]
     target, watched = asked.target or scene.own_best.text, "".join(asked.others)
     inputs = div("fields inputs", scene.control("right", target), scene.control("watch", watched))
     told = [note(OWN_BEST)] * (target == scene.own_best.text)
-    if shared.has_gradients and not step:
-        done, found = asked, shared.practise(asked, 0)
+    if shared.abilities.has_gradients and not step:
+        done, found = asked, shared.results.run_exercise(asked, 0)
     else:
-        done, found = shared.practice(asked)
+        done, found = shared.results.practice(asked)
     if done != asked:
-        own = shared.practise(asked._replace(others=()), 0)
+        own = shared.results.run_exercise(asked._replace(others=()), 0)
         told += [card("Your pair, before any step", _forcing(own, 0)), notice(STORED)]
     steps = range(step + 1)
     numbers: Table = {
@@ -226,7 +227,7 @@ TAB = Tab(
                 settings.slider("rate", "Learning rate", RATE, 0.01, 1, 0.01, "Too large a step overshoots.")
             ],
             hidden=[RIGHT, WATCH, TAKEN],
-            unready=_unready,
+            has_long_job=_has_long_job,
             slow=True,
             ignores_prefix=True,
             most_tokens=40,

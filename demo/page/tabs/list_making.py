@@ -12,7 +12,7 @@ from encdec.corpus.phrase_list import phrase_list
 from encdec.mapping.build import UNLABELLED, Labelled
 from encdec.mapping.projection import Pca
 
-from ..lists import MAX_PHRASES, MAX_TOKENS, OwnList, Rows, Upload
+from ..resources.lists import MAX_PHRASES, MAX_TOKENS, OwnList, Rows, Upload
 from ..scene import Scene
 from .sheet_chooser import Chooser, within_limit
 
@@ -21,7 +21,7 @@ TYPED = "typed"  # the label of a phrase that joins a labelled file without one
 _UNSEARCHED = {"search": "", "category": ""}
 
 
-def screen(scene: Scene, given: Upload | None) -> None:
+def precheck(scene: Scene, given: Upload | None) -> None:
     """Refuse what `add` would, without running the model."""
     upload = within_limit(given)
     if not CHOOSER.preview(upload, CHOOSER.afresh).question:
@@ -30,7 +30,7 @@ def screen(scene: Scene, given: Upload | None) -> None:
 
 def add(scene: Scene, given: Upload | None) -> dict[str, Any]:
     """Map pasted text or a file at once, or ask how to read it. A refused one leaves all as it was."""
-    upload, own = within_limit(given), scene.shared.lists.get(scene["own_list"])
+    upload, own = within_limit(given), scene.shared.visitors.lists.get(scene["own_list"])
     asks = CHOOSER.preview(upload, CHOOSER.afresh).question
     if own and own.rows.from_file and not upload.name:
         if asks:
@@ -47,8 +47,8 @@ def reread(scene: Scene, _: object) -> dict[str, Any]:
 
 
 def clear(scene: Scene, _: object) -> dict[str, Any]:
-    scene.shared.lists.drop(scene["own_list"])
-    scene.shared.uploads.drop(scene["upload"])
+    scene.shared.visitors.lists.drop(scene["own_list"])
+    scene.shared.visitors.uploads.drop(scene["upload"])
     return {"own_list": "", "upload": "", "read_as": ""} | _UNSEARCHED
 
 
@@ -69,7 +69,7 @@ def _embedded(scene: Scene, phrases: list[str]) -> tuple[np.ndarray, np.ndarray 
     """Their vectors, and their places on the fixed map if there is one."""
     vectors = scene.translator.embed(phrases)
     try:
-        return vectors.astype(np.float16), scene.shared.phrase_map.locate_all(vectors)
+        return vectors.astype(np.float16), scene.shared.model.phrase_map.locate_all(vectors)
     except InputError:
         return vectors.astype(np.float16), None
 
@@ -85,7 +85,7 @@ def _followed(listed: Labelled, phrases: list[str], labels: list[str]) -> Labell
 def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any], same: bool = False) -> dict[str, Any]:
     """`same` says that the present list is from this upload too."""
     read, tokenizer = CHOOSER.read(upload, chosen, phrase_list), scene.translator.source_tokenizer
-    listed, own = _listed(scene, read), scene.shared.lists.get(scene["own_list"]) if same else None
+    listed, own = _listed(scene, read), scene.shared.visitors.lists.get(scene["own_list"]) if same else None
     summary = read.summary() + (f". Mapped {listed.summary()}" if listed.skipped else "") + "."
     if unknown := sum(bool(tokenizer.unknown_characters(p)) for p in listed.phrases):
         summary += f" The model does not know some characters in {unknown:,} of them."
@@ -98,9 +98,9 @@ def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any], same: bool = F
         return {"category": ""}
     vectors, placed = _embedded(scene, listed.phrases)
     rows = Rows(listed, summary, vectors, Pca.fit(vectors)(vectors), placed, count * bool(upload.name))
-    scene.shared.lists.drop(scene["own_list"])
+    scene.shared.visitors.lists.drop(scene["own_list"])
     shown = {"layout": "own" if upload.name else "fixed", "colour": "", "own_point": -1, "own_selection": ()}
-    return {"own_list": scene.shared.lists.add(OwnList(rows))} | shown | _UNSEARCHED
+    return {"own_list": scene.shared.visitors.lists.add(OwnList(rows))} | shown | _UNSEARCHED
 
 
 def _extend(scene: Scene, own: OwnList, typed: Labelled) -> dict[str, Any]:
@@ -116,5 +116,5 @@ def _extend(scene: Scene, own: OwnList, typed: Labelled) -> dict[str, Any]:
         both = None if placed is None or rows.placed is None else np.vstack([rows.placed, placed])
         whole = np.vstack([rows.vectors, vectors]), np.vstack([rows.by_pca, by_pca])
         own.rows = Rows(listed, rows.summary, *whole, both, rows.from_file)
-        scene.shared.lists.resize(scene["own_list"])
+        scene.shared.visitors.lists.resize(scene["own_list"])
     return {"own_point": own.rows.listed.phrases.index(typed.phrases[-1])} | _UNSEARCHED

@@ -28,7 +28,7 @@ def _placed(
     shared: Shared, text: str, projection: str, whole_path: bool
 ) -> tuple[list[str], Array, Placement]:
     """A phrase's word prefixes, or just itself; their points; and its own placement."""
-    translator, fixed = shared.translator, shared.phrase_map
+    translator, fixed = shared.translator, shared.model.phrase_map
     prefixes, vectors = (
         reading_path(translator, text)
         if whole_path
@@ -36,7 +36,7 @@ def _placed(
     )
     placement = fixed.placement(vectors[-1])
     if projection == "pca":  # which is exact
-        return prefixes, shared.pca(vectors), placement._replace(far=False, scattered=False)
+        return prefixes, shared.model.pca(vectors), placement._replace(far=False, scattered=False)
     return prefixes, np.vstack([fixed.locate_all(vectors[:-1]), placement.point]), placement
 
 
@@ -48,7 +48,7 @@ def _looseness(placement: Placement) -> Markup:
 
 def phrases(scene: Scene) -> Markup:
     shared, projection = scene.shared, scene["projection"]
-    fixed, cloud = shared.phrase_map, mapped.fixed_cloud(shared, projection)
+    fixed, cloud = shared.model.phrase_map, mapped.fixed_cloud(shared, projection)
     point = scene["point"] if scene["point"] < len(fixed) else -1
     zoomed, measured = mapped.preset(scene, cloud)
     marks: list[Json] = []
@@ -82,7 +82,7 @@ def phrases(scene: Scene) -> Markup:
             ]
         )
     by_pca = projection == "pca"
-    method = f"PCA, which keeps {shared.pca.explained:.0%} of the variance" if by_pca else fixed.method
+    method = f"PCA, which keeps {shared.model.pca.explained:.0%} of the variance" if by_pca else fixed.method
     body = mapped.explorer(
         scene,
         cloud,
@@ -111,7 +111,7 @@ def phrases(scene: Scene) -> Markup:
 
 @lru_cache(maxsize=2)
 def _word_cloud(shared: Shared) -> maps.Cloud:
-    return maps.cloud(shared.phrase_map.words, shared.phrase_map.word_points)
+    return maps.cloud(shared.model.phrase_map.words, shared.model.phrase_map.word_points)
 
 
 def _best_connected(scene: Scene, cloud: maps.Cloud, typed: list[int]) -> int:

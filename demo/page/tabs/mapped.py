@@ -28,7 +28,8 @@ CAVEAT = "Neighbours come from the full vector c. Distance on the map is not dis
 
 @lru_cache(maxsize=4)
 def _fixed_cloud(shared: Shared, by_pca: bool) -> maps.Cloud:
-    return maps.phrase_cloud(shared.phrase_map, shared.pca(shared.phrase_map.vectors) if by_pca else None)
+    fixed = shared.model.phrase_map
+    return maps.phrase_cloud(fixed, shared.model.pca(fixed.vectors) if by_pca else None)
 
 
 def fixed_cloud(shared: Shared, projection: str = "umap") -> maps.Cloud:
@@ -149,9 +150,9 @@ def preset_chips(scene: Scene) -> Markup:
             aria_pressed=str(scene["preset"] == key and _view_of(preset) == scene["tab"]).lower(),
             data_focus=key,
         )
-        for key, preset in scene.shared.presets.items()
+        for key, preset in scene.shared.model.presets.items()
     )
-    return div("row presets", span("side", "Cho et al."), *chips) if scene.shared.presets else Markup()
+    return div("row presets", span("side", "Cho et al."), *chips) if scene.shared.model.presets else Markup()
 
 
 def _view_of(preset: Preset) -> str:
@@ -160,14 +161,14 @@ def _view_of(preset: Preset) -> str:
 
 @lru_cache(maxsize=16)
 def _members(shared: Shared, key: str, cloud: maps.Cloud) -> tuple[list[int], Array]:
-    wanted = set(shared.presets[key].members)
+    wanted = set(shared.model.presets[key].members)
     rows = [i for i, name in enumerate(cloud.names) if name in wanted]
     return rows, densest(cloud.points[rows])
 
 
 def preset(scene: Scene, cloud: maps.Cloud) -> tuple[Json, Markup]:
     """For the chosen preset, if it is this view's: the figure's options, and what was measured."""
-    chosen = scene.shared.presets.get(scene["preset"])
+    chosen = scene.shared.model.presets.get(scene["preset"])
     if chosen is None or _view_of(chosen) != scene["tab"]:
         return {}, Markup()
     rows, focus = _members(scene.shared, chosen.key, cloud)
@@ -176,7 +177,7 @@ def preset(scene: Scene, cloud: maps.Cloud) -> tuple[Json, Markup]:
         tag("b", f"{chosen.label}. "),
         f"Of the ten nearest {chosen.on} to each of these {len(rows):,}, {chosen.purity:.0%} are of their kind; "
         f"{chosen.untrained_purity:.0%} in an untrained network, and {chosen.chance:.0%} by chance. {chosen.verdict}",
-        css="lesson",
+        css="callout",
     )
     return {"lit": rows, "focus": focus}, said
 

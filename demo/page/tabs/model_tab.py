@@ -100,9 +100,9 @@ def _kinds(scene: Scene, found: dict[str, Any]) -> Markup:
 
 
 def _failures(scene: Scene) -> Markup:
-    task = scene.shared.task
-    wrong = [output for output in task.outputs if not output.exact]
-    title = f"It gets {len(wrong):,} of {len(task.outputs):,} wrong in {task.tested}"
+    additions = scene.shared.additions
+    wrong = [output for output in additions.outputs if not output.exact]
+    title = f"It gets {len(wrong):,} of {len(additions.outputs):,} wrong in {additions.tested}"
     if not wrong:
         return card(title)
     view = "network" if scene.translator.config.architecture == "cho" else "candidates"
@@ -149,7 +149,7 @@ def draw(scene: Scene) -> Markup:
     scores = {name: result for name, result in recorded.items() if "bleu" in result}
     return join(
         [
-            _failures(scene) if scene.shared.task.tested else "",
+            _failures(scene) if scene.shared.additions.tested else "",
             _design(scene, scores),
             _quality(scene, scores) if scores else "",
             _kinds(scene, recorded[KINDS]) if KINDS in recorded else "",

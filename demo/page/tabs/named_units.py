@@ -114,7 +114,7 @@ def _silenced(scene: Scene, held: Intervention | None) -> Markup:
 def _movers(scene: Scene, unit: int) -> Markup:
     title = "Phrases that move it most"
     try:
-        movers = scene.shared.survey.movers("encoder", unit)
+        movers = scene.shared.model.survey.movers("encoder", unit)
     except InputError as error:
         return card(title, note(str(error)))
     rows = (

@@ -15,7 +15,7 @@ from encdec.plot.pieces import label, percent, piece
 
 from .. import settings
 from ..markup import div, join
-from ..recent import Recent
+from ..resources.caches import BatchCache
 from ..scene import Scene, Tab, View, traces
 
 RIVALS = 3
@@ -42,13 +42,13 @@ def _guesses(scenes: list[Scene]) -> list[list[str]]:
 
 
 @lru_cache(maxsize=2)
-def _guessed(translator: Translator) -> Recent[str, list[str]]:
+def _guessed(translator: Translator) -> BatchCache[str, list[str]]:
     def guess(sources: list[str]) -> list[list[str]]:
         counts = [min(max(len(translator.read(source).ids) - 2, 0), MOST_GUESSES) for source in sources]
         found = translator.translate_so_far_batch(sources, beam_size=1, most_steps=counts)
         return [[result.text for result in results] for results in found]
 
-    return Recent(guess, 32)
+    return BatchCache(guess, 32)
 
 
 def _side(trace: Trace, side: Side) -> Json:
@@ -105,7 +105,7 @@ def run_data(scene: Scene, live: bool) -> Json:
     return {
         "run": f"{trace.encoder.token_ids}{trace.decoder.token_ids}",
         "title": f"{trace.source} → {trace.target}{scene.run}",
-        "languages": scene.shared.languages,
+        "languages": scene.shared.model.languages,
         "units": len(trace.context),
         "vocabulary": len(vocabulary),
         "guessed": MOST_GUESSES,
@@ -136,7 +136,7 @@ TAB = Tab(
             "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
             "each band is one word’s share of the state.",
             draw,
-            ahead=[traces, _guesses],
+            prefetch=[traces, _guesses],
             searches_per_token=1 / 24,
             options=[settings.text("lesson", "More phrases for the lesson file, one per line", lines=2)],
             hidden=[

@@ -17,8 +17,8 @@ from encdec.plot.chart import YOURS, Json
 from encdec.store.phrase_map import place_among, unit_length
 
 from .. import glossing, settings
-from ..lists import MAX_BYTES, MAX_PHRASES, OwnList, Rows
 from ..markup import bar, button, card, div, form, join, note, notice, sets, span, table, tag
+from ..resources.lists import MAX_BYTES, MAX_PHRASES, OwnList, Rows
 from ..scene import Scene, View
 from . import list_making, mapped
 from .list_making import CHOOSER
@@ -29,14 +29,14 @@ MOMENT = 2  # seconds
 
 
 def _fit(scene: Scene, _: object) -> None:
-    if own := scene.shared.lists.get(scene["own_list"]):
-        scene.shared.lists.start_fit(
+    if own := scene.shared.visitors.lists.get(scene["own_list"]):
+        scene.shared.visitors.lists.start_fit(
             own, UmapSettings(scene["neighbours"], scene["min_distance"], scene["fit_seed"])
         )
 
 
 def _cancel(scene: Scene, _: object) -> None:
-    if own := scene.shared.lists.get(scene["own_list"]):
+    if own := scene.shared.visitors.lists.get(scene["own_list"]):
         own.cancel()
 
 
@@ -76,7 +76,7 @@ def _untranslated(own: OwnList) -> list[str]:
 
 def _translating(scene: Scene) -> bool:
     """A short list is translated at once, and a long one when it is first searched."""
-    own = scene.shared.lists.get(scene["own_list"])
+    own = scene.shared.visitors.lists.get(scene["own_list"])
     left = len(_untranslated(own)) if own else 0
     return bool(left and (scene["search"].strip() or left <= TRANSLATED_AT_ONCE))
 
@@ -86,7 +86,7 @@ def _translate_some(scene: Scene, own: OwnList) -> None:
     waiting, until = _untranslated(own), time.monotonic() + MOMENT
     while waiting and time.monotonic() < until:
         batch, waiting = waiting[:BATCH], waiting[BATCH:]
-        short = [phrase for phrase in batch if scene.shared.length(phrase) <= LONGEST_TRANSLATED]
+        short = [phrase for phrase in batch if scene.shared.model.length(phrase) <= LONGEST_TRANSLATED]
         said = (result.text for result in scene.translator.translate_batch(short, n_best=1))
         own.translations |= dict.fromkeys(batch, "") | dict(zip(short, said, strict=True))
 
@@ -112,8 +112,8 @@ def _details(scene: Scene, rows: Rows, cloud: maps.Cloud, point: int) -> tuple[M
     order = [i for i in np.argsort(-similarity)[:11].tolist() if i != point][:10]
     near = [Neighbour(cloud.names[i], float(similarity[i]), i) for i in order]
     phrase = cloud.names[point]
-    short = scene.shared.length(phrase) <= LONGEST_TRANSLATED
-    said = scene.shared.search(phrase, *scene.search_settings).translation.text if short else ""
+    short = scene.shared.model.length(phrase) <= LONGEST_TRANSLATED
+    said = scene.shared.results.search(phrase, *scene.search_settings).translation.text if short else ""
     side = join(
         [
             span("side", cloud.groups[point]) if cloud.groups[point] else "",
@@ -173,10 +173,12 @@ def _mapped(scene: Scene, own: OwnList) -> Markup:
 
 
 def draw(scene: Scene) -> Markup:
-    own = scene.shared.lists.get(scene["own_list"])
+    own = scene.shared.visitors.lists.get(scene["own_list"])
     joins = ". They join your file's" * bool(own and own.rows.from_file)
     label = f"Your phrases, one per line, with an optional label after a tab{joins}"
-    lost = notice(f"Your list is gone: {scene.shared.lists.why_gone(scene['own_list'])}. Add it again.")
+    lost = notice(
+        f"Your list is gone: {scene.shared.visitors.lists.why_gone(scene['own_list'])}. Add it again."
+    )
     limits = f"Text, TSV, CSV, JSON Lines or xlsx: up to {MAX_PHRASES:,} phrases in {MAX_BYTES // 10**6} MB."
     privacy = "Other visitors cannot see them, and a link does not carry them."
     return join(
@@ -215,7 +217,7 @@ VIEW = View(
         "fit": _fit,
         "cancel": _cancel,
     },
-    light=("fit", "cancel", "clear"),
-    screens={"add": list_making.screen},
-    unready=_translating,
+    instant_actions=("fit", "cancel", "clear"),
+    prechecks={"add": list_making.precheck},
+    has_long_job=_translating,
 )

@@ -16,9 +16,9 @@ from encdec.corpus.sheet import PASTED, Preview, Purpose, Sheet, open_sheet, pas
 from encdec.plot.chart import shorten
 
 from .. import settings
-from ..files import write
-from ..lists import MAX_BYTES, Upload
 from ..markup import button, card, div, fold, join, note, notice, select, sets, span, table
+from ..resources.files import write
+from ..resources.lists import MAX_BYTES, Upload
 from ..scene import Scene
 from ..settings import Setting
 
@@ -121,14 +121,16 @@ class Chooser:
     def upload(self, scene: Scene) -> Upload:
         """The file that is being chosen for."""
         key = scene[self.key("upload")]
-        if (upload := scene.shared.uploads.get(key)) is None:
-            raise InputError(f"That file is gone: {scene.shared.uploads.why_gone(key)}. Add it again.")
+        if (upload := scene.shared.visitors.uploads.get(key)) is None:
+            raise InputError(
+                f"That file is gone: {scene.shared.visitors.uploads.why_gone(key)}. Add it again."
+            )
         return upload
 
     def keep(self, scene: Scene, upload: Upload, was_read: bool) -> dict[str, str]:
         """Hold a new upload in place of the last. Returns the changes to the settings."""
-        scene.shared.uploads.drop(scene[self.key("upload")])
-        changes = self.afresh | {self.key("upload"): scene.shared.uploads.add(upload)}
+        scene.shared.visitors.uploads.drop(scene[self.key("upload")])
+        changes = self.afresh | {self.key("upload"): scene.shared.visitors.uploads.add(upload)}
         return changes | {self.key("read_as"): self.choice(changes) if was_read else ""}
 
     def preview(self, upload: Upload, chosen: Chosen) -> Preview:
@@ -148,7 +150,7 @@ class Chooser:
 
     def draw(self, scene: Scene, check: Check | None = None) -> Markup:
         """Open while the view does not show the file as chosen; afterwards, one line that says how it was read."""
-        if (upload := scene.shared.uploads.get(scene[self.key("upload")])) is None:
+        if (upload := scene.shared.visitors.uploads.get(scene[self.key("upload")])) is None:
             return Markup()
         seen, question = self._examined(scene, upload, check)
         names = _column_names(seen)

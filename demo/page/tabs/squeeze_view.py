@@ -22,7 +22,7 @@ KEEP = settings.whole("keep", -1, -1, 10**6)  # −1 is a tenth of them
 def _best(shared: Shared, text: str, counts: tuple[int, ...], beam: int, penalty: float) -> list[Hypothesis]:
     return [
         one.hypotheses[0]
-        for one in squeeze(shared.translator, text, shared.components, counts, beam, penalty)
+        for one in squeeze(shared.translator, text, shared.model.components, counts, beam, penalty)
     ]
 
 
@@ -36,7 +36,10 @@ def draw(scene: Scene) -> Markup:
         size // 10 if scene["keep"] < 0 else min(scene["keep"], size),
         (size, *(n for n in RUNGS if n < size)),
     )
-    ladder, held = _best(shared, text, counts, *scene.search_settings), shared.components.explained.tolist()
+    ladder, held = (
+        _best(shared, text, counts, *scene.search_settings),
+        shared.model.components.explained.tolist(),
+    )
     best = ladder[counts.index(k)] if k in counts else _best(shared, text, (k,), *scene.search_settings)[0]
     dial = card(
         "",

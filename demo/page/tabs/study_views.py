@@ -13,8 +13,8 @@ from encdec.studies import BUNDLED
 
 from .. import settings
 from ..findings import FINDERS, MOST_ROWS, Finding, TooLarge
-from ..lists import Upload
 from ..markup import button, card, div, join, note, notice, sets, span, table, tag
+from ..resources.lists import Upload
 from ..scene import Scene, View
 from .sheet_chooser import Chooser, Chosen, within_limit
 
@@ -31,7 +31,7 @@ STORED = "These are stored examples: this site cannot fit a probe to a sheet of 
 
 
 def _can_upload(kind: str, scene: Scene) -> bool:
-    return kind == "study" or scene.shared.fits_probes
+    return kind == "study" or scene.shared.abilities.fits_probes
 
 
 def _is_ready(kind: str, scene: Scene, upload: Upload) -> bool:
@@ -49,8 +49,8 @@ def _is_ready(kind: str, scene: Scene, upload: Upload) -> bool:
 
 def _find(kind: str, scene: Scene, upload: Upload, chosen: Chosen) -> dict[str, Any]:
     found = CHOOSERS[kind].read(upload, chosen, partial(FINDERS[kind].find, scene.translator))
-    scene.shared.findings.drop(scene[f"own_{kind}"])
-    return {f"own_{kind}": scene.shared.findings.add(found)}
+    scene.shared.visitors.findings.drop(scene[f"own_{kind}"])
+    return {f"own_{kind}": scene.shared.visitors.findings.add(found)}
 
 
 def _upload(kind: str, scene: Scene, given: Upload | None) -> dict[str, Any]:
@@ -72,7 +72,9 @@ def _reread(kind: str, scene: Scene, _: object) -> dict[str, Any]:
 def _is_asking(kind: str, scene: Scene) -> bool:
     """Whether there is an upload that has not been run as it is now chosen to be read."""
     chooser = CHOOSERS[kind]
-    return bool(scene.shared.uploads.get(scene[chooser.key("upload")])) and not chooser.is_settled(scene)
+    return bool(scene.shared.visitors.uploads.get(scene[chooser.key("upload")])) and not chooser.is_settled(
+        scene
+    )
 
 
 def _bundled_names(scene: Scene) -> tuple[str, ...]:
@@ -106,23 +108,25 @@ def _sheets(kind: str, scene: Scene, own: Finding | None) -> Markup:
 def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
     """What chooses a sheet and its columns, and what was found in it. Nothing was while that is being asked."""
     shared, key = scene.shared, scene[f"own_{kind}"]
-    own = shared.findings.get(key)
+    own = shared.visitors.findings.get(key)
     parts = [_sheets(kind, scene, own)]
     if key and not own:
-        parts.append(notice(f"Your sheet is gone: {shared.findings.why_gone(key)}. Upload it again."))
+        parts.append(
+            notice(f"Your sheet is gone: {shared.visitors.findings.why_gone(key)}. Upload it again.")
+        )
     if own or _is_asking(kind, scene):
         parts.append(CHOOSERS[kind].draw(scene, partial(FINDERS[kind].check, scene.translator)))
     choice = div("stack", *parts)
     if _is_asking(kind, scene):
         return choice, None
     if own is None and _bundled_names(scene):
-        return choice, shared.finding(kind, scene["study"])
+        return choice, shared.results.finding(kind, scene["study"])
     return choice, own
 
 
-def _unready(kind: str, scene: Scene) -> bool:
+def _has_long_job(kind: str, scene: Scene) -> bool:
     bundled = bool(_bundled_names(scene)) and not scene[f"own_{kind}"] and not _is_asking(kind, scene)
-    return bundled and (kind, scene["study"]) not in scene.shared.bundled_findings
+    return bundled and (kind, scene["study"]) not in scene.shared.results.finding_cache
 
 
 def _pair(pair: MinimalPair, margin: float) -> list[Markup | str]:
@@ -155,7 +159,7 @@ def probing(scene: Scene) -> Markup:
     choice, found = _chosen(scene, "probe")
     if found is None or found.probe is None:
         return choice
-    verdict = tag("p", tag("b", found.probe.verdict), " ", found.about, css="lesson")
+    verdict = tag("p", tag("b", found.probe.verdict), " ", found.about, css="callout")
     caveat = note("A probe shows that a label can be read from the state, not that the network uses it.")
     return join([choice, verdict, div("pair", *map(scene.show, found.charts)), caveat])
 
@@ -171,7 +175,7 @@ STUDY = View(
         *CHOOSERS["study"].settings,
     ],
     actions={"study": partial(_upload, "study"), "reread": partial(_reread, "study")},
-    unready=partial(_unready, "study"),
+    has_long_job=partial(_has_long_job, "study"),
 )
 PROBE = View(
     "probe",
@@ -180,5 +184,5 @@ PROBE = View(
     probing,
     hidden=[settings.text("own_probe", private=True), *CHOOSERS["probe"].settings],
     actions={"probe": partial(_upload, "probe"), "reread": partial(_reread, "probe")},
-    unready=partial(_unready, "probe"),
+    has_long_job=partial(_has_long_job, "probe"),
 )

@@ -29,10 +29,10 @@ SETTINGS = [
 
 def rank_units(scene: Scene, _: object) -> dict[str, Any]:
     right, wrong = (
-        scene.shared.search(scene[key], *scene.search_settings).translation.hypotheses[0]
+        scene.shared.results.search(scene[key], *scene.search_settings).translation.hypotheses[0]
         for key in _OF_THE_PHRASES
     )
-    lengths = (len(right.tokens), len(wrong.tokens), scene.shared.length(scene["text"]))
+    lengths = (len(right.tokens), len(wrong.tokens), scene.shared.model.length(scene["text"]))
     if max(lengths) > LONGEST_SWEPT:
         raise InputError(f"The page tries every unit only for sentences of up to {LONGEST_SWEPT} tokens.")
     ranked = sweep(

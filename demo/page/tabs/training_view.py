@@ -60,7 +60,7 @@ def _watched(scene: Scene, history: list[dict[str, Any]]) -> Markup:
     start = (
         f"from step {steps[0]:,}, as earlier ones were not recorded" if steps[0] else "from random weights"
     )
-    said = table(scene.shared.languages, zip(record["phrases"], frame["translations"], strict=True))
+    said = table(scene.shared.model.languages, zip(record["phrases"], frame["translations"], strict=True))
     return div(
         "stack learning",
         card(

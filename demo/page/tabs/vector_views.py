@@ -67,7 +67,7 @@ def analogies(scene: Scene) -> Markup:
         ),
     ]
     try:
-        cloud, near = mapped.fixed_cloud(scene.shared), scene.shared.phrase_map.nearest(vector, 5)
+        cloud, near = mapped.fixed_cloud(scene.shared), scene.shared.model.phrase_map.nearest(vector, 5)
         nearest = card(
             "The map's phrases nearest to the result",
             div("neighbours", mapped.neighbour_table(cloud, near, tab="map")),
@@ -76,7 +76,7 @@ def analogies(scene: Scene) -> Markup:
         nearest = card("", note(str(error)))
     tries = [
         button(example["label"], sets(**example["settings"]), css="chip")
-        for example in scene.shared.examples.get("analogies", [])
+        for example in scene.shared.examples.analogies
     ]
     return join(
         [

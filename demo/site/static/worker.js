@@ -118,7 +118,7 @@ function isWanted(ticket) {
   }
 }
 
-/** See `Browser` in host.py. */
+/** See `Browser` in browser.py. */
 const browser = {
   lacks: (/** @type {string} */ name) => name in site.parts && !installed.has(name),
   replaced() {

@@ -72,7 +72,7 @@ export class Actions {
     // The private settings as they are now, since an earlier action may have changed them.
     const current = { ...settings, ...this.#requests.private };
     const message = { settings: current, changes, action, download, given, file: upload };
-    return ask("errand", message);
+    return ask("action", message);
   }
 
   /**
@@ -91,7 +91,7 @@ export class Actions {
 
   /** For the progress bar in page.css, and for scripts/browser.py. */
   #showCounts() {
-    this.#root.dataset.errands = `${this.#started - this.#finished}`;
-    this.#root.dataset.errandsDone = `${this.#finished}`;
+    this.#root.dataset.actions = `${this.#started - this.#finished}`;
+    this.#root.dataset.actionsDone = `${this.#finished}`;
   }
 }

@@ -1,4 +1,4 @@
-// How messages reach the host, whichever it is. A host connects two lines: "view" for drawing the page, and "errand"
+// How messages reach the host, whichever it is. A host connects two lines: "view" for drawing the page, and "action"
 // for actions and downloads. On each line, only the reply to the last message is waited for.
 
 /** @typedef {{ tab?: string, text?: string, task?: string } & Record<string, unknown>} Settings */

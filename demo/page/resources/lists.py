@@ -16,7 +16,7 @@ from encdec.base.results import Array
 from encdec.mapping import Labelled
 from encdec.mapping.projection import Fitting, UmapSettings
 
-from .recent import Room
+from .caches import BoundedCache
 
 MAX_PHRASES = 5000
 MAX_BYTES = 2_000_000
@@ -30,19 +30,19 @@ T = TypeVar("T")
 Fitter = Callable[[np.ndarray, UmapSettings], Fitting]
 
 
-class Held(Generic[T]):
+class KeyedStore(Generic[T]):
     """The least recently used make room, once there are too many or their sizes add up to more than `most`."""
 
     def __init__(
         self,
-        keeper: str,
+        host_name: str,
         size: Callable[[T], int] = lambda item: 0,
         most: int = MOST_ITEMS,
         leave: Callable[[T], object] = lambda item: None,
     ) -> None:
-        """`keeper` is what a visitor knows the holder as, such as "the server"."""
-        self._keeper = keeper
-        self._items = Room[str, T](MOST_ITEMS, most, size, lambda _, item: leave(item))
+        """`host_name` is what a visitor knows the holder as, such as "the server"."""
+        self._host_name = host_name
+        self._items = BoundedCache[str, T](MOST_ITEMS, most, size, lambda _, item: leave(item))
         self._leave, self._lock = leave, threading.RLock()
         self._mark = secrets.token_hex(4)  # tells this process's keys from those before a restart
         self._replaced = deque[str](maxlen=10_000)
@@ -73,7 +73,7 @@ class Held(Generic[T]):
         with self._lock:
             if key in self._replaced:
                 return "a newer one replaced it, perhaps in another tab"
-        return f"{self._keeper} {'needed the room' if key.startswith(self._mark) else 'was restarted'}"
+        return f"{self._host_name} {'needed the room' if key.startswith(self._mark) else 'was restarted'}"
 
 
 class Upload(NamedTuple):
@@ -122,9 +122,9 @@ class OwnList:
             self.fit.cancel()
 
 
-class Lists(Held[OwnList]):
-    def __init__(self, keeper: str, fit: Fitter) -> None:
-        super().__init__(keeper, lambda own: own.rows.size, MOST_HELD, OwnList.cancel)
+class Lists(KeyedStore[OwnList]):
+    def __init__(self, host_name: str, fit: Fitter) -> None:
+        super().__init__(host_name, lambda own: own.rows.size, MOST_HELD, OwnList.cancel)
         self._fit, self._fitted = fit, WeakSet[OwnList]()
 
     def start_fit(self, own: OwnList, settings: UmapSettings) -> None:

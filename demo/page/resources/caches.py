@@ -10,7 +10,7 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class Recent(Generic[Key, Value]):
+class BatchCache(Generic[Key, Value]):
     """Keeps the `most` last used, and all that are `lasting`. `make` gives the results of a list of keys."""
 
     def __init__(
@@ -41,7 +41,7 @@ class Recent(Generic[Key, Value]):
         return [found[key] for key in keys]
 
 
-class Room(LRUCache[Key, Value]):
+class BoundedCache(LRUCache[Key, Value]):
     """Holds up to `count` values and `total` of their sizes, and tells `leave` of each that has to make room."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""What whoever runs the page has added for a task of their own: a tested file, models to compare, a guide."""
+"""What whoever runs the page has added: a tested file, models to compare, a guide."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from encdec import InputError, Translator
 from encdec.corpus import ReadOptions
 from encdec.corpus.pairs import check_direction, read_corpora
 
-from .guide_file import Step
+from ..guide_file import Step
 
 if TYPE_CHECKING:
     from encdec.evaluation import Output
@@ -19,7 +19,7 @@ MOST_RIVALS = 3
 
 
 @dataclass(frozen=True)
-class Task:
+class Additions:
     tested: str = ""  # the file's name
     outputs: Sequence["Output"] = ()
     rivals: Mapping[str, Translator] = field(default_factory=dict)
@@ -34,7 +34,7 @@ class Task:
         models: Sequence[str],
         device: str,
         report: Callable[[str], object],
-    ) -> "Task":
+    ) -> "Additions":
         if len(models := list(dict.fromkeys(models))) > MOST_RIVALS:
             raise InputError(f"--compare takes up to {MOST_RIVALS} models, and this is {len(models)}.")
         # Visitors see a folder's name, and not where it lies.

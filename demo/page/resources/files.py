@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from encdec import InputError
 
-from .recent import Room
+from .caches import BoundedCache
 
 MOST_BYTES = 500_000_000
 MOST_FILES = 500
@@ -54,7 +54,9 @@ class Files:
         self._temporary = tempfile.TemporaryDirectory(prefix="encdec-")
         self.folder = Path(self._temporary.name).resolve()
         self._secret = secrets.token_bytes(16)
-        self._kept = Room[Path, Published](MOST_FILES, most_bytes, lambda file: file.size, self._remove)
+        self._kept = BoundedCache[Path, Published](
+            MOST_FILES, most_bytes, lambda file: file.size, self._remove
+        )
         self._lock = threading.Lock()
         self.removed = 0  # while this stays the same, every address given out still works
 

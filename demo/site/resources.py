@@ -1,0 +1,145 @@
+"""What `Shared` holds in a site. What is large comes when first used, and parts.py stored what NumPy cannot compute."""
+
+import pickle
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from encdec import InputError, PhraseMap, Translator
+from encdec.comparison import Reach
+from encdec.components import Components
+from encdec.engines.browser.loading import load
+from encdec.engines.browser.nearness import CompactMap
+from encdec.engines.browser.operations import Product
+from encdec.mapping.projection import Pca
+from encdec.model.seam import Network
+from encdec.practice import Practice
+from encdec.store.disk import bundled
+from encdec.store.model_files import WEIGHTS
+from encdec.store.phrase_map import FILE as MAP_FILE
+from encdec.units import LastStates
+
+from ..page.findings import Finding
+from ..page.guide_file import Step
+from ..page.resources.abilities import SITE
+from ..page.resources.examples import Examples
+from ..page.resources.files import Files
+from ..page.resources.lists import Fitter
+from ..page.resources.model import Model
+from ..page.resources.results import Exercise, Results
+from ..page.shared import Shared
+from .browser import Browser, Interruption
+
+
+@dataclass(frozen=True)
+class StoredParts:
+    """One model's parts of the site, which are unpacked under `root` once they have been fetched."""
+
+    browser: Browser
+    root: Path
+    product: Product
+    all_here: bool = False  # the digits' come as one
+
+    def need(self, *parts: str) -> None:
+        """End the answer if any of these is still to be fetched. It is asked for again once they have come."""
+        if self.all_here:
+            return
+        if lacking := [part for part in parts if self.browser.lacks(part)]:
+            raise Interruption(*lacking)
+
+    def read(self, part: str) -> Any:
+        """A stored value. The pickle is the site's own, and comes the same way as the code that reads it."""
+        self.need(part)
+        return pickle.loads((self.root / f"{part}.pickle").read_bytes())
+
+    def open_model(self, folder: Path) -> Translator:
+        """Load a model, and delete its weights' file, since files are in memory here."""
+        translator = load(folder, self.product, self._untrained)
+        (folder / WEIGHTS).unlink()
+        return translator
+
+    def _untrained(self) -> Network:
+        self.need("untrained")
+        return self.open_model(self.root / "untrained").network
+
+
+class SiteModel(Model):
+    def __init__(self, translator: Translator, parts: StoredParts) -> None:
+        super().__init__(translator)
+        self._parts = parts
+        self.languages = parts.read("model")
+
+    def load_bundled(self, name: str) -> Translator:
+        self._parts.need("trio")
+        return self._parts.open_model(bundled("checkpoints") / name)
+
+    @property
+    def phrase_map(self) -> PhraseMap:
+        self._parts.need("map")
+        return self._compact_map
+
+    @cached_property
+    def _compact_map(self) -> PhraseMap:
+        stored = super().phrase_map
+        (self._parts.root / "model" / MAP_FILE).unlink()
+        return CompactMap.of(stored, self._parts.product)
+
+    @cached_property
+    def components(self) -> Components:
+        self._parts.need("components")
+        if (self._parts.root / "components.pickle").exists():
+            return self._parts.read("components")
+        return super().components  # which says why there are none
+
+    @cached_property
+    def pca(self) -> Pca:
+        return self._parts.read("pca")
+
+    @cached_property
+    def last_states(self) -> LastStates:
+        return self._parts.read("last-states")
+
+
+class SiteResults(Results):
+    """Where a result needs a gradient and none was stored for what is asked, the first stored one stands in."""
+
+    def __init__(self, model: Model, examples: Examples, parts: StoredParts) -> None:
+        super().__init__(model, examples, SITE)
+        self._parts = parts
+
+    def practice(self, exercise: Exercise) -> tuple[Exercise, Practice]:
+        stored = self._parts.read("practice")
+        if not stored:
+            raise InputError(
+                "This site cannot compute a gradient, and its model came with no example to store."
+            )
+        chosen = exercise if exercise in stored else Exercise(*next(iter(stored)))
+        return chosen, stored[chosen]
+
+    def finding(self, kind: str, name: str) -> Finding:
+        return Finding(**self._parts.read("findings")[kind, name])
+
+    def reach(self, source: str) -> tuple[str, dict[str, tuple[Reach, Reach]]]:
+        stored = self._parts.read("reach")
+        return (source, stored[source]) if source in stored else next(iter(stored.items()))
+
+
+class SiteShared(Shared):
+    abilities = SITE
+
+    def __init__(self, parts: StoredParts, files: Files, fit: Fitter, has_guide: bool = True) -> None:
+        self._parts, self._fit = parts, fit
+        super().__init__(parts.open_model(parts.root / "model"), files=files, fit=fit)
+        self.guide = [Step(*step) for step in parts.read("guide")] if has_guide else []
+
+    def _make_model(self, phrase_map: PhraseMap | None) -> Model:
+        return SiteModel(self.translator, self._parts)
+
+    def _make_results(self) -> Results:
+        return SiteResults(self.model, self.examples, self._parts)
+
+    def _make_digits(self) -> Shared:
+        self._parts.need("digits")
+        parts = replace(self._parts, root=self._parts.root / "digits", all_here=True)
+        return SiteShared(parts, self.files, self._fit, has_guide=False)
