@@ -16,7 +16,7 @@ import encdec
 from encdec import InputError, PhraseMap, Translator
 
 from .page.assets import ICON, head
-from .page.own_guide import read_guide
+from .page.guide.check import read_guide
 from .page.resources.additions import Additions
 from .page.shared import Shared
 from .server.departures import Departures

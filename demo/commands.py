@@ -19,7 +19,7 @@ from encdec.corpus import ReadOptions, read_phrases
 from encdec.store.disk import all_or_none, write_files
 
 if TYPE_CHECKING:
-    from .page.guide_file import Step
+    from .page.guide.parse import Step
 
 WithCorpus = Annotated[
     bool, Option("--with-corpus", help="Also publish what quotes or recites the model's own corpus.")
@@ -103,7 +103,7 @@ def map_phrases(
     from encdec.store import model_files, origins
     from encdec.store.phrase_map import FILE
 
-    from .page.standalone import map_page
+    from .page.exports.map_file import map_page
 
     settings = UmapSettings(neighbours, min_distance, seed)
     if not overwrite and any(
@@ -259,7 +259,7 @@ def space(
 
 
 def _steps(guide: Path | None, translator: "encdec.Translator") -> Sequence["Step"]:
-    from .page.own_guide import read_guide
+    from .page.guide.check import read_guide
 
     return read_guide(guide, translator) if guide else ()
 

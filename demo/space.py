@@ -12,7 +12,7 @@ from encdec.publishing import builds, card, contents
 from encdec.translator import Translator
 
 from .code_files import code_files
-from .page.guide_tokens import read_markdown, without_comments
+from .page.guide.tokens import read_markdown, without_comments
 
 HARDWARE = ("static", "zerogpu", "cpu")
 # The versions that the tests ran with. A Space installs gradio from its front matter, and with it

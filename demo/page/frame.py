@@ -8,7 +8,8 @@ from markupsafe import Markup
 from encdec.doubt import UNSURE, doubt
 from encdec.plot.pieces import continues, percent, piece
 
-from . import glossing, guide
+from . import glossing
+from .guide import dock
 from .markup import Content, button, div, fold, join, notice, sets, span, tag
 from .scene import Scene, Tab, View
 from .settings import SEARCH
@@ -28,7 +29,7 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         tag("p", MOTTO),
         span(
             "row",
-            guide.starter(shared),
+            dock.starter(shared),
             tag(
                 "button",
                 "Examples",

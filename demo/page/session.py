@@ -13,7 +13,9 @@ from markupsafe import Markup
 
 from encdec import InputError
 
-from . import frame, guide, lesson, settings
+from . import frame, settings
+from .exports import lesson
+from .guide import dock
 from .markup import note, notice
 from .resources.lists import Upload
 from .resources.results import Search
@@ -87,7 +89,7 @@ class Session:
             "answer": frame.answer(frame_scene),
             "pieces": frame.pieces(frame_scene),
             "html": frame.around(
-                frame_scene, TAB_OF[view.key], view, body, scene.menu, guide.dock(frame_scene, self.home)
+                frame_scene, TAB_OF[view.key], view, body, scene.menu, dock.draw(frame_scene, self.home)
             ),
             "widgets": scene.widgets | frame_scene.widgets,
             "poll": scene.poll,

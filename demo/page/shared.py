@@ -6,7 +6,7 @@ from functools import cached_property
 from encdec import PhraseMap, Translator, digits
 from encdec.mapping.worker import Fit
 
-from .guide_file import Step
+from .guide.parse import Step
 from .resources.abilities import SERVER
 from .resources.additions import Additions
 from .resources.examples import built_in_guide, examples_for

@@ -5,7 +5,8 @@ from typing import Any
 
 from encdec import InputError
 
-from . import guide, settings
+from . import settings
+from .guide import dock
 from .resources.results import LONGEST_OUTPUT
 from .settings import SEARCH
 from .shared import Shared
@@ -32,7 +33,7 @@ SETTINGS = {
         settings.numbers("prefix", LONGEST_OUTPUT - 10, outdated_by=("text",)),
         settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
         *SEARCH,
-        guide.SETTING,
+        dock.SETTING,
         settings.choice("gloss", "", {"on": "", "off": ""}),
         settings.choice("task", "", _TASKS),
         # A visitor's lists belong to one model. Those of the other are set aside until it is back.

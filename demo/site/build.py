@@ -14,7 +14,7 @@ from encdec.publishing import builds, card, contents
 
 from ..page import frame
 from ..page.assets import ICON, head, page_scripts
-from ..page.guide_file import Step
+from ..page.guide.parse import Step
 from ..page.markup import script_json, table, tag
 from ..page.resources.additions import Additions
 from ..page.resources.files import Files

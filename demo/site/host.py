@@ -12,7 +12,7 @@ from encdec.model.seam import before_step
 
 from ..page.messages import Message
 from ..page.resources.files import Files
-from ..page.tabs import own_phrases
+from ..page.tabs.phrase_map import own_phrases
 from .browser import Browser, BrowserFit, Interruption
 from .resources import SiteShared, StoredParts
 

@@ -9,7 +9,10 @@ from ..page.resources.model import NotStored
 from ..page.session import Session
 from ..page.shared import Shared
 from ..page.state import DIGITS
-from ..page.tabs import VIEWS, compare_tab, map_tab, study_views
+from ..page.tabs import VIEWS
+from ..page.tabs.compare import compare_tab
+from ..page.tabs.experiments import study_views
+from ..page.tabs.phrase_map import map_tab
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
 PARTS = {

@@ -20,12 +20,12 @@ from encdec.studies import BUNDLED
 
 from ..code_files import code_files
 from ..page.findings import FINDERS
-from ..page.guide_file import Step
+from ..page.guide.parse import Step
 from ..page.scene import Scene
 from ..page.session import Session
 from ..page.shared import Shared
-from ..page.tabs.compare_tab import contest
-from ..page.tabs.learning_tab import exercise
+from ..page.tabs.compare.compare_tab import contest
+from ..page.tabs.learning.learning_tab import exercise
 from . import runtime
 
 Folder = dict[str, bytes]  # by path

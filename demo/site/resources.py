@@ -21,7 +21,7 @@ from encdec.store.phrase_map import FILE as MAP_FILE
 from encdec.units import LastStates
 
 from ..page.findings import Finding
-from ..page.guide_file import Step
+from ..page.guide.parse import Step
 from ..page.resources.abilities import SITE
 from ..page.resources.examples import Examples
 from ..page.resources.files import Files

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from demo.page.guide_links import TARGETS
+from demo.page.guide.links import TARGETS
 from demo.page.shared import Shared
 from demo.page.tabs import VIEWS
 from scripts.browser import DESKTOP, PHONE

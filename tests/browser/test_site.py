@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 import encdec
 from demo.page.shared import Shared
-from demo.page.tabs import VIEWS, compare_tab
+from demo.page.tabs import VIEWS
+from demo.page.tabs.compare import compare_tab
 from demo.site.build import build_site
 from encdec.concepts import find_concept
 from encdec.engines.pytorch import checkpoint

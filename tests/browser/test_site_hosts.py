@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from demo.page.guide_file import parse
+from demo.page.guide.parse import parse
 from demo.site.build import FILES, build_site
 from scripts.static_host import static_host
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from demo.page.own_guide import read_guide
+from demo.page.guide.check import read_guide
 from demo.page.resources.additions import Additions
 from demo.page.session import Session
 from demo.page.shared import Shared

@@ -8,10 +8,10 @@ import re
 
 import pytest
 
-from demo.page import lesson
+from demo.page.exports import lesson
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.tabs import network_tab
+from demo.page.tabs.network import network_tab
 from encdec import InputError
 
 from .. import toy

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from demo.page.session import LONG_JOB, Session
 from demo.page.shared import Shared
-from demo.page.tabs import own_phrases
+from demo.page.tabs.phrase_map import own_phrases
 from encdec import InputError, PhraseMap
 from encdec.corpus import AmbiguousFile, parse_phrases, read_phrases
 

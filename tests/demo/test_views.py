@@ -10,7 +10,7 @@ import pytest
 
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.tabs import experiments_tab
+from demo.page.tabs.experiments import experiments_tab
 from encdec import Intervention, experiments
 from encdec.candidates import count_samples
 from encdec.plot.pieces import number, percent

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import encdec
-from demo.page.guide_file import Step
+from demo.page.guide.parse import Step
 from demo.page.resources.additions import Additions
 from demo.page.session import Session
 from demo.page.shared import Shared

@@ -10,7 +10,7 @@ from encdec import InputError, Translator
 from encdec.corpus import ReadOptions
 from encdec.corpus.pairs import check_direction, read_corpora
 
-from ..guide_file import Step
+from ..guide.parse import Step
 
 if TYPE_CHECKING:
     from encdec.evaluation import Output

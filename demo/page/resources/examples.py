@@ -10,7 +10,7 @@ from encdec.kinds import LANGUAGES
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
 
-from ..guide_file import Step, built_in
+from ..guide.parse import Step, built_in
 from .model import Model
 
 

@@ -1,15 +1,13 @@
-"""The tabs, in order. Each is a `scene.Tab` in a module of its own, and the first is the one that opens."""
+"""The tabs, in order. Each is a `scene.Tab` in a folder of its own, and the first is the one that opens."""
 
-from . import (
-    candidates_tab,
-    compare_tab,
-    experiments_tab,
-    gates_tab,
-    learning_tab,
-    map_tab,
-    model_tab,
-    network_tab,
-)
+from .candidates import candidates_tab
+from .compare import compare_tab
+from .experiments import experiments_tab
+from .gates import gates_tab
+from .learning import learning_tab
+from .model import model_tab
+from .network import network_tab
+from .phrase_map import map_tab
 
 TABS = [
     network_tab.TAB,

@@ -1,0 +1,1 @@
+"""Single HTML files that need no server and no network: a lesson, and a phrase map."""

@@ -1,0 +1,1 @@
+"""The Candidates tab. candidates_tab.py lists its views."""

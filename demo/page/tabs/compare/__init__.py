@@ -1,0 +1,1 @@
+"""The Compare tab. compare_tab.py lists its views."""

@@ -1,0 +1,1 @@
+"""The Experiments tab. experiments_tab.py lists its views."""

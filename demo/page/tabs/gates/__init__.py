@@ -1,0 +1,1 @@
+"""The Gates tab. gates_tab.py lists its views."""

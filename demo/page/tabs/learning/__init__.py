@@ -1,0 +1,1 @@
+"""The Learning tab. learning_tab.py lists its views."""

@@ -1,0 +1,1 @@
+"""The Model tab. model_tab.py lists its views."""

@@ -1,0 +1,1 @@
+"""The Network tab. network_tab.py lists its views."""

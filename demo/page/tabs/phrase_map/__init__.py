@@ -1,0 +1,1 @@
+"""The Phrase map tab. map_tab.py lists its views."""
