@@ -1,6 +1,7 @@
 """Writing a site. Every file but index.html and offline.js is named by its content, so no two releases can mix."""
 
 import hashlib
+import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -81,6 +82,13 @@ def _modules(site: Folder) -> str:
     return folder
 
 
+def _preloads(modules: str) -> str:
+    """Links that fetch main.js and its imports together, where a browser would wait for each to name the next."""
+    imported = re.findall(r'from "\./(.+)";', (HERE / "main.js").read_text("utf-8"))
+    addresses = (f"{modules}/site/static/{name}" for name in ("main.js", *imported))
+    return "".join(f'<link rel="modulepreload" href="{address}">' for address in addresses)
+
+
 def _credits(model_card: str) -> bytes:
     used = [[tag("a", p.name, href=p.url), p.version, p.licence] for p in runtime.PACKAGES]
     body = [
@@ -112,7 +120,7 @@ def _fill(site: Folder, shared: Shared, model: Folder, report: Callable[[str], o
     site["index.html"] = (
         Template((HERE / "index.html").read_text("utf-8"))
         .substitute(
-            head=head(plotly) + page_scripts(),
+            head=head(plotly) + page_scripts() + _preloads(modules),
             style=(HERE / "site.css").read_text("utf-8"),
             icon=icon,
             shell=frame.shell(shared, TABS, defaults),

@@ -73,6 +73,16 @@ def test_the_runtime_is_fetched_with_certificates_where_the_system_has_none(tmp_
         runtime.fetch(runtime.PACKAGES[0])
 
 
+def test_the_page_asks_for_all_its_scripts_at_once(made):
+    preloaded = re.findall(
+        r'<link rel="modulepreload" href="(.*?)">', (made / "index.html").read_text("utf-8")
+    )
+    names = {address.rpartition("/")[2] for address in preloaded}
+    assert "main.js" in names
+    for address in preloaded:
+        assert set(re.findall(r'from "\./(.+)";', (made / address).read_text("utf-8"))) <= names
+
+
 def test_the_page_names_no_other_host_and_no_path_of_this_machine(made):
     page = (made / "index.html").read_text("utf-8")
     assert not re.findall(r"""(?:src|href)=["'](?:https?:)?/""", page) and "gradio_api" not in page

@@ -157,7 +157,9 @@ def words(scene: Scene) -> Markup:
         cloud, marks, f"words {scene.translator.fingerprint}", labels, address=address, click="word", **look
     )
     title = f"{len(places):,} words that are one piece of the vocabulary"
-    listed = map_parts.matches(cloud, query, found, "word", "word_search") if query and len(found) != 1 else ""
+    listed = (
+        map_parts.matches(cloud, query, found, "word", "word_search") if query and len(found) != 1 else ""
+    )
     return map_parts.lay_out(
         scene.show(Chart("words", title, drawn, map_parts.cloud_table(cloud), kind="map")),
         [scene.control("word_search")],
