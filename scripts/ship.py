@@ -39,15 +39,19 @@ FILES = (
 )
 
 
-def bundle(run: Path, folder: Path, data: Path) -> None:
-    """The run's own map and examples stay behind, since they quote its corpus."""
-    new, bundled = encdec.load(run), encdec.load(folder)
-    if new.fingerprint == bundled.fingerprint:
-        return
-    check_no_worse(new, bundled, data)
+def bundle(run: Path, folder: Path) -> None:
+    """Replace a bundled model. The run's own map and examples stay behind, since they quote its corpus."""
     files = {name: (run / name).read_bytes() for name in FILES}
-    shutil.rmtree(folder)
+    shutil.rmtree(folder, ignore_errors=True)
     write_files(folder, files)
+
+
+def bundle_if_no_worse(run: Path, folder: Path, data: Path) -> None:
+    """Bundle new weights that pass the check on the dev sets. The same weights keep their folder."""
+    new, bundled = encdec.load(run), encdec.load(folder)
+    if new.fingerprint != bundled.fingerprint:
+        check_no_worse(new, bundled, data)
+        bundle(run, folder)
 
 
 def write_figures(scores: dict[str, Any]) -> None:
@@ -75,12 +79,12 @@ def write_figures(scores: dict[str, Any]) -> None:
 def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     if run and Path(run).name in TRIO.values():
         folder = BUNDLED.with_name(Path(run).name)
-        bundle(Path(run), folder, Path(data))
+        bundle_if_no_worse(Path(run), folder, Path(data))
         scores_of(encdec.load(folder), Path(data), [TEST_SET])
         print(f"Bundled. Once all three are, run: python -m benchmarks {data} trio --write")
         return
     if run:
-        bundle(Path(run), BUNDLED, Path(data))
+        bundle_if_no_worse(Path(run), BUNDLED, Path(data))
     word_list.remake(Path(data))
     translator = encdec.load(BUNDLED)
     scores = scores_of(translator, Path(data))

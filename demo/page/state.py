@@ -70,7 +70,8 @@ def apply_changes(home: Shared, now: State, asked: Mapping[str, Any]) -> tuple[S
     elif _switches_task(now, changes):
         changes = _implied_by_task(home, now, changes["task"]) | changes
 
-    shared = shared_for(home, changes.get("task", now["task"]))
+    task = changes.get("task") or now["task"]
+    shared = shared_for(home, task)
     if max(changes.get("prefix", ()), default=0) >= len(shared.translator.target_tokenizer):
         faults.append("The forced start has a token that this model does not.")
         del changes["prefix"]

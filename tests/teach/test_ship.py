@@ -22,8 +22,8 @@ def data(tmp_path):
 def test_only_a_run_that_is_no_worse_replaces_the_bundled_weights(data, tmp_path):
     weak, strong = (ROOT / "checkpoints" / name for name in ("en-fr-ungated", "en-fr-attention"))
     bundled = shutil.copytree(weak, tmp_path / "bundled")
-    ship.bundle(strong, bundled, data)
+    ship.bundle_if_no_worse(strong, bundled, data)
     assert encdec.load(bundled).fingerprint == encdec.load(strong).fingerprint
     with pytest.raises(encdec.InputError, match=r"Nothing was replaced: BLEU .* would fall"):
-        ship.bundle(weak, bundled, data)
+        ship.bundle_if_no_worse(weak, bundled, data)
     assert encdec.load(bundled).fingerprint == encdec.load(strong).fingerprint
