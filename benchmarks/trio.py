@@ -5,7 +5,7 @@ from typing import Any
 
 import encdec
 from encdec.comparison import LABELS, TEST_SET, TRIO
-from encdec.store.records import KINDS, training_rounds
+from encdec.store.records import CHALLENGE_SET, training_rounds
 from scripts.release.scoring import scores_of
 
 from .report import Rows
@@ -28,7 +28,10 @@ def _column(name: str, data: Path) -> dict[str, str]:
             )
             for b in test["by_length"]
         },
-        **{f"{k['kind'].capitalize()}, of {k['total']}": str(k["right"]) for k in scores[KINDS]["kinds"]},
+        **{
+            f"{k['kind'].capitalize()}, of {k['total']}": str(k["right"])
+            for k in scores[CHALLENGE_SET]["kinds"]
+        },
     }
 
 

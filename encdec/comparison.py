@@ -8,7 +8,7 @@ from encdec import digits
 from encdec.base.config import ModelConfig, check_integer
 from encdec.base.results import Array
 from encdec.base.text import check_phrase, strip_final_punctuation
-from encdec.kinds import LANGUAGES
+from encdec.challenge_set import LANGUAGES
 from encdec.model.tokenizer import WORD_START
 from encdec.translator import Translator
 

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from demo.page.state import SETTINGS
+from encdec.challenge_set import evaluate_challenge_set
 from encdec.evaluation import casual_typing, evaluate
 from encdec.experiments import analogy
-from encdec.kinds import evaluate_kinds
 from scripts.release.scoring import everyday
 
 from .conftest import ROOT
@@ -49,7 +49,7 @@ def test_quality_has_not_collapsed(shipped):
 
 
 def test_no_kind_of_input_has_collapsed(shipped):
-    shares = {kind.kind: kind.right / kind.total for kind in evaluate_kinds(shipped)}
+    shares = {score.category: score.right / score.total for score in evaluate_challenge_set(shipped)}
     assert {kind: shares[kind] for kind, floor in FLOORS.items() if shares[kind] < floor} == {}
     assert everyday(shipped)["acceptable"] >= 142
 

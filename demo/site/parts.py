@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from encdec import InputError, Translator, digits
+from encdec.challenge_set import LANGUAGES
 from encdec.comparison import CLAUSES, trio_for
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.network import untrained
-from encdec.kinds import LANGUAGES
 from encdec.publishing import contents
 from encdec.store import phrase_map
 from encdec.studies import BUNDLED

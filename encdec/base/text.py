@@ -21,7 +21,7 @@ _FINAL_PUNCTUATION = re.compile(r"[\s.!?…。！？]+$")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTLESS_I = ("tr", "az")  # languages in which I is the capital of ı
 
-# These are matched against `kinds` of a text.
+# These are matched against `character_classes` of a text.
 _WORD = re.compile(r"0+(?:[.,]0+)+|[a0][a0m]*(?:['-][a0][a0m]*)*|um*")
 _MEANT = re.compile(r"[a0mus*/%#&@]|(?<=0)[^a0mu]+(?=0)|-(?=0)")
 _MEANT_IN_FORMULA = re.compile(r"[^ ]|(?<=[a0]) (?=[a0])")
@@ -37,7 +37,7 @@ def _kind(character: str) -> str:
     return {"N": "0", "S": "s"}.get(category[0], character)
 
 
-def kinds(text: str) -> str:
+def character_classes(text: str) -> str:
     """Each character by Unicode's class for it: a letter, m mark, 0 number, s symbol, and the rest as it is.
 
     Han and kana are u: with no spaces to go by, each counts as a word.
@@ -89,7 +89,7 @@ def casual(text: str, language: str = "") -> str:
 
 def word_spans(text: str) -> list[tuple[int, int]]:
     """Thai and its like put no spaces between words, so a run of their letters is one span."""
-    return [match.span() for match in _WORD.finditer(kinds(text))]
+    return [match.span() for match in _WORD.finditer(character_classes(text))]
 
 
 def _caseless(text: str) -> str:
@@ -108,7 +108,7 @@ def match_key(text: str) -> str:
     Vowel signs and symbols count, as does what stands between two numbers. In a formula, every mark does.
     """
     folded = _caseless(text)
-    classes = kinds(folded)
+    classes = character_classes(folded)
     is_formula = not re.search("aa|m|u", classes) and ("0" in classes or classes.count("a") > 1)
     kept = (
         folded[slice(*match.span())]

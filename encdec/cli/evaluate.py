@@ -43,8 +43,9 @@ def evaluate(
     overwrite: Overwrite = False,
     model: Model = "en-fr",
     device: Device = "cpu",
-    kinds: Annotated[
-        bool, Option("--kinds", help="In place of a file, run the English-French lists by kind of input.")
+    challenge_set: Annotated[
+        bool,
+        Option("--kinds", help="In place of a file, run the English-French challenge set, by kind of input."),
     ] = False,
     *,
     reading: ReadOptions,
@@ -52,7 +53,7 @@ def evaluate(
     """BLEU and chrF by sacreBLEU, and exact match. Rows with the same source are alternative references."""
     from encdec import evaluation
     from encdec.loading import find_model
-    from encdec.training.package import score_kinds, score_set
+    from encdec.training.package import score_challenge_set, score_set
 
     if save_as and find_model(model) != Path(model).expanduser():
         raise InputError(
@@ -61,10 +62,10 @@ def evaluate(
         )
     if out and (out.is_dir() or (out.exists() and not overwrite)):
         raise InputError(f"{out} already exists. Choose another file for --out, or pass --overwrite.")
-    if kinds:
+    if challenge_set:
         if pairs or aligned or out:
             raise InputError("--kinds runs lists of its own. Give either it or files, not both.")
-        scores = score_kinds(encdec.load(model, device), beam_size, length_penalty, save_as)
+        scores = score_challenge_set(encdec.load(model, device), beam_size, length_penalty, save_as)
         lines = [f"{kind['kind']}: {kind['right']} of {kind['total']}" for kind in scores["kinds"]]
         print(json.dumps(scores, ensure_ascii=False) if as_json else "\n".join(lines))
         return

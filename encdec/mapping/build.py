@@ -13,7 +13,7 @@ from encdec import survey
 from encdec.base.config import MAX_CHARACTERS, check_integer
 from encdec.base.errors import InputError
 from encdec.base.results import Array, Translation
-from encdec.base.text import kinds, normalise, word_spans
+from encdec.base.text import character_classes, normalise, word_spans
 from encdec.base.words import folded
 from encdec.mapping.projection import UmapSettings, leading, leading_axes, project, stressed
 from encdec.model.tokenizer import WORD_START
@@ -154,7 +154,7 @@ def _word_pieces(translator: Translator) -> dict[str, int]:
     chosen: dict[str, int] = {}
     for i, piece in enumerate(translator.source_tokenizer.vocabulary):
         word = piece.removeprefix(WORD_START)
-        unspaced = kinds(word[:1]) == "u" and word.isalpha()
+        unspaced = character_classes(word[:1]) == "u" and word.isalpha()
         if unspaced or (word != piece and word_spans(word) == [(0, len(word))] and len(word) > 1):
             chosen.setdefault(word, i)
     return chosen
@@ -168,7 +168,9 @@ def _whole_words(translator: Translator, phrases: Sequence[str]) -> list[str]:
     pieces = _word_pieces(translator)
     stubs = {word[:end] for word in pieces for end in range(1, len(word))}
     if listed := translator.word_list:
-        entries = {word: listed.find("s", folded(word)) for word in pieces if kinds(word[:1]) != "u"}
+        entries = {
+            word: listed.find("s", folded(word)) for word in pieces if character_classes(word[:1]) != "u"
+        }
         stubs |= {word for word, entry in entries.items() if not entry or entry.word != folded(word)}
     seen = {phrase[start:end] for phrase in phrases for start, end in word_spans(phrase)}
     return [word for word in pieces if word in seen or word not in stubs]

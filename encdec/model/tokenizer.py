@@ -8,7 +8,7 @@ from typing import Protocol
 
 from encdec.base.config import DIGITS, END, UNKNOWN, ModelConfig
 from encdec.base.errors import InputError
-from encdec.base.text import fold_capitals, kinds, normalise
+from encdec.base.text import character_classes, fold_capitals, normalise
 
 WORD_START = "▁"
 END_PIECE = "</s>"
@@ -18,7 +18,9 @@ UNKNOWN_TEXT = "\ufffd"
 # SentencePiece would read a typed ▁ as a space and ▅ as its own unknown, and cannot hold NUL or half a surrogate pair.
 _UNREADABLE = re.compile(f"[{WORD_START}▅\0\ud800-\udfff]")
 # Pieces never cross punctuation, but may hold apostrophes and hyphens: "l'", "don't", "-vous".
-_PIECE_EDGE = re.compile(r"(?<=[^a0mu '-])(?=[^ ])|(?<=[^ ])(?=[^a0mu '-])")  # in the text's `kinds`
+_PIECE_EDGE = re.compile(
+    r"(?<=[^a0mu '-])(?=[^ ])|(?<=[^ ])(?=[^a0mu '-])"
+)  # in the text's `character_classes`
 _EDGE_MARK = "\ue000"
 
 
@@ -148,5 +150,5 @@ def _prepare(text: str, fold: bool, language: str) -> str:
 
 
 def _with_edges(line: str) -> str:
-    edges = [0, *(edge.start() for edge in _PIECE_EDGE.finditer(kinds(line))), len(line)]
+    edges = [0, *(edge.start() for edge in _PIECE_EDGE.finditer(character_classes(line))), len(line)]
     return _EDGE_MARK.join(line[start:end] for start, end in pairwise(edges))

@@ -14,7 +14,9 @@ from encdec.store.records import TRAINING, read_scores, training_data, training_
 from encdec.translator import Translator
 
 FILE = "README.md"
-KINDS_MAYBE_SEEN = " The lists were not kept out of all its training, so it may have met some of them."
+CHALLENGE_SET_MAYBE_SEEN = (
+    " The lists were not kept out of all its training, so it may have met some of them."
+)
 BEGIN = "<!-- encdec rewrites everything from here to its closing mark. Put your own words outside. -->"
 END = "<!-- encdec's closing mark -->"
 # From the last opening mark, so that one whose closing mark was deleted takes none of its owner's words with it.
@@ -147,7 +149,7 @@ def _paragraphs(translator: Translator) -> list[str]:
         f"{config.target_vocabulary_size:,} SentencePiece pieces.",
     ]
     if scores:
-        sections += _scores(scores, kinds_held_out(rounds))
+        sections += _scores(scores, challenge_set_held_out(rounds))
     if rounds:
         sections += _training(rounds)
     sections += ["## Where it fails", *failures(config, {_plain(name): s for name, s in scores.items()})]
@@ -160,7 +162,7 @@ def _paragraphs(translator: Translator) -> list[str]:
     return sections
 
 
-def kinds_held_out(rounds: list[dict[str, Any]]) -> bool:
+def challenge_set_held_out(rounds: list[dict[str, Any]]) -> bool:
     return (
         bool(rounds)
         and not rounds[0].get("earlier")
@@ -179,7 +181,7 @@ def _signatures(sets: dict[str, Any]) -> str:
     )
 
 
-def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
+def _scores(scores: dict[str, Any], challenge_set_unseen: bool) -> list[str]:
     sets = {name: result for name, result in scores.items() if "bleu" in result}
     sections = ["## Scores"]
     if sets:
@@ -223,7 +225,11 @@ def _scores(scores: dict[str, Any], unseen_kinds: bool) -> list[str]:
                 f"These are model-labelled lists, at beam {result['beam_size']}. Right means that the translation has "
                 "the listed key words, in order; the rest of it may still be flawed. A word-order item is two "
                 "sentences with the same words, and both must be right."
-                + (" The lists were kept out of training." if unseen_kinds else KINDS_MAYBE_SEEN),
+                + (
+                    " The lists were kept out of training."
+                    if challenge_set_unseen
+                    else CHALLENGE_SET_MAYBE_SEEN
+                ),
             ]
         if "lengths" in result:
             sections += [

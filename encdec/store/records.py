@@ -10,7 +10,7 @@ from encdec.store.disk import write_files
 TRAINING, EVALUATION, EXAMPLES = "training.json", "evaluation.json", "examples.json"
 DOUBT = "doubt.json"
 LEARNING = "learning.json"
-KINDS = "kinds of input"  # the set of scores that holds the evaluation by kind
+CHALLENGE_SET = "kinds of input"  # the name that the challenge set's scores are stored under
 
 
 def read_record(folder: Path | None, name: str) -> dict[str, Any]:

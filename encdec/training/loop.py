@@ -181,7 +181,7 @@ def _record(state: State, mix: Mix, processes: ProcessGroup) -> dict[str, Any]:
         "data": parts,
         "dev": mix.dev_name,
         "dev_unseen": mix.dev_unseen,
-        "kinds_held_out": mix.kinds_held_out,
+        "kinds_held_out": mix.challenge_set_held_out,
         "recipe": asdict(state.recipe),
         "history": state.position.history,
         "earlier": state.earlier,

@@ -9,17 +9,17 @@ from typing import Any
 
 from encdec.base.errors import InputError, pasteable
 from encdec.base.text import word_spans
+from encdec.challenge_set import evaluate_challenge_set
 from encdec.corpus import Pair
 from encdec.doubt import judge, set_rule
 from encdec.evaluation import Output, calibration, evaluate, headline, references
-from encdec.kinds import evaluate_kinds
 from encdec.loading import load
 from encdec.mapping import Labelled, build_map
 from encdec.publishing.card import mark_card, update_card
 from encdec.publishing.privacy import RECITATION, recital_risk
 from encdec.store import origins, phrase_map, word_list
 from encdec.store.disk import write_files
-from encdec.store.records import EXAMPLES, KINDS, TRAINING, add_scores, read_record, write_record
+from encdec.store.records import CHALLENGE_SET, EXAMPLES, TRAINING, add_scores, read_record, write_record
 from encdec.training.data.mix import Mix, Report
 from encdec.training.glossary import learn_word_list
 from encdec.training.ranking import choose_penalty, set_penalty
@@ -123,12 +123,18 @@ def score_set(
     return scores
 
 
-def score_kinds(
-    translator: Translator, beam_size: int = 5, length_penalty: float | None = None, name: str | None = KINDS
+def score_challenge_set(
+    translator: Translator,
+    beam_size: int = 5,
+    length_penalty: float | None = None,
+    name: str | None = CHALLENGE_SET,
 ) -> dict[str, Any]:
-    """As `score_set`, for the lists by kind of input. Without a name, nothing is kept."""
-    kinds = [asdict(kind) for kind in evaluate_kinds(translator, beam_size, length_penalty)]
-    scores = {"beam_size": beam_size, "kinds": kinds}
+    """As `score_set`, for the challenge set. Without a name, nothing is kept."""
+    categories = [
+        {"kind": score.category, "right": score.right, "total": score.total, "misses": score.misses}
+        for score in evaluate_challenge_set(translator, beam_size, length_penalty)
+    ]
+    scores = {"beam_size": beam_size, "kinds": categories}
     if name:
         _keep(translator, name, scores)
     return scores

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from encdec.base.text import word_spans
+from encdec.challenge_set import NEW_NAMES, cases
 from encdec.corpus import Pair
-from encdec.kinds import NEW_NAMES, cases
 
 from .pairs import usable
 from .work import all_rows, read_lines, read_rows
@@ -30,7 +30,7 @@ class HeldOut:
     def __init__(self, sources: Iterable[str], keys: Iterable[str] = ()) -> None:
         listed = [case for row in cases() for case in row]
         self.keys = {*keys, *map(key, sources), *(key(case.source) for case in listed)}
-        self.names = re.compile("|".join(c.shows for c in listed if c.kind == NEW_NAMES), re.IGNORECASE)
+        self.names = re.compile("|".join(c.shows for c in listed if c.category == NEW_NAMES), re.IGNORECASE)
 
     @classmethod
     def read(cls, data: Path, inputs: Path, dev: Iterable[Pair]) -> "HeldOut":

@@ -131,4 +131,6 @@ class Lessons:
             shards = [self.shard(file, n, source, target, folder) for file in files for n in range(copies)]
             parts.append(Part(name, [], weight / copies, final_weight / copies, credit, shards, copies))
         dev, unseen = self.dev_sets["Wide dev"], not self.table["start"]
-        return Mix(parts, dev, frozenset(), DEV, unseen, kinds_held_out=True, vocabularies=(source, target))
+        return Mix(
+            parts, dev, frozenset(), DEV, unseen, challenge_set_held_out=True, vocabularies=(source, target)
+        )

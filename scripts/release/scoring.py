@@ -7,14 +7,14 @@ from typing import Any
 
 from encdec import Translator
 from encdec.base.text import match_key
+from encdec.challenge_set import cases, with_typo
 from encdec.comparison import TEST_SET
 from encdec.corpus import Pair, read_pairs
 from encdec.evaluation import casual_typing, evaluate
-from encdec.kinds import cases, with_typo
 from encdec.publishing import card
 from encdec.store.disk import write_files
-from encdec.store.records import KINDS, add_scores, read_scores, training_rounds
-from encdec.training.package import score_kinds, score_set
+from encdec.store.records import CHALLENGE_SET, add_scores, read_scores, training_rounds
+from encdec.training.package import score_challenge_set, score_set
 
 from ..distil.held_out import key
 from ..tables import ROOT
@@ -55,7 +55,7 @@ def seen_lists() -> str:
     """The card's section on which scoring lists the teaching data overlaps."""
     lists: dict[str, list[str]] = {EVERYDAY: list(_everyday_list())}
     for case in (case for row in cases() for case in row):
-        lists.setdefault(case.kind, []).append(case.source)
+        lists.setdefault(case.category, []).append(case.source)
     learnt, lines = learnt_by_heart(), []
     for name, sources in lists.items():
         if seen := sum(key(source) in learnt for source in sources):
@@ -73,14 +73,14 @@ def seen_lists() -> str:
 def credited_card(translator: Translator) -> str:
     """It ends with the teacher's sources, since it travels with the weights and the docs do not."""
     sections = [card.model_card(translator, LICENCE)]
-    if not card.kinds_held_out(training_rounds(translator.folder)):
+    if not card.challenge_set_held_out(training_rounds(translator.folder)):
         sections.append(seen_lists())
     sections.append("#" + (ROOT / "docs" / "sources.md").read_text("utf-8"))
     return "\n".join(sections)
 
 
 def scores_of(translator: Translator, data: Path, sets: Iterable[str] = SETS) -> dict[str, Any]:
-    """Those on the named sets, on the kinds of input and on the everyday list."""
+    """Those on the named sets, on the challenge set and on the everyday list."""
     folder, weights = translator.folder, translator.fingerprint
     assert folder is not None
     known = read_scores(folder, weights)
@@ -95,8 +95,8 @@ def scores_of(translator: Translator, data: Path, sets: Iterable[str] = SETS) ->
                 "typos": evaluate(translator, pairs, type_sources=with_typo).bleu,
             }
             add_scores(folder, weights, name, scores | typed)
-    if KINDS not in known:
-        score_kinds(translator)
+    if CHALLENGE_SET not in known:
+        score_challenge_set(translator)
     if EVERYDAY not in known:
         add_scores(folder, weights, EVERYDAY, everyday(translator))
     write_files(folder, {card.FILE: credited_card(translator)})

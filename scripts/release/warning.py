@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import fmean
 
 import encdec
+from encdec.challenge_set import cases
 from encdec.corpus import read_pairs
 from encdec.doubt import Judged, Rule, evidence, judge, set_rule
-from encdec.kinds import cases
 
 from ..tables import markdown, write_block
 from . import visitors
@@ -26,7 +26,7 @@ def of_visitors(translator: encdec.Translator, path: Path) -> list[Judged]:
 
 
 def of_lists(translator: encdec.Translator) -> list[Judged]:
-    """The translations of the lists by kind."""
+    """The translations of the challenge set."""
     listed = [case for row in cases() for case in row]
     results = translator.translate_batch((case.source for case in listed), n_best=1)
     verdicts = [case.accepts(result.text) for case, result in zip(listed, results, strict=True)]

@@ -13,7 +13,7 @@ FRAMES = [
     for step, said, z, x in [(0, "zzz zzz", 0.5, 10), (40, "le <b>chat", 0.77, 900)]
 ]
 LEARNED = {"phrases": ["the cat"], "map_phrases": ["a", "b"], "categories": ["", "x"], "frames": FRAMES}
-KINDS = {
+CHALLENGE_SET = {
     "beam_size": 5,
     "kinds": [{"kind": "word order", "right": 31, "total": 50, "misses": [["A, B", "B, A"]]}],
 }
@@ -58,7 +58,7 @@ def test_the_bundled_model_shows_its_learning_from_random_weights(shipped):
 
 
 def test_each_kind_of_input_has_its_count_and_a_miss(tiny, tiny_folder):
-    records.add_scores(tiny_folder, tiny.fingerprint, records.KINDS, KINDS)
+    records.add_scores(tiny_folder, tiny.fingerprint, records.CHALLENGE_SET, CHALLENGE_SET)
     page = drawn(tiny_folder, tab="model")["html"]
     assert all(part in page for part in ("Word order", "31 of 50", "→ B, A", "model-labelled"))
 

@@ -12,9 +12,9 @@ import pytest
 
 import encdec
 from encdec import InputError
+from encdec.challenge_set import cases
 from encdec.comparison import TRIO
 from encdec.engines.pytorch import checkpoint
-from encdec.kinds import cases
 from encdec.store.records import training_rounds
 from encdec.training.recipe import Augmentation, read_recipe
 from scripts.distil import lessons, stages, vocabularies

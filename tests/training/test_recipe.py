@@ -69,7 +69,7 @@ def test_a_recipe_keeps_the_lists_by_kind_out(tmp_path):
     (tmp_path / "dev.tsv").write_text("Hello.\tBonjour.\n")
     table = {"dev": "dev.tsv", "hold_out_kinds": True, "parts": [{"name": "Real", "file": "pairs.tsv"}]}
     mix = read_mix(table, tmp_path, tmp_path, lambda message: None)
-    assert mix.kinds_held_out and mix.parts[0].pairs == [("I see the dog.", "Je vois le chien.")]
+    assert mix.challenge_set_held_out and mix.parts[0].pairs == [("I see the dog.", "Je vois le chien.")]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from encdec import Translator
-from encdec.kinds import LANGUAGES
+from encdec.challenge_set import LANGUAGES
 from encdec.store.disk import bundled
 from encdec.store.records import EXAMPLES, read_record
 

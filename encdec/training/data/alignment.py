@@ -10,7 +10,7 @@ import numpy as np
 
 from encdec.base.config import check_integer
 from encdec.base.errors import InputError
-from encdec.base.text import kinds, normalise, word_spans
+from encdec.base.text import character_classes, normalise, word_spans
 from encdec.base.words import ELIDED
 from encdec.corpus import Pair
 from encdec.training.data.word_links import Aligner
@@ -145,5 +145,7 @@ def _truecase(sentences: Sequence[Words]) -> list[Words]:
 
 
 def _join(phrase: Words) -> str:
-    gaps = ("" if a[-1] == "'" or "u" in kinds(a[-1] + b[0]) else " " for a, b in pairwise(phrase))
+    gaps = (
+        "" if a[-1] == "'" or "u" in character_classes(a[-1] + b[0]) else " " for a, b in pairwise(phrase)
+    )
     return phrase[0] + "".join(gap + word for gap, word in zip(gaps, phrase[1:], strict=True))

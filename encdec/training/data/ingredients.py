@@ -8,8 +8,8 @@ from typing import Any
 
 from encdec.base.config import check_integer, check_number
 from encdec.base.errors import InputError
+from encdec.challenge_set import cases
 from encdec.corpus import Pair, read_pairs
-from encdec.kinds import cases
 from encdec.store.disk import write_files
 from encdec.store.sources import Seen
 from encdec.training.data.alignment import extract_phrases
@@ -82,7 +82,7 @@ def read_mix(
             Part(ingredient.name, pairs, ingredient.weight, ingredient.final_weight, ingredient.credit)
         )
     mix = Mix.build(parts, dev, test, report, earlier, rules)
-    return replace(mix, dev_name=table.get("dev", ""), kinds_held_out=bool(listed))
+    return replace(mix, dev_name=table.get("dev", ""), challenge_set_held_out=bool(listed))
 
 
 def _copies(seen: int) -> int:

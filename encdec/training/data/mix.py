@@ -46,7 +46,7 @@ class Mix:
     held_out: frozenset[str]  # match keys that no training source may have
     dev_name: str = ""  # so that a chart can tell when a later round measures on other pairs
     dev_unseen: bool = True  # known to be new to the model that the run starts from, too
-    kinds_held_out: bool = False  # no training source is on the lists by kind of input
+    challenge_set_held_out: bool = False  # no training source is in the challenge set
     rules: Rules = RULES
     vocabularies: tuple[Tokenizer, Tokenizer] | None = None  # the shards', for a run from scratch
 

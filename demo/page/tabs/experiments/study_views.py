@@ -6,8 +6,8 @@ from typing import Any
 from markupsafe import Markup
 
 from encdec import InputError
+from encdec.challenge_set import LANGUAGES
 from encdec.corpus import MinimalPair
-from encdec.kinds import LANGUAGES
 from encdec.plot.pieces import number
 from encdec.studies import BUNDLED
 

@@ -7,8 +7,8 @@ from markupsafe import Markup
 from encdec.base.config import ARCHITECTURES
 from encdec.comparison import TEST_SET
 from encdec.plot import model_charts as charts
-from encdec.publishing.card import KINDS_MAYBE_SEEN, kinds_held_out, upbringing
-from encdec.store.records import KINDS, read_scores, training_data, training_rounds
+from encdec.publishing.card import CHALLENGE_SET_MAYBE_SEEN, challenge_set_held_out, upbringing
+from encdec.store.records import CHALLENGE_SET, read_scores, training_data, training_rounds
 
 from ...assets import read_static
 from ...markup import bar, button, card, div, figures, fold, join, note, sets, span, table, tag
@@ -94,7 +94,7 @@ def _kinds(scene: Scene, found: dict[str, Any]) -> Markup:
     method = note(
         f"At beam {found['beam_size']}, on model-labelled lists of what a right translation must contain. A word-order "
         "item is a pair, and is right only in both orders. Beside each bar is one miss: choose it to watch it fail.",
-        "" if kinds_held_out(training_rounds(scene.translator.folder)) else KINDS_MAYBE_SEEN,
+        "" if challenge_set_held_out(training_rounds(scene.translator.folder)) else CHALLENGE_SET_MAYBE_SEEN,
     )
     return card("What it gets right, by kind of input", div("kinds", *rows), method)
 
@@ -152,7 +152,7 @@ def draw(scene: Scene) -> Markup:
             _failures(scene) if scene.shared.additions.tested else "",
             _design(scene, scores),
             _quality(scene, scores) if scores else "",
-            _kinds(scene, recorded[KINDS]) if KINDS in recorded else "",
+            _kinds(scene, recorded[CHALLENGE_SET]) if CHALLENGE_SET in recorded else "",
             join([note(upbringing(rounds)), _data(rounds)]) if rounds else "",
         ]
     )

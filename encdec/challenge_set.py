@@ -1,4 +1,4 @@
-"""How often an English-to-French model gets each kind of input right, by model-labelled lists.
+"""The challenge set: model-labelled sentences that each test an English-to-French model on one category of input.
 
 A row of `assets/kinds.tsv` says what a right translation shows: words in order, separated by " … ", with
 "|" between alternatives and "*" for any ending. Two [bracketed] words are also tried the other way round.
@@ -17,14 +17,16 @@ from encdec.store.disk import bundled
 from encdec.translator import Translator
 
 LANGUAGES = ("en", "fr")
-NEW_NAMES = "new names"  # the kind whose names the bundled recipe keeps out of training
+NEW_NAMES = "new names"  # the category whose names the bundled recipe keeps out of training
 _ROLES = re.compile(r"\[(.*?)\](.*)\[(.*?)\]")
 _THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}\b)")
 
 
 @dataclass(frozen=True)
 class Case:
-    kind: str
+    """One source, and what a right translation of it shows."""
+
+    category: str
     source: str
     shows: str
 
@@ -43,8 +45,10 @@ class Case:
 
 
 @dataclass(frozen=True)
-class KindScore:
-    kind: str
+class CategoryScore:
+    """How a model does on one category, such as word order or numbers."""
+
+    category: str
     right: int
     total: int  # a word-order pair counts once, and is right only in both orders
     misses: list[Pair]  # source and translation
@@ -54,18 +58,20 @@ def cases() -> list[tuple[Case, ...]]:
     """Each row as its one case, or as its two orders."""
     with (bundled("assets") / "kinds.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [
-        tuple(
-            Case(row["kind"], _ROLES.sub(order, row["source"]), _ROLES.sub(order, row["shows"]))
-            for order in (r"\1\2\3", r"\3\2\1")[: 1 + ("[" in row["source"])]
-        )
-        for row in rows
-    ]
+    return [_cases_of(row["kind"], row["source"], row["shows"]) for row in rows]
 
 
-def evaluate_kinds(
+def _cases_of(category: str, source: str, shows: str) -> tuple[Case, ...]:
+    orders = [r"\1\2\3"]
+    if "[" in source:
+        orders.append(r"\3\2\1")
+    return tuple(Case(category, _ROLES.sub(order, source), _ROLES.sub(order, shows)) for order in orders)
+
+
+def evaluate_challenge_set(
     translator: Translator, beam_size: int = 5, length_penalty: float | None = None
-) -> list[KindScore]:
+) -> list[CategoryScore]:
+    """Translate every case, and count the right ones in each category."""
     if translator.config.languages != LANGUAGES:
         raise InputError(
             f"The lists by kind of input are en to fr, and this model is {' to '.join(translator.config.languages)}."
@@ -76,10 +82,12 @@ def evaluate_kinds(
     said = {source: result.text for source, result in zip(sources, results, strict=True)}
     misses: dict[str, list[list[Pair]]] = defaultdict(list)
     for row in rows:
-        misses[row[0].kind].append([(c.source, said[c.source]) for c in row if not c.accepts(said[c.source])])
+        misses[row[0].category].append(
+            [(c.source, said[c.source]) for c in row if not c.accepts(said[c.source])]
+        )
     return [
-        KindScore(kind, found.count([]), len(found), [miss for row in found for miss in row])
-        for kind, found in misses.items()
+        CategoryScore(category, found.count([]), len(found), [miss for row in found for miss in row])
+        for category, found in misses.items()
     ]
 
 

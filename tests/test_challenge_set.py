@@ -1,10 +1,10 @@
-"""The evaluation by kind of input judges as a reader would."""
+"""The challenge set judges as a reader would."""
 
 import json
 
 import pytest
 
-from encdec.kinds import Case, cases, with_typo
+from encdec.challenge_set import Case, cases, with_typo
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_a_translation_must_show_its_words_whole_in_order_and_once(shows, transl
 
 
 def test_a_word_order_row_is_tried_both_ways_round():
-    pairs = [row for row in cases() if row[0].kind == "word order"]
+    pairs = [row for row in cases() if row[0].category == "word order"]
     assert [(case.source, case.shows) for case in pairs[5]] == [
         ("The king lied to the queen.", "roi … menti*|ment … reine"),
         ("The queen lied to the king.", "reine … menti*|ment … roi"),
