@@ -11,6 +11,7 @@ import typer
 import encdec
 from demo.page.session import Session
 from demo.page.shared import Shared
+from demo.page.tabs import PLACES
 from encdec import Intervention, cli
 from encdec.survey import UnitSurvey
 from encdec.training.state import State
@@ -67,6 +68,7 @@ def test_its_links_open_with_every_setting(released, link):
     kept = {
         key: ".".join(map(str, x)) if isinstance(x, tuple) else str(x) for key, x in session.settings.items()
     }
+    given["tab"] = PLACES[given["tab"]]["tab"]
     assert drawn["faults"] == [] and given.items() <= kept.items()
     assert drawn["html"] and "notice error" not in drawn["html"]
 

@@ -153,6 +153,8 @@ class View:
     inputs: Sequence[Setting] = ()  # above the picture
     options: Sequence[Setting] = ()  # folded away below it
     hidden: Sequence[Setting] = ()  # set by clicks and links, or by controls that `draw` places itself
+    # Other names that a link's `tab` may give it, each with the settings that show that part of it.
+    sections: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     actions: Mapping[str, Action] = field(default_factory=dict)
     instant_actions: Sequence[str] = ()  # the actions that compute nothing, and so wait for nobody's
     # Each refuses what its action would, but sooner.

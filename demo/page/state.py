@@ -10,7 +10,7 @@ from .guide import dock
 from .resources.results import LONGEST_OUTPUT
 from .settings import SEARCH
 from .shared import Shared
-from .tabs import VIEWS
+from .tabs import PLACES, VIEWS
 
 State = dict[str, Any]  # values by their settings' keys
 
@@ -25,11 +25,17 @@ def _check_aside(value: Any) -> dict[str, Any]:
     return {key: SETTINGS[key].check(value[key]) for key in _OWN if key in value}
 
 
+def _check_tab(value: Any) -> str:
+    if not isinstance(value, str) or value not in PLACES:
+        raise InputError(f"tab must be one of: {', '.join(VIEWS)}.")
+    return PLACES[value]["tab"]
+
+
 SETTINGS = {
     setting.key: setting
     for setting in (
         settings.text("text", phrase=True),
-        settings.choice("tab", "", {key: key for key in VIEWS}),
+        settings.Setting("tab", next(iter(VIEWS)), _check_tab),
         settings.numbers("prefix", LONGEST_OUTPUT - 10, outdated_by=("text",)),
         settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
         *SEARCH,
@@ -102,7 +108,8 @@ def starting_state(home: Shared, step: int, task: str | None = None) -> State:
 def _checked(home: Shared, asked: Mapping[str, Any]) -> tuple[State, list[str]]:
     """The changes that are allowed, and a fault for each other. A key that is no setting is passed over."""
     changes, faults = {}, []
-    for key, value in asked.items():
+    section = PLACES.get(str(asked.get("tab")), {})
+    for key, value in {**section, **asked}.items():
         if key in SETTINGS:
             try:
                 changes[key] = SETTINGS[key].check(value)

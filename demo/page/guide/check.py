@@ -8,7 +8,7 @@ from encdec import InputError, Translator
 from ..session import Session
 from ..shared import Shared
 from ..state import SETTINGS
-from ..tabs import VIEWS
+from ..tabs import PLACES
 from .parse import Step, parse
 from .tokens import read_markdown
 
@@ -34,7 +34,7 @@ def read_guide(path: Path, translator: Translator) -> list[Step]:
 
 def _is_setting(key: str, value: str) -> bool:
     """Many sites have a `tab`, so that counts only if it names one of the page's views."""
-    return value in VIEWS if key == "tab" else key in SETTINGS
+    return value in PLACES if key == "tab" else key in SETTINGS
 
 
 def _whole_state(link: dict[str, str], shared: Shared) -> dict[str, str]:

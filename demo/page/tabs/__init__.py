@@ -21,3 +21,9 @@ TABS = [
 ]
 VIEWS = {view.key: view for tab in TABS for view in tab.views}
 TAB_OF = {view.key: tab for tab in TABS for view in tab.views}
+# Every name that `tab` takes, with the view that it opens and whatever else it sets.
+PLACES = {
+    name: {**shown, "tab": view.key}
+    for view in VIEWS.values()
+    for name, shown in {view.key: {}, **view.sections}.items()
+}
