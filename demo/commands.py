@@ -44,7 +44,7 @@ def demo(
     ] = None,
     compare: Annotated[
         list[str] | None,
-        Option(help="A model for the Compare tab, in place of the bundled three. May be repeated."),
+        Option(help="A model for the view “Why attention?”, in place of the bundled three. May be repeated."),
     ] = None,
     guide: Guide = None,
     model: Model = "en-fr",

@@ -10,14 +10,11 @@ from ..page.session import Session
 from ..page.shared import Shared
 from ..page.state import DIGITS
 from ..page.tabs import VIEWS
-from ..page.tabs.compare import compare_tab
 from ..page.tabs.experiments import study_views
 from ..page.tabs.phrase_map import map_tab
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
-PARTS = {
-    view.key: [part] for tab, part in ((map_tab, "map"), (compare_tab, "trio")) for view in tab.TAB.views
-}
+PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio"]}
 PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
 PARTS |= {"components": ["components"]}
 

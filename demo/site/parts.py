@@ -24,8 +24,8 @@ from ..page.guide.parse import Step
 from ..page.scene import Scene
 from ..page.session import Session
 from ..page.shared import Shared
-from ..page.tabs.compare.compare_tab import contest
-from ..page.tabs.learning.learning_tab import exercise
+from ..page.tabs.learning.attention_view import contest
+from ..page.tabs.learning.pair_view import exercise
 from . import runtime
 
 Folder = dict[str, bytes]  # by path

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import encdec
 from demo.page.shared import Shared
 from demo.page.tabs import VIEWS
-from demo.page.tabs.compare import compare_tab
+from demo.page.tabs.learning import attention_view
 from demo.site.build import build_site
 from encdec.concepts import find_concept
 from encdec.engines.pytorch import checkpoint
@@ -214,10 +214,11 @@ def test_an_own_concept_a_unit_a_lesson_and_compare_are_pythons(visit, shipped):
     assert shipped.phrase_map.phrases[0] in visitor.download("lesson.html").read_text("utf-8")
 
     visitor.set(tab="architectures")
-    assert compare_tab.STORED not in visitor.panel.inner_text()
+    assert attention_view.STORED not in visitor.panel.inner_text()
     visitor.type(FIRST)
     assert (
-        compare_tab.STORED in visitor.panel.inner_text() and "garden" in visitor.chart("reach").inner_text()
+        attention_view.STORED in visitor.panel.inner_text()
+        and "garden" in visitor.chart("reach").inner_text()
     )
     assert visitor.page.locator(".notice.error").count() == 0
 

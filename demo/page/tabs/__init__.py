@@ -1,7 +1,6 @@
 """The tabs, in order. Each is a `scene.Tab` in a folder of its own, and the first is the one that opens."""
 
 from .candidates import candidates_tab
-from .compare import compare_tab
 from .experiments import experiments_tab
 from .gates import gates_tab
 from .learning import learning_tab
@@ -14,9 +13,8 @@ TABS = [
     candidates_tab.TAB,
     gates_tab.TAB,
     map_tab.TAB,
-    experiments_tab.TAB,
     learning_tab.TAB,
-    compare_tab.TAB,
+    experiments_tab.TAB,
     model_tab.TAB,
 ]
 VIEWS = {view.key: view for tab in TABS for view in tab.views}

@@ -1,4 +1,4 @@
-"""What the Compare tab says, with no browser."""
+"""What the Why attention? view says, with no browser."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ import pytest
 import encdec
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.tabs.compare.compare_tab import _verdict, contest
+from demo.page.tabs.learning.attention_view import _verdict, contest
 from encdec.comparison import TEST_SET, lengthen
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores

@@ -1,4 +1,4 @@
-"""The Compare tab: the visitor's sentence without gates, with them, and with attention as well."""
+"""The Why attention? view: the visitor's sentence without gates, with them, and with attention as well."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,7 +15,7 @@ from encdec.store.records import read_scores, training_rounds
 
 from ... import glossing, settings
 from ...markup import card, div, figures, join, note, notice, scrubber, shading_key, span, tag
-from ...scene import Scene, Tab, View
+from ...scene import Scene, View
 
 OWN = "This page's model"
 STORED = "A stored example, not your sentence: this site cannot compute a gradient."
@@ -242,18 +242,13 @@ def draw(scene: Scene) -> Markup:
     )
 
 
-TAB = Tab(
-    "Compare",
-    [
-        View(
-            "architectures",
-            "Compare",
-            "Why gates, and why attention came next: three networks, trained alike, that differ in one thing each.",
-            draw,
-            hidden=[LENGTHEN],
-            slow=True,
-            ignores_prefix=True,
-            most_tokens=60,
-        )
-    ],
+VIEW = View(
+    "architectures",
+    "Why attention?",
+    "Three small networks, trained alike: gates carry a sentence further, and attention further still.",
+    draw,
+    hidden=[LENGTHEN],
+    slow=True,
+    ignores_prefix=True,
+    most_tokens=60,
 )

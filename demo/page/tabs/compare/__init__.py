@@ -1,1 +1,0 @@
-"""The Compare tab. compare_tab.py lists its views."""
