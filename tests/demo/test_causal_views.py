@@ -21,7 +21,7 @@ FIRST, SECOND = "Tom sees Mary.", "Mary sees Mary."
 
 
 def uploaded(session, action, text):
-    return session.change(session.act(action, Upload("mine.csv", text.encode())))
+    return session.change(session.act(f"{action}_add", Upload("mine.csv", text.encode())))
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -64,7 +64,7 @@ def test_an_uploaded_study_is_its_owners_and_a_refused_one_leaves_it(tiny):
     assert FIRST in session.download("pairs.csv").decode("utf-8-sig")
     asked = uploaded(session, "study", "a,b,c\nd,e,f").draw()
     assert "no column headed source" in asked["html"] and not asked["widgets"].get("study")
-    assert FIRST in session.change({"study_upload": ""}).download("pairs.csv").decode("utf-8-sig")
+    assert FIRST in session.change({"asking": ""}).download("pairs.csv").decode("utf-8-sig")
 
 
 def test_a_studys_columns_are_chosen_in_the_page_and_a_condition_left_out(tiny):
@@ -74,7 +74,7 @@ def test_a_studys_columns_are_chosen_in_the_page_and_a_condition_left_out(tiny):
     session.change({"study_right_column": "3", "study_wrong_column": "2"})
     assert "pair 2 alike" in session.draw()["html"]
     assert "Study it this way" in session.change({"study_left_out": "filler"}).draw()["html"]
-    drawn = session.change(session.act("reread")).draw()
+    drawn = session.change(session.act("study_reread")).draw()
     assert drawn["widgets"]["study"]["data"][0]["y"] == [1] and "study_" not in drawn["link"]
     assert "right translations from “3: B”" in drawn["html"] and "without filler" in drawn["html"]
     assert not session.change({"study_right_column": "4"}).draw()["widgets"].get("study")
@@ -93,7 +93,7 @@ def test_an_uploaded_probe_keeps_its_items_apart(tiny):
     assert "each item" in drawn["html"] and "probe-words" in drawn["widgets"]
     assert "labels from “2: Condition”, items from “1: Item”" in drawn["html"]
     session.change({"probe_item_column": "none"})
-    assert session.change(session.act("reread")).scene().shared.visitors.findings.get(
+    assert session.change(session.act("probe_reread")).scene().shared.visitors.findings.get(
         session.settings["own_probe"]
     ).probe == probe(tiny, phrases, labels)
     assert "no labels" in uploaded(session, "probe", "\n".join(phrases)).draw()["html"]

@@ -8,24 +8,19 @@ from markupsafe import Markup
 from encdec import InputError
 from encdec.challenge_set import LANGUAGES
 from encdec.corpus import MinimalPair
+from encdec.corpus.sheet import Sheet
 from encdec.plot.pieces import number
 from encdec.studies import BUNDLED
 
 from ... import settings
-from ...findings import FINDERS, MOST_ROWS, Finding, TooLarge
+from ...findings import FINDERS, MOST_ROWS, Finding
 from ...markup import button, card, div, join, note, notice, sets, span, table, tag
-from ...resources.lists import Upload
 from ...scene import Scene, View
-from ..sheet_chooser import Chooser, Chosen, within_limit
+from ..sheet_chooser import Chooser
 
 COLUMNS = {
     "study": "source, right and wrong, and optionally condition and donor",
     "probe": "phrase and label, and optionally item, for phrases that a split must keep together",
-}
-# They read more rows than the page takes, since some may be left out.
-CHOOSERS = {
-    kind: Chooser(finder.purpose, f"{kind}_", f"{kind.capitalize()} it this way", 4 * MOST_ROWS)
-    for kind, finder in FINDERS.items()
 }
 STORED = "These are stored examples: this site cannot fit a probe to a sheet of your own."
 
@@ -34,71 +29,69 @@ def _can_upload(kind: str, scene: Scene) -> bool:
     return kind == "study" or scene.shared.abilities.fits_probes
 
 
-def _is_ready(kind: str, scene: Scene, upload: Upload) -> bool:
-    """Whether a new upload can be run as it is. One that no choice of the visitor's could mend is refused."""
-    chooser = CHOOSERS[kind]
-    seen = chooser.preview(upload, chooser.afresh)
-    try:
-        chooser.read(upload, chooser.afresh, partial(FINDERS[kind].check, scene.translator))
-    except InputError as error:
-        if isinstance(error, TooLarge) and len(seen.conditions) < 2:
-            raise
-        return False
-    return True
+def _check(kind: str, scene: Scene, sheet: Sheet, leave_out: list[str]) -> None:
+    if not _can_upload(kind, scene):
+        raise InputError(STORED)
+    FINDERS[kind].check(scene.translator, sheet, leave_out)
 
 
-def _find(kind: str, scene: Scene, upload: Upload, chosen: Chosen) -> dict[str, Any]:
-    found = CHOOSERS[kind].read(upload, chosen, partial(FINDERS[kind].find, scene.translator))
+def _find(kind: str, scene: Scene, sheet: Sheet, leave_out: list[str]) -> dict[str, Any]:
+    found = FINDERS[kind].find(scene.translator, sheet, leave_out)
     scene.shared.visitors.findings.drop(scene[f"own_{kind}"])
-    return {f"own_{kind}": scene.shared.visitors.findings.add(found)}
+    return {f"own_{kind}": scene.shared.visitors.findings.add(found), "own_shown": "yes"}
 
 
-def _upload(kind: str, scene: Scene, given: Upload | None) -> dict[str, Any]:
-    """Run a sheet at once, or ask how to read it."""
-    upload, chooser = within_limit(given), CHOOSERS[kind]
-    if not upload.name or not _can_upload(kind, scene):
-        raise InputError(STORED if upload.name else "Choose a file.")
-    ready = _is_ready(kind, scene, upload)
-    changes = _find(kind, scene, upload, chooser.afresh) if ready else {}
-    return changes | chooser.keep(scene, upload, was_read=ready)
-
-
-def _reread(kind: str, scene: Scene, _: object) -> dict[str, Any]:
-    chooser = CHOOSERS[kind]
-    changes = _find(kind, scene, chooser.upload(scene), scene)
-    return changes | {chooser.key("read_as"): chooser.choice(scene)}
-
-
-def _is_asking(kind: str, scene: Scene) -> bool:
-    """Whether there is an upload that has not been run as it is now chosen to be read."""
-    chooser = CHOOSERS[kind]
-    return bool(scene.shared.visitors.uploads.get(scene[chooser.key("upload")])) and not chooser.is_settled(
-        scene
+# They read more rows than the page takes, since some may be left out.
+CHOOSERS = {
+    kind: Chooser(
+        finder.purpose,
+        f"{kind}_",
+        kind.capitalize(),
+        4 * MOST_ROWS,
+        partial(_check, kind),
+        partial(_find, kind),
     )
+    for kind, finder in FINDERS.items()
+}
+OWN_SHOWN = settings.text("own_shown", private=True)  # empty during a look at a bundled sheet
 
 
 def _bundled_names(scene: Scene) -> tuple[str, ...]:
     return BUNDLED if tuple(scene.translator.config.languages) == LANGUAGES else ()
 
 
-def _sheets(kind: str, scene: Scene, own: Finding | None) -> Markup:
-    """The row that chooses a sheet. While an upload is asked about, the chip of the last one leads back to it."""
-    asking, names = _is_asking(kind, scene), _bundled_names(scene)
-    no_own = {"own_study": "", "own_probe": "", "study_upload": "", "probe_upload": ""}
+def _own(kind: str, scene: Scene) -> Finding | None:
+    return scene.shared.visitors.findings.get(scene[f"own_{kind}"])
+
+
+def _shows_bundled(kind: str, scene: Scene) -> bool:
+    if not _bundled_names(scene):
+        return False
+    if _own(kind, scene) and scene["own_shown"]:
+        return False
+    return CHOOSERS[kind].has_read(scene) or not CHOOSERS[kind].is_asking(scene)
+
+
+def _sheets(kind: str, scene: Scene) -> Markup:
+    """The row that chooses a sheet."""
+    names, own, bundled = _bundled_names(scene), _own(kind, scene), _shows_bundled(kind, scene)
     chips = [
         button(
             name.capitalize(),
-            sets(study=name, **no_own),
+            sets(study=name, own_shown="", asking=""),
             css="chip",
-            aria_pressed=str(not own and not asking and name == scene["study"]).lower(),
+            aria_pressed=str(bundled and name == scene["study"]).lower(),
         )
         for name in names
     ]
     if own:
-        back = sets(**{CHOOSERS[kind].key("upload"): ""}) if asking else "{}"
-        chips.append(button(own.name, back, css="chip", aria_pressed=str(not asking).lower()))
+        pressed = not bundled and not CHOOSERS[kind].is_asking(scene)
+        chips.append(
+            button(own.name, sets(own_shown="yes", asking=""), css="chip", aria_pressed=str(pressed).lower())
+        )
     if _can_upload(kind, scene):
-        chips.append(tag("button", "Upload a sheet", css="action", type="button", data_upload=kind))
+        chips.append(CHOOSERS[kind].offer(scene))
+        chips.append(tag("button", "Upload a sheet", css="action", type="button", data_upload=f"{kind}_add"))
         hint = f"Its columns are {COLUMNS[kind]}. Up to {MOST_ROWS} rows."
     else:
         hint = STORED if names else "This site cannot fit a probe."
@@ -107,26 +100,18 @@ def _sheets(kind: str, scene: Scene, own: Finding | None) -> Markup:
 
 def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
     """What chooses a sheet and its columns, and what was found in it. Nothing was while that is being asked."""
-    shared, key = scene.shared, scene[f"own_{kind}"]
-    own = shared.visitors.findings.get(key)
-    parts = [_sheets(kind, scene, own)]
+    key, own, parts = scene[f"own_{kind}"], _own(kind, scene), [_sheets(kind, scene)]
     if key and not own:
-        parts.append(
-            notice(f"Your sheet is gone: {shared.visitors.findings.why_gone(key)}. Upload it again.")
-        )
-    if own or _is_asking(kind, scene):
-        parts.append(CHOOSERS[kind].draw(scene, partial(FINDERS[kind].check, scene.translator)))
-    choice = div("stack", *parts)
-    if _is_asking(kind, scene):
-        return choice, None
-    if own is None and _bundled_names(scene):
-        return choice, shared.results.finding(kind, scene["study"])
-    return choice, own
+        why = scene.shared.visitors.findings.why_gone(key)
+        parts.append(notice(f"Your sheet is gone: {why}. Upload it again."))
+    if _shows_bundled(kind, scene):
+        return div("stack", *parts), scene.shared.results.finding(kind, scene["study"])
+    choice = div("stack", *parts, CHOOSERS[kind].draw(scene))
+    return choice, None if CHOOSERS[kind].is_asking(scene) else own
 
 
 def _has_long_job(kind: str, scene: Scene) -> bool:
-    bundled = bool(_bundled_names(scene)) and not scene[f"own_{kind}"] and not _is_asking(kind, scene)
-    return bundled and (kind, scene["study"]) not in scene.shared.results.finding_cache
+    return _shows_bundled(kind, scene) and (kind, scene["study"]) not in scene.shared.results.finding_cache
 
 
 def _pair(pair: MinimalPair, margin: float) -> list[Markup | str]:
@@ -172,9 +157,10 @@ STUDY = View(
     hidden=[
         settings.choice("study", "", dict.fromkeys(BUNDLED, "")),
         settings.text("own_study", private=True),
+        OWN_SHOWN,
         *CHOOSERS["study"].settings,
     ],
-    actions={"study": partial(_upload, "study"), "reread": partial(_reread, "study")},
+    actions=CHOOSERS["study"].actions,
     has_long_job=partial(_has_long_job, "study"),
 )
 PROBE = View(
@@ -182,7 +168,7 @@ PROBE = View(
     "Probe",
     "Can a label be read from what the encoder holds, and better than from the bare words?",
     probing,
-    hidden=[settings.text("own_probe", private=True), *CHOOSERS["probe"].settings],
-    actions={"probe": partial(_upload, "probe"), "reread": partial(_reread, "probe")},
+    hidden=[settings.text("own_probe", private=True), OWN_SHOWN, *CHOOSERS["probe"].settings],
+    actions=CHOOSERS["probe"].actions,
     has_long_job=partial(_has_long_job, "probe"),
 )

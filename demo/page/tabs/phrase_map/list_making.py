@@ -1,68 +1,65 @@
 """From a visitor's file or typed text to their list: a new one, a longer one, or the same under other labels."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from encdec import InputError
 from encdec.base.config import MAX_CHARACTERS
-from encdec.corpus import PHRASES, PhraseList
+from encdec.corpus import PHRASES
 from encdec.corpus.phrase_list import phrase_list
+from encdec.corpus.sheet import PASTED, Sheet
 from encdec.mapping.build import UNLABELLED, Labelled
 from encdec.mapping.projection import Pca
 
+from ...findings import TooLarge
 from ...resources.lists import MAX_PHRASES, MAX_TOKENS, OwnList, Rows, Upload
 from ...scene import Scene
-from ..sheet_chooser import Chooser, within_limit
+from ..sheet_chooser import Chooser, held, within_limit
 
-CHOOSER = Chooser(PHRASES, "", "Map it this way", 2 * MAX_PHRASES)  # some rows hold no phrase
 TYPED = "typed"  # the label of a phrase that joins a labelled file without one
 _UNSEARCHED = {"search": "", "category": ""}
 
 
 def precheck(scene: Scene, given: Upload | None) -> None:
     """Refuse what `add` would, without running the model."""
-    upload = within_limit(given)
-    if not CHOOSER.preview(upload, CHOOSER.afresh).question:
-        _listed(scene, CHOOSER.read(upload, CHOOSER.afresh, phrase_list))
+    CHOOSER.is_ready(scene, within_limit(given), CHOOSER.afresh)
 
 
 def add(scene: Scene, given: Upload | None) -> dict[str, Any]:
-    """Map pasted text or a file at once, or ask how to read it. A refused one leaves all as it was."""
+    """Map pasted text or a file at once, or ask how to read it. Typed text never takes the place of a file."""
     upload, own = within_limit(given), scene.shared.visitors.lists.get(scene["own_list"])
-    asks = CHOOSER.preview(upload, CHOOSER.afresh).question
-    if own and own.rows.from_file and not upload.name:
-        if asks:
-            raise InputError(f"{asks} To add to your file's list, type one phrase to a line.")
-        return _extend(scene, own, _listed(scene, CHOOSER.read(upload, CHOOSER.afresh, phrase_list)))
-    changes = {} if asks else _map(scene, upload, CHOOSER.afresh)
-    return changes | CHOOSER.keep(scene, upload, was_read=not asks)
-
-
-def reread(scene: Scene, _: object) -> dict[str, Any]:
-    """Map the upload as the visitor has chosen to read it."""
-    same = scene["upload"] in scene["read_as"]
-    return _map(scene, CHOOSER.upload(scene), scene.settings, same) | {"read_as": CHOOSER.choice(scene)}
+    joins_file = own is not None and own.rows.from_file > 0
+    sheet = held(scene)
+    if upload.name or not (joins_file or (sheet and sheet.name)):
+        return CHOOSER.add(scene, upload)
+    if question := CHOOSER.preview(upload, CHOOSER.afresh).question:
+        raise InputError(f"{question} Type one phrase to a line.")
+    if own and joins_file:
+        return _extend(scene, own, CHOOSER.read(scene, upload, CHOOSER.afresh, _listed))
+    return CHOOSER.read(scene, upload, CHOOSER.afresh, _map)
 
 
 def clear(scene: Scene, _: object) -> dict[str, Any]:
+    """Take the list off the map. A file stays held, for its other uses."""
     scene.shared.visitors.lists.drop(scene["own_list"])
-    scene.shared.visitors.uploads.drop(scene["upload"])
-    return {"own_list": "", "upload": "", "read_as": ""} | _UNSEARCHED
+    sheet = held(scene)
+    kept = scene["upload"] if sheet and sheet.name else ""
+    return {"own_list": "", "upload": kept, "read_as": "", "asking": ""} | _UNSEARCHED
 
 
-def _listed(scene: Scene, read: PhraseList) -> Labelled:
+def _listed(scene: Scene, sheet: Sheet, leave_out: list[str]) -> Labelled:
+    read = phrase_list(sheet, leave_out)
     _check_size(scene, read.phrases)
     return Labelled.of(read.phrases, read.labels, read.columns)
 
 
 def _check_size(scene: Scene, phrases: list[str]) -> None:
     if len(phrases) > MAX_PHRASES:
-        raise InputError(f"That is {len(phrases):,} phrases, and the page takes {MAX_PHRASES:,}. Give fewer.")
+        raise TooLarge(f"That is {len(phrases):,} phrases, and the page takes {MAX_PHRASES:,}. Give fewer.")
     readable = [phrase for phrase in phrases if len(phrase) <= MAX_CHARACTERS]
     if (tokens := sum(map(len, scene.translator.source_tokenizer.encode_all(readable)))) > MAX_TOKENS:
-        raise InputError(f"That is {tokens:,} tokens, and the page takes {MAX_TOKENS:,}. Give fewer phrases.")
+        raise TooLarge(f"That is {tokens:,} tokens, and the page takes {MAX_TOKENS:,}. Give fewer phrases.")
 
 
 def _embedded(scene: Scene, phrases: list[str]) -> tuple[np.ndarray, np.ndarray | None]:
@@ -82,24 +79,26 @@ def _followed(listed: Labelled, phrases: list[str], labels: list[str]) -> Labell
     return Labelled(listed.phrases + phrases, listed.labels + named, listed.skipped, columns)
 
 
-def _map(scene: Scene, upload: Upload, chosen: Mapping[str, Any], same: bool = False) -> dict[str, Any]:
-    """`same` says that the present list is from this upload too."""
-    read, tokenizer = CHOOSER.read(upload, chosen, phrase_list), scene.translator.source_tokenizer
-    listed, own = _listed(scene, read), scene.shared.visitors.lists.get(scene["own_list"]) if same else None
+def _map(scene: Scene, sheet: Sheet, leave_out: list[str]) -> dict[str, Any]:
+    """The same phrases as the present list's keep its layout and its fit, under their new labels."""
+    read, tokenizer = phrase_list(sheet, leave_out), scene.translator.source_tokenizer
+    listed, own = _listed(scene, sheet, leave_out), scene.shared.visitors.lists.get(scene["own_list"])
+    is_file = read.name != PASTED
     summary = read.summary() + (f". Mapped {listed.summary()}" if listed.skipped else "") + "."
     if unknown := sum(bool(tokenizer.unknown_characters(p)) for p in listed.phrases):
         summary += f" The model does not know some characters in {unknown:,} of them."
     before, count = own.rows.listed if own else None, len(listed.phrases)
-    if own and before and before.phrases[: own.rows.from_file or None] == listed.phrases:
+    same_source = own is not None and is_file == (own.rows.from_file > 0)
+    if own and before and same_source and before.phrases[: own.rows.from_file or None] == listed.phrases:
         relabelled = _followed(listed, before.phrases[count:], before.labels[count:])
         own.rows = Rows(
             relabelled, summary, own.rows.vectors, own.rows.by_pca, own.rows.placed, own.rows.from_file
         )
         return {"category": ""}
     vectors, placed = _embedded(scene, listed.phrases)
-    rows = Rows(listed, summary, vectors, Pca.fit(vectors)(vectors), placed, count * bool(upload.name))
+    rows = Rows(listed, summary, vectors, Pca.fit(vectors)(vectors), placed, count if is_file else 0)
     scene.shared.visitors.lists.drop(scene["own_list"])
-    shown = {"layout": "own" if upload.name else "fixed", "colour": "", "own_point": -1, "own_selection": ()}
+    shown = {"layout": "own" if is_file else "fixed", "colour": "", "own_point": -1, "own_selection": ()}
     return {"own_list": scene.shared.visitors.lists.add(OwnList(rows))} | shown | _UNSEARCHED
 
 
@@ -118,3 +117,6 @@ def _extend(scene: Scene, own: OwnList, typed: Labelled) -> dict[str, Any]:
         own.rows = Rows(listed, rows.summary, *whole, both, rows.from_file)
         scene.shared.visitors.lists.resize(scene["own_list"])
     return {"own_point": own.rows.listed.phrases.index(typed.phrases[-1])} | _UNSEARCHED
+
+
+CHOOSER = Chooser(PHRASES, "", "Map", 2 * MAX_PHRASES, _listed, _map)  # some rows hold no phrase

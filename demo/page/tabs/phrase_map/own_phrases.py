@@ -167,7 +167,7 @@ def _mapped(scene: Scene, own: OwnList) -> Markup:
     )
     typed = f" You have added {count - rows.from_file:,}." * (0 < rows.from_file < count)
     said = note(rows.summary, typed, " ", map_parts.CAVEAT)
-    settled = CHOOSER.is_settled(scene)  # or else it is the question that should be seen
+    settled = not CHOOSER.is_asking(scene)  # or else it is the question that should be seen
     clear = button("Remove the list", json.dumps({"action": "clear"}))
     return join([div("", body, data_reveal=rows.key if settled else None), div("sides", said, clear)])
 
@@ -184,7 +184,7 @@ def draw(scene: Scene) -> Markup:
     return join(
         [
             div("stack", _mapped(scene, own) if own else ""),
-            div("stack", CHOOSER.draw(scene)),
+            div("stack", CHOOSER.offer(scene), CHOOSER.draw(scene)),
             form("add", label, "Map these phrases", "Upload a file"),
             ""
             if own
@@ -212,7 +212,7 @@ VIEW = View(
     ],
     actions={
         "add": list_making.add,
-        "reread": list_making.reread,
+        "reread": CHOOSER.reread,
         "clear": list_making.clear,
         "fit": _fit,
         "cancel": _cancel,
