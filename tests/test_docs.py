@@ -68,10 +68,24 @@ def test_commands_run_as_written(script, command, hub, tmp_path, monkeypatch):
             assert command(*arguments, *["--max-steps", 3] * (arguments[0] == "train")).status == 0
 
 
+def headings(page):
+    """As GitHub spells them in a link."""
+    titles = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def leads_somewhere(page, link):
+    path, _, heading = link.partition("#")
+    target = page.parent / (path or page.name)
+    return target.exists() and (not heading or heading in headings(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_no_table_is_empty(page):
     text = page.read_text("utf-8")
-    assert [link for link in re.findall(r"\]\(([^)#?]+)", text) if not (page.parent / link).exists()] == []
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", text, flags=re.DOTALL)
+    links = re.findall(r"\]\(([^)?]+)\)", prose)
+    assert [link for link in links if not leads_somewhere(page, link)] == []
     assert "-->\n<!-- end" not in text
 
 
