@@ -29,11 +29,16 @@ watch('value', () => loaded.then(({{ receive }}) => receive('NAME', JSON.parse(p
 """
 
 
+def _page(request: gr.Request) -> str:
+    """Gradio's name for the open page, or the client of the Web API, that is asking."""
+    return request.session_hash or ""
+
+
 def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
     """The one way that a request travels: a queued event from an unseen component, whose value is the reply."""
 
     def answer(event: gr.EventData, request: gr.Request) -> Any:
-        replied = reply(json.loads(event.message), request.session_hash or "")
+        replied = reply(json.loads(event.message), _page(request))
         return gr.skip() if replied is None else json.dumps(replied, separators=(",", ":"))
 
     line = gr.HTML(html_template="", js_on_load=_LINE.replace("'NAME'", repr(name)), elem_classes="ed-line")
@@ -71,20 +76,20 @@ def _refusals() -> Iterator[None]:
 def add_api(host: Host) -> None:
     translator = host.shared.translator
 
-    def translate(text: str, beam_size: int = 5) -> dict[str, Any]:
+    def translate(request: gr.Request, text: str, beam_size: int = 5) -> dict[str, Any]:
         """Translate a phrase: the best `text`, and the beam's `hypotheses` with their probabilities."""
         with _refusals():
-            return host.translate(text, beam_size).to_dict()
+            return host.translate(text, beam_size, _page(request)).to_dict()
 
-    def score(source: str, target: str) -> float:
+    def score(request: gr.Request, source: str, target: str) -> float:
         """log p(target | source)."""
         with _refusals():
-            return host.compute(translator.score, source, target)
+            return host.compute(translator.score, source, target, page=_page(request))
 
-    def embed(text: str) -> list[float]:
+    def embed(request: gr.Request, text: str) -> list[float]:
         """The phrase's context vector c."""
         with _refusals():
-            return host.compute(lambda text: translator.embed([text]), text)[0].tolist()
+            return host.compute(lambda text: translator.embed([text]), text, page=_page(request))[0].tolist()
 
     for endpoint in (translate, score, embed):
         gr.api(endpoint, api_name=endpoint.__name__, concurrency_limit=AT_ONCE["api"])

@@ -1,12 +1,15 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 import encdec
 from demo.app import launch
+from encdec.model.seam import before_step
 
 from .. import toy
 from ..conftest import FORMAT_1
@@ -58,6 +61,29 @@ def test_simultaneous_callers_get_their_own_answers(client, tiny):
     with ThreadPoolExecutor(30) as pool:
         texts = list(pool.map(lambda source: client.predict(source, api_name="/translate")["text"], sources))
     assert texts == [tiny.translate(source).text for source in sources]
+
+
+@pytest.mark.parametrize(("endpoint", "phrases"), [("translate", 1), ("score", 2), ("embed", 1)])
+def test_a_slow_call_ends_when_its_caller_leaves(monkeypatch, endpoint, phrases):
+    slow, begun, ended = encdec.load(FORMAT_1), threading.Event(), threading.Event()
+
+    def endless(*_):
+        begun.set()
+        try:
+            while not ended.wait(0.001):
+                before_step.get()()
+        finally:
+            ended.set()
+
+    with closing(launch(slow, host="127.0.0.1", block=False)) as blocks, httpx.Client(trust_env=False) as web:
+        monkeypatch.setattr(slow, endpoint, endless)
+        number = next(event["id"] for event in blocks.config["dependencies"] if event["api_name"] == endpoint)
+        data = ["Tom " * 60] * phrases + ([5] if endpoint == "translate" else [])
+        queue = f"{blocks.local_url}gradio_api/queue"
+        web.post(f"{queue}/join", json={"data": data, "fn_index": number, "session_hash": "caller"})
+        with web.stream("GET", f"{queue}/data?session_hash=caller"):
+            assert begun.wait(60) and not ended.is_set()
+        assert ended.wait(60)
 
 
 def test_an_overfull_queue_says_so(monkeypatch):
