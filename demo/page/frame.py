@@ -63,7 +63,7 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         "source",
         div(
             "sides",
-            tag("label", _by_task(shared.model.languages[0], "digits"), css="side", **{"for": "ed-source"}),
+            tag("label", _by_task(shared.model.languages[0], "input"), css="side", **{"for": "ed-source"}),
             span("note", id="ed-pieces"),
             _switch(shared, defaults),
         ),
@@ -92,9 +92,9 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
     )
 
 
-def _by_task(words: Content, digits: Content) -> Markup:
+def _by_task(words: Content, other: Content) -> Markup:
     """The page shows the one that goes with the model on show."""
-    return join([span("", words, data_task="words"), span("", digits, data_task="digits")])
+    return join([span("", words, data_task="words"), span("", other, data_task="other")])
 
 
 def _switch(shared: Shared, defaults: Mapping[str, Any]) -> Markup:

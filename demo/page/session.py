@@ -22,7 +22,7 @@ from .resources.results import Search
 from .scene import Scene, View
 from .settings import SEARCH
 from .shared import Shared
-from .state import SETTINGS, apply_changes, defaults_of, has_visitors_data, shared_for, starting_state
+from .state import SETTINGS, apply_changes, defaults_of, has_visitors_data, starting_state
 from .tabs import TAB_OF, VIEWS
 
 SLOW_SEARCHES = 8  # what a slow view is taken to cost
@@ -38,7 +38,7 @@ class Session:
     @property
     def shared(self) -> Shared:
         """That of the model on show."""
-        return shared_for(self.home, self.settings["task"])
+        return self.home.for_task(self.settings["task"])
 
     @property
     def defaults(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """All the page's settings, and how a visitor's changes lead from one state of them to the next."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,20 +10,30 @@ from . import settings
 from .guide import dock
 from .resources.results import LONGEST_OUTPUT
 from .settings import SEARCH
-from .shared import Shared
+from .shared import BUNDLED_TASKS, TRAINED, WORDS, Shared
 from .tabs import PLACES, VIEWS
 
 State = dict[str, Any]  # values by their settings' keys
 
-WORDS, DIGITS = "words", "digits"
-_TASKS = {WORDS: "", DIGITS: ""}
+MOST_ASIDE = 6  # models whose lists are kept
 _ACROSS_TASKS = ("tab", "guide", "gloss", "beam")
 
 
-def _check_aside(value: Any) -> dict[str, Any]:
+def _check_task(value: Any) -> str:
+    known = (WORDS, *BUNDLED_TASKS)
+    if not isinstance(value, str) or not (value in known or re.fullmatch(f"{TRAINED}[0-9a-f]{{40}}", value)):
+        raise InputError(f"task must be one of: {', '.join(known)}.")
+    return value
+
+
+def _check_aside(value: Any) -> dict[str, State]:
     if not isinstance(value, dict):
         raise InputError("aside is not for a link to set.")
-    return {key: SETTINGS[key].check(value[key]) for key in _OWN if key in value}
+    return {
+        _check_task(task): {key: SETTINGS[key].check(own[key]) for key in _OWN if key in own}
+        for task, own in list(value.items())[-MOST_ASIDE:]
+        if isinstance(own, dict)
+    }
 
 
 def _check_tab(value: Any) -> str:
@@ -41,9 +52,9 @@ SETTINGS = {
         *SEARCH,
         dock.SETTING,
         settings.choice("gloss", "", {"on": "", "off": ""}),
-        settings.choice("task", "", _TASKS),
-        # A visitor's lists belong to one model. Those of the other are set aside until it is back.
-        settings.choice("owner", "", _TASKS, private=True),
+        settings.Setting("task", WORDS, _check_task),
+        # A visitor's lists belong to one model. Those of another are set aside until it is back.
+        settings.Setting("owner", WORDS, _check_task, private=True),
         settings.Setting("aside", {}, _check_aside, private=True),
         *(setting for view in VIEWS.values() for setting in view.settings),
     )
@@ -51,11 +62,6 @@ SETTINGS = {
 # Those that name a visitor's own lists, sheets and concepts.
 _OWN = [key for key, setting in SETTINGS.items() if setting.private and key not in ("owner", "aside")]
 _DEFAULTS = {key: setting.default for key, setting in SETTINGS.items()}
-
-
-def shared_for(home: Shared, task: str) -> Shared:
-    """That of the task's model. `home` is that of the model that the page was started with."""
-    return home.digits if task == DIGITS else home
 
 
 def defaults_of(shared: Shared) -> State:
@@ -77,7 +83,7 @@ def apply_changes(home: Shared, now: State, asked: Mapping[str, Any]) -> tuple[S
         changes = _implied_by_task(home, now, changes["task"]) | changes
 
     task = changes.get("task") or now["task"]
-    shared = shared_for(home, task)
+    shared = home.for_task(task)
     if max(changes.get("prefix", ()), default=0) >= len(shared.translator.target_tokenizer):
         faults.append("The forced start has a token that this model does not.")
         del changes["prefix"]
@@ -100,7 +106,7 @@ def starting_state(home: Shared, step: int, task: str | None = None) -> State:
     task = task or steps_task
     if task != steps_task:
         shown = {key: shown[key] for key in _ACROSS_TASKS if key in shown}
-    start = defaults_of(shared_for(home, task))
+    start = defaults_of(home.for_task(task))
     start.update(shown, guide=step, task=task)
     return {key: value for key, value in start.items() if not SETTINGS[key].private}
 
@@ -112,7 +118,10 @@ def _checked(home: Shared, asked: Mapping[str, Any]) -> tuple[State, list[str]]:
     for key, value in {**section, **asked}.items():
         if key in SETTINGS:
             try:
-                changes[key] = SETTINGS[key].check(value)
+                checked = SETTINGS[key].check(value)
+                if key == "task":
+                    home.for_task(checked)  # which refuses one that is gone
+                changes[key] = checked
             except InputError as error:
                 faults.append(str(error))
     if changes.get("guide") and changes["guide"] > len(home.guide):
@@ -156,7 +165,11 @@ def _outdated(now: State, changes: State) -> list[str]:
 def _exchange_visitors_data(state: State, defaults: State) -> None:
     """Set aside what the visitor has made with the model that they leave, and bring back what was set aside."""
     leaving = {key: state[key] for key in _OWN if state[key] != defaults[key]}
+    aside = dict(state["aside"])
+    returning = aside.pop(state["task"], {})
     for key in _OWN:
-        state[key] = state["aside"].get(key, defaults[key])
-    state["aside"] = leaving
+        state[key] = returning.get(key, defaults[key])
+    if leaving:
+        aside[state["owner"]] = leaving
+    state["aside"] = aside
     state["owner"] = state["task"]

@@ -7,8 +7,7 @@ from encdec import InputError
 from ..page.frame import example_settings
 from ..page.resources.model import NotStored
 from ..page.session import Session
-from ..page.shared import Shared
-from ..page.state import DIGITS
+from ..page.shared import BUNDLED_TASKS, Shared
 from ..page.tabs import VIEWS
 from ..page.tabs.experiments import study_views
 from ..page.tabs.phrase_map import map_tab
@@ -20,7 +19,7 @@ PARTS |= {"components": ["components"]}
 
 
 def parts_behind(settings: dict[str, Any]) -> list[str]:
-    return [DIGITS] if settings["task"] == DIGITS else PARTS.get(settings["tab"], [])
+    return [settings["task"]] if settings["task"] in BUNDLED_TASKS else PARTS.get(settings["tab"], [])
 
 
 def _check_own_guide(shared: Shared) -> None:

@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from encdec import InputError, Translator, digits
+from encdec import InputError, Translator
 from encdec.challenge_set import LANGUAGES
 from encdec.comparison import CLAUSES, trio_for
 from encdec.engines.pytorch import checkpoint
@@ -23,7 +23,7 @@ from ..page.findings import FINDERS
 from ..page.guide.parse import Step
 from ..page.scene import Scene
 from ..page.session import Session
-from ..page.shared import Shared
+from ..page.shared import BUNDLED_TASKS, Shared
 from ..page.tabs.learning.attention_view import contest
 from ..page.tabs.learning.pair_view import exercise
 from . import runtime
@@ -42,17 +42,16 @@ def parts(shared: Shared, model: Folder, report: Callable[[str], object]) -> dic
     packed["guide"] |= _stored("guide", [tuple(step) for step in shared.guide])
     if trio:
         packed["trio"] = {path: content for path, content in trio.items() if path not in records}
-    if shared.digits is not shared:  # all that it needs is small, and is one part
-        own = _of_model(
-            shared.digits,
-            contents.model_files(shared.digits.translator, None, with_corpus=True),
-            shared.guide,
-        )
-        packed["guide"] |= {f"digits/{path}": content for path, content in own.pop("guide").items()}
-        packed["digits"] = {
-            f"digits/{path}": content for part in own.values() for path, content in part.items()
-        }
-        packed["digits"] |= contents.bundled_files(digits.TRIO.values())
+    for task in BUNDLED_TASKS:  # all that each needs is small, and is one part
+        if (other := shared.for_task(task)) is not shared:
+            own = _of_model(
+                other, contents.model_files(other.translator, None, with_corpus=True), shared.guide
+            )
+            packed["guide"] |= {f"{task}/{path}": content for path, content in own.pop("guide").items()}
+            packed[task] = {
+                f"{task}/{path}": content for part in own.values() for path, content in part.items()
+            }
+            packed[task] |= contents.bundled_files(trio_for(other.translator.config).values())
     return whole | {name: _archive(folder) for name, folder in packed.items()}
 
 

@@ -39,7 +39,7 @@ class StoredParts:
     browser: Browser
     root: Path
     product: Product
-    all_here: bool = False  # the digits' come as one
+    all_here: bool = False  # a bundled task's come as one
 
     def need(self, *parts: str) -> None:
         """End the answer if any of these is still to be fetched. It is asked for again once they have come."""
@@ -139,7 +139,7 @@ class SiteShared(Shared):
     def _make_results(self) -> Results:
         return SiteResults(self.model, self.examples, self._parts)
 
-    def _make_digits(self) -> Shared:
-        self._parts.need("digits")
-        parts = replace(self._parts, root=self._parts.root / "digits", all_here=True)
+    def _make_bundled(self, task: str) -> Shared:
+        self._parts.need(task)
+        parts = replace(self._parts, root=self._parts.root / task, all_here=True)
         return SiteShared(parts, self.files, self._fit, has_guide=False)

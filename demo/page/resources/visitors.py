@@ -1,9 +1,16 @@
 """What visitors have brought and made. Each page holds the keys of its own, in its private settings."""
 
+from typing import TYPE_CHECKING
+
 from encdec.concepts import Concept
 
 from ..findings import Finding
 from .lists import MOST_UPLOADED, Fitter, KeyedStore, Lists, Upload
+
+if TYPE_CHECKING:
+    from ..shared import Shared
+
+MOST_MODELS = 60
 
 
 class VisitorsData:
@@ -13,3 +20,6 @@ class VisitorsData:
         self.uploads = KeyedStore[Upload](host_name, lambda upload: len(upload.content), MOST_UPLOADED)
         self.concepts = KeyedStore[Concept](host_name)
         self.findings = KeyedStore[Finding](host_name)
+        self.models: KeyedStore[Shared] = KeyedStore(
+            host_name, lambda model: 1, MOST_MODELS
+        )  # trained in the Playground
