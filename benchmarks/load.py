@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 import encdec
 from demo.page.tabs import VIEWS
+from demo.page.tabs.inside.editing import MOST_LADDER_TOKENS
 from demo.server.workers import MOST_QUICK
 from encdec.base.config import MAX_CHARACTERS
 from encdec.comparison import CLAUSES
@@ -72,11 +73,12 @@ def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -
         text = longest(VIEWS[view].most_tokens, most_words)
         return {"settings": {"tab": view, "text": text, "beam": 12, "penalty": 2, **more}}
 
+    walked = {key: longest(MOST_LADDER_TOKENS) for key in ("text", "towards")}
     digits = "".join(random.choices("0123456789", k=MAX_CHARACTERS))
     return [
         at_limit("occlusion", MAX_OCCLUDED_WORDS),
         {"settings": {"tab": "candidates", "text": digits, "beam": 12, "penalty": 2}},
-        at_limit("walk", towards=longest(VIEWS["walk"].most_tokens), stops=21),
+        {"settings": {"tab": "walk", "beam": 12, "penalty": 2, "stops": 21} | walked},
         {
             "settings": {"tab": "network", "text": longest(MOST_QUICK // 2)}
         },  # the most that still counts as quick

@@ -27,11 +27,9 @@ SENTENCES, ROUNDS, FEW_ROUNDS = 300, 20, 5
 BESIDE_GRADIO = ("candidates", "network", "gates")
 LARGE = (
     "map",
-    "concepts",
+    "inside",
     "words",
     "your-phrases",
-    "walk",
-    "analogy",
     "architectures",
 )  # with the map or the trio
 

@@ -1,6 +1,8 @@
 """A translation for someone who cannot read it: a gloss under each word, and marks on what is lost or added."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -82,6 +84,54 @@ def sentence(
 
 def outcome(scene: Scene, source: str | None, hypothesis: Hypothesis, **attributes: Any) -> Markup:
     return sentence(scene, source, hypothesis.text, cut=not hypothesis.finished, **attributes)
+
+
+def _differing(before: list[str], after: list[str]) -> tuple[set[int], set[int]]:
+    """The places of the words that only one of two sentences has. A capital or a full stop is no difference."""
+    old, new = ([word.strip(".,;:!").casefold() or word for word in words] for words in (before, after))
+    gone, come = set(range(len(old))), set(range(len(new)))
+    for i, j, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+        gone -= set(range(i, i + size))
+        come -= set(range(j, j + size))
+    return gone, come
+
+
+def _unjudged(scene: Scene, source: str, text: str, drawn: list[Markup]) -> list[Markup]:
+    """Glossed, with nothing marked as wrong."""
+    found = None if scene.translator.config.copies_digits else _found(scene, source, text)
+    if not found:
+        return drawn
+    return list(_dress(replace(found, added_at=(), repeated_at=(), untranslated_at=()), text.split(), drawn))
+
+
+def changed(
+    scene: Scene,
+    source: str,
+    hypothesis: Hypothesis,
+    usual: str,
+    css: str = "large outcome",
+    with_gone: bool = True,
+) -> Markup:
+    """A translation that the visitor has altered on purpose, with what differs from the `usual` one marked."""
+    before, after = usual.split(), hypothesis.text.split()
+    gone, come = _differing(before, after)
+    new = [tag("mark", word) if i in come else join([word]) for i, word in enumerate(after)]
+    content = [
+        Markup(" ").join(_unjudged(scene, source, hypothesis.text, new)),
+        "" if after else span("note", "(the network wrote nothing)"),
+        "" if hypothesis.finished else span("flag", "cut off"),
+    ]
+    language = "" if scene.translator.config.copies_digits else scene.translator.config.languages[1]
+    written = tag("p", *content, lang=language, dir="auto", css=css)
+    if not (gone and with_gone):
+        return div("said", written)
+    old = [
+        tag("del", word.strip(".,;:!") or word) if i in gone else join([word])
+        for i, word in enumerate(before)
+    ]
+    struck = [words for words in _unjudged(scene, source, usual, old) if "<del>" in words]
+    listed = Markup(" ").join([*struck[:MOST_LOST], "…" if struck[MOST_LOST:] else ""])
+    return div("said", written, span("gone", span("note", "gone:"), span("", listed, lang=language)))
 
 
 def shaded(scene: Scene, source: str, hypothesis: Hypothesis, **options: Any) -> Markup:

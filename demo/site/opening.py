@@ -15,11 +15,15 @@ from ..page.tabs.phrase_map import map_tab
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
 PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio"]}
 PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
-PARTS |= {"components": ["components"]}
+PARTS_OF_WAY = {"squeeze": ["components"]}  # of Inside c
 
 
 def parts_behind(settings: dict[str, Any]) -> list[str]:
-    return [settings["task"]] if settings["task"] in BUNDLED_TASKS else PARTS.get(settings["tab"], [])
+    if settings["task"] in BUNDLED_TASKS:
+        return [settings["task"]]
+    if settings["tab"] == "inside" and settings["way"] in PARTS_OF_WAY:
+        return PARTS_OF_WAY[settings["way"]]
+    return PARTS.get(settings["tab"], [])
 
 
 def _check_own_guide(shared: Shared) -> None:

@@ -116,8 +116,8 @@ def test_one_back_undoes_one_action(visit):
         with visitor.redrawn():
             visitor.panel.locator(".dial input").nth(dial).click(position={"x": 12, "y": 16})
         visitor.page.wait_for_url(f"**dial_{dial + 1}**")
-    back_to(tab="concepts", text=FIRST, dial_1=link(visitor)["dial_1"])
-    back_to(tab="concepts", text=FIRST)
+    back_to(tab="inside", way="dials", text=FIRST, dial_1=link(visitor)["dial_1"])
+    back_to(tab="inside", way="dials", text=FIRST)
 
 
 @both_hosts
@@ -135,7 +135,7 @@ def test_an_embed_never_scrolls_its_host_and_has_a_way_back(visit, url):
     frame.locator("[data-reveal] .chip").first.click()
     expect(frame.locator(".body")).to_have_attribute("data-view", "gates")
     frame.get_by_role("button", name="← Back").click()
-    expect(frame.locator(".body")).to_have_attribute("data-view", "concepts")
+    expect(frame.locator(".body")).to_have_attribute("data-view", "inside")
     expect(frame.locator("#ed-return")).to_be_hidden()
 
 
@@ -145,7 +145,7 @@ def test_a_scroll_that_starts_on_a_dial_leaves_it_and_a_drag_or_a_tap_turns_it(v
     dial.evaluate("(dial) => dial.scrollIntoView({ block: 'center' })")
     before = visitor.page.evaluate("scrollY")
     drag(visitor, dial, 4, -80)
-    assert (dial.input_value(), link(visitor)) == ("0", {"tab": "concepts"})
+    assert (dial.input_value(), link(visitor)) == ("0", {"tab": "inside", "way": "dials"})
     assert visitor.page.evaluate("scrollY") > before
     visitor.page.wait_for_timeout(1000)  # until it stops gliding
     drag(visitor, dial, -60, 3)

@@ -162,7 +162,7 @@ def test_dragging_a_dial_rewrites_the_translation_before_it_is_let_go(visit, shi
     assert amount > 0.7 and visitor.translation == shipped.translate(text).text
     with visitor.redrawn():
         mouse.up()
-    visitor.press("Reset the dials")
+    visitor.press("Reset")
     assert (dial.input_value(), visitor.panel.locator(".outcome").inner_text()) == ("0", visitor.translation)
 
 
@@ -172,14 +172,15 @@ def test_words_walk_and_analogy_which_takes_what_is_typed(visit, shipped):
     assert visitor.panel.locator("aside > .table .link").all_inner_texts() == [
         n.phrase for n in nearest_words(shipped, "three", among=shipped.phrase_map.words)
     ]
+    visitor.press("Inside c")
     visitor.press("Walk")
     visitor.type("She was there.", "Walk from your phrase to")
     stops = experiments.walk(shipped, "I am here.", "She was there.")
-    assert visitor.panel.locator("tbody td:nth-child(2)").all_inner_texts() == [
+    assert visitor.panel.locator(".ladder td:nth-child(2)").all_inner_texts() == [
         s.translation.text for s in stops
     ]
     visitor.press("Analogy")
-    visitor.box.fill("I am at home.")
+    visitor.type("I am at home.")
     visitor.panel.get_by_label("Your phrase, minus").fill("I am tired.")
     visitor.type("We are tired.", "plus")
     decoded = experiments.analogy(shipped, "I am at home.", "I am tired.", "We are tired.").translation.text

@@ -102,7 +102,7 @@ def test_a_guide_is_read_however_it_is_laid_out(read, text):
         ("Words <!-- for me\n\nonly -->", "comment would be shown"),
         ("<!-- never closed\n\nmine", "comment would be shown"),
         ("[a](?beam=2) and [b](?beam=3)", "two links"),
-        (f"[a](?tab=walk&text={'Tom+' * 60})", "up to 40 tokens"),
+        (f"[a](?tab=walk&text={'Tom+' * 130})", "up to 120 tokens"),
     ],
 )
 def test_a_bad_link_is_refused_with_its_line(read, line, cause):

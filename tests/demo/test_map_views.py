@@ -18,6 +18,7 @@ from encdec.mapping.worker import Fit
 from encdec.plot import map_charts as maps
 
 from ..concepts.test_finding import PLAIN, TODAY
+from .test_inside import outcome
 from .test_views import rows
 
 
@@ -132,8 +133,8 @@ def test_a_dial_rewrites_the_translation_as_python_does_and_moves_the_star(share
     text, negation = "I like this house.", shipped.concepts["negation"]
     session = Session(shared, {"tab": "concepts", "text": text, "dial_1": 1.0})
     drawn = session.draw()
-    assert "An edit of c: c + 1 × negation" in words(drawn) and f"{negation.rate:.0%}" in words(drawn)
-    assert shipped.steer(text, {"negation": 1}).text in words(drawn)
+    assert "c + 1 × negation" in words(drawn) and f"{negation.rate:.0%}" in words(drawn)
+    assert outcome(drawn) == shipped.steer(text, {"negation": 1}).text
     start, end = drawn["widgets"]["concepts"]["marks"][0]["points"]
     np.testing.assert_allclose(np.subtract(end, start), [1, 0], atol=1e-3)
     start, end = session.change({"dial_3": -1.5}).draw()["widgets"]["concepts"]["marks"][0]["points"]

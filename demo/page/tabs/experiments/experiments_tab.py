@@ -1,4 +1,4 @@
-"""The Experiments tab: intervene on the gates, compare two phrases, drop words, squeeze c, study and probe."""
+"""The Experiments tab: intervene on the gates, compare two phrases, drop words, study and probe."""
 
 import re
 from itertools import zip_longest
@@ -17,7 +17,7 @@ from encdec.survey import SIDES
 from ... import glossing, settings
 from ...markup import button, card, div, figures, join, note, notice, sets, span, table
 from ...scene import Scene, Tab, View
-from . import squeeze_view, study_views, swap_section
+from . import study_views, swap_section
 
 MOST_REWRITTEN = 150  # words × tokens; past it, a shortened phrase is translated when asked for
 INTERVENTION = [
@@ -228,7 +228,6 @@ TAB = Tab(
             hidden=[settings.whole("dropped", -1, -1, MAX_OCCLUDED_WORDS, outdated_by=("text",))],
             slow=True,
         ),
-        squeeze_view.VIEW,
         study_views.STUDY,
         study_views.PROBE,
     ],

@@ -18,7 +18,8 @@ from ... import glossing, settings
 from ...markup import button, div, join, note, sets, span, tag
 from ...scene import Scene, Tab, View
 from ...shared import Shared
-from . import colouring, concept_view, map_parts, own_phrases, vector_views
+from ..inside import inside_view
+from . import colouring, map_parts, own_phrases
 
 READING = "Directions mean nothing. A grey label names what most phrases there share."
 
@@ -191,7 +192,6 @@ TAB = Tab(
                 settings.numbers("selection", 200_000),
             ],
         ),
-        concept_view.VIEW,
         View(
             "words",
             "Words",
@@ -203,7 +203,6 @@ TAB = Tab(
             ],
         ),
         own_phrases.VIEW,
-        vector_views.WALK,
-        vector_views.ANALOGY,
+        inside_view.VIEW,
     ],
 )
