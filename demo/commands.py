@@ -40,7 +40,7 @@ def demo(
     ] = False,
     with_corpus: WithCorpus = False,
     failures: Annotated[
-        Path | None, Option(help="A file of pairs. The Model tab lists those that the model gets wrong.")
+        Path | None, Option(help="A file of pairs. The article lists those that the model gets wrong.")
     ] = None,
     compare: Annotated[
         list[str] | None,

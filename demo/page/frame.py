@@ -9,6 +9,7 @@ from encdec.doubt import UNSURE, doubt
 from encdec.plot.pieces import continues, percent, piece
 
 from . import glossing
+from .article import page as article
 from .guide import dock
 from .markup import Content, button, div, fold, join, notice, sets, span, tag
 from .scene import Scene, Tab, View
@@ -88,6 +89,7 @@ def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> M
         tag("button", "← Back", css="action", id="ed-return", hidden="hidden"),
         div("stack", id="ed-view", role="tabpanel", aria_label="View"),
         div("", id="ed-faults", role="alert"),
+        article.place(shared, defaults),
         id="ed-page",
     )
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from encdec import InputError
 
+from .article import page as article
 from .resources.lists import Upload
 from .session import Session
 from .shared import Shared
@@ -31,6 +32,12 @@ class Message:
 
     def draw(self) -> dict[str, Any]:
         return self.session.draw() | {"number": self.number}
+
+    def draw_article(self) -> dict[str, Any]:
+        """The article for these settings, at the steps that the visitor has chosen in it."""
+        steps = _typed(self._sent, "steps", dict)
+        chosen = {verb: _typed(steps, verb, int) for verb in ("read", "write") if verb in steps}
+        return {"html": article.draw(self.session.scene(), **chosen), "number": self.number}
 
     def perform(
         self,

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from encdec import InputError
 
 from . import frame, settings
+from .article import page as article
 from .exports import lesson
 from .guide import dock
 from .markup import note, notice
@@ -109,6 +110,8 @@ class Session:
     def download(self, name: str) -> bytes:
         scene = self.scene()
         self._body(scene)
+        if name not in scene.downloads:
+            article.draw(scene)  # which has files of its own
         if name not in scene.downloads:
             raise InputError("That file is not part of what is shown now. Choose it again under Download.")
         return scene.downloads[name]()

@@ -7,6 +7,7 @@ from typing import Any
 from encdec import InputError
 
 from . import settings
+from .article import page as article
 from .guide import dock
 from .resources.results import LONGEST_OUTPUT
 from .settings import SEARCH
@@ -51,6 +52,7 @@ SETTINGS = {
         settings.whole("candidate", 0, 0, 49, outdated_by=("text", "beam", "penalty", "prefix")),
         *SEARCH,
         dock.SETTING,
+        article.SETTING,
         settings.choice("gloss", "", {"on": "", "off": ""}),
         settings.Setting("task", WORDS, _check_task),
         # A visitor's lists belong to one model. Those of another are set aside until it is back.

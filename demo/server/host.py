@@ -34,6 +34,15 @@ class Host:
         except Cancelled:
             return None
 
+    def article(self, message: Any, page: str) -> dict[str, Any] | None:
+        """The article's numbers. They need only the search and the trace of the phrase on show."""
+        asked = Message(self.shared, message)
+        effort = asked.session.shared.model.length(asked.session.settings["text"])
+        try:
+            return self.workers.run(Job(asked.draw_article, effort, page=page))
+        except Cancelled:
+            return None
+
     def action(self, message: Any, page: str) -> dict[str, Any]:
         """A download or an action. Neither draws anything, so no later message replaces it."""
         return Message(self.shared, message).perform(partial(self._download, page), partial(self._act, page))

@@ -17,7 +17,7 @@ from ..page.tabs import TABS
 from .host import Host
 
 # Requests that may wait on the workers, which choose their order. Any more wait in Gradio's queue.
-AT_ONCE = {"view": 200, "action": 32, "api": 4}
+AT_ONCE = {"view": 200, "action": 32, "article": 32, "api": 4}
 SLOW = "Still waiting for the server. Nothing you entered is lost."
 UNREACHABLE = "The server did not answer. It may be busy or stopped; nothing you entered is lost."
 TRANSPORT = "import('#modules/core/transport.js')"
@@ -63,6 +63,7 @@ def add_page(host: Host) -> None:
     gr.HTML(str(shell), js_on_load=start, apply_default_css=False)
     add_line("view", host.view, AT_ONCE["view"])
     add_line("action", host.action, AT_ONCE["action"])
+    add_line("article", host.article, AT_ONCE["article"])
 
 
 @contextmanager

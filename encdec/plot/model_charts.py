@@ -1,10 +1,10 @@
-"""How a model trained, and how it scores by length."""
+"""How a model trained."""
 
 from itertools import groupby, pairwise
 from typing import Any
 
 from encdec.export import Table
-from encdec.plot.chart import ACCENT, INK, MUTED, YOURS, Chart, Json, axis, figure, text
+from encdec.plot.chart import ACCENT, MUTED, YOURS, Chart, Json, axis, figure, text
 
 History = list[dict[str, Any]]
 
@@ -69,36 +69,3 @@ def score_curve(history: History) -> Chart | None:
                 unit.lower(), f"{unit} during training, decoding greedily", drawn, _table(history, key)
             )
     return None
-
-
-def score_by_length(name: str, result: dict[str, Any]) -> Chart:
-    buckets, (key, unit) = (
-        result["by_length"],
-        ("chrf", "chrF") if result.get("bleu_note") else ("bleu", "BLEU"),
-    )
-    table = {column: [bucket[column] for bucket in buckets] for column in ("words", "sources", key)}
-    trace = {
-        "type": "bar",
-        "y": table[key],
-        "text": [f"{score:.1f}" for score in table[key]],
-        "textposition": "outside",
-        "textfont": {"color": INK},
-        "cliponaxis": False,
-        "marker": {"color": ACCENT, "cornerradius": 4},
-        "hoverinfo": "skip",
-    }
-    ticks = [f"{bucket['words']}<br>({bucket['sources']:,})" for bucket in buckets]
-    drawn = figure(
-        [trace],
-        270,
-        xaxis=axis(
-            "Source words (and sentences of that length)",
-            tickvals=list(range(len(ticks))),
-            ticktext=ticks,
-            tickangle=0,
-            tickfont={"size": 12},
-            showgrid=False,
-        ),
-        yaxis=axis(range=[0, max(*table[key], 1) * 1.15], visible=False),
-    )
-    return Chart("length", f"{unit} by source length ({name})", drawn, table)

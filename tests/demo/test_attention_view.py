@@ -29,7 +29,7 @@ def opened(shared, **settings):
 
 def test_the_trio_loads_only_when_it_is_first_shown(shipped):
     shared = Shared(shipped)
-    for link in ({}, {"tab": "model"}, *(example["settings"] for example in shared.examples.chips)):
+    for link in ({}, *(example["settings"] for example in shared.examples.chips)):
         Session(shared, link).draw()
     assert "trio" not in vars(shared)
 

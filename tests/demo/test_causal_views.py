@@ -2,6 +2,7 @@
 
 import pytest
 
+from demo.page.article import page as article
 from demo.page.resources.additions import Additions
 from demo.page.resources.lists import Upload
 from demo.page.session import Session
@@ -104,7 +105,7 @@ def test_failures_are_listed_and_own_models_compared(tiny, tmp_path):
     other = next(FORMAT_2.glob("**/config.json")).parent
     additions = Additions.of(tiny, pairs, ReadOptions(), [str(other), str(FORMAT_1)], "cpu", print)
     session = Session(Shared(tiny, additions=additions), {"tab": "model", "text": FIRST})
-    html = session.draw()["html"]
+    html = article.draw(session.scene())
     assert "1 of 2 wrong in test.tsv" in html and f">{SECOND}</button>" in html and "&lt;b&gt;chose" in html
     assert session.download("failures.csv").decode("utf-8-sig").splitlines()[1].startswith(SECOND)
     drawn = session.change({"tab": "architectures"}).draw()

@@ -23,11 +23,10 @@ def drawn(folder, **link):
     return Session(Shared(encdec.load(folder)), {"tab": "training", **link}).draw()
 
 
-def test_a_model_without_records_of_learning_or_kinds_shows_its_curves_alone(tiny_folder):
-    page, model = drawn(tiny_folder), drawn(tiny_folder, tab="model")
-    assert ({"loss", "bleu"}, {"length"}) == (set(page["widgets"]), set(model["widgets"]))
-    assert "teacher" not in page["html"] + model["html"]
-    assert "Watch it learn" not in page["html"] and "kind of input" not in model["html"]
+def test_a_model_without_records_of_learning_shows_its_curves_alone(tiny_folder):
+    page = drawn(tiny_folder)
+    assert set(page["widgets"]) == {"loss", "bleu"}
+    assert "teacher" not in page["html"] and "Watch it learn" not in page["html"]
 
 
 @pytest.mark.parametrize(("link", "at"), [({}, 1), ({"frame": 0}, 0), ({"frame": 99}, 1)])
@@ -50,17 +49,7 @@ def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):
 def test_the_bundled_model_shows_its_learning_from_random_weights(shipped):
     page = drawn(shipped.folder, frame=0)
     assert "from random weights" in page["html"] and ".tsv" not in str(page["widgets"])
-    assert (
-        "not all overfitting" in page["html"]
-        and "a tuned t5-base" in drawn(shipped.folder, tab="model")["html"]
-    )
-    assert "BLEU by source length (Wide test)" in drawn(shipped.folder, tab="model")["html"]
-
-
-def test_each_kind_of_input_has_its_count_and_a_miss(tiny, tiny_folder):
-    records.add_scores(tiny_folder, tiny.fingerprint, records.CHALLENGE_SET, CHALLENGE_SET)
-    page = drawn(tiny_folder, tab="model")["html"]
-    assert all(part in page for part in ("Word order", "31 of 50", "→ B, A", "model-labelled"))
+    assert "not all overfitting" in page["html"]
 
 
 def test_scores_on_different_dev_sets_are_not_joined_and_chrf_stands_in_for_bleu():

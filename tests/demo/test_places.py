@@ -34,7 +34,7 @@ JOBS = {
     "concepts": 'data-key="dial',
     "components": 'data-key="keep"',
     #
-    "model": 'data-view="model"',
+    "model": 'data-widget="network"',  # with the article's scores in sight: see test_article.py
 }
 
 

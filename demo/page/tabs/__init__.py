@@ -4,7 +4,6 @@ from .candidates import candidates_tab
 from .experiments import experiments_tab
 from .gates import gates_tab
 from .learning import learning_tab
-from .model import model_tab
 from .network import network_tab
 from .phrase_map import map_tab
 
@@ -15,7 +14,6 @@ TABS = [
     map_tab.TAB,
     learning_tab.TAB,
     experiments_tab.TAB,
-    model_tab.TAB,
 ]
 VIEWS = {view.key: view for tab in TABS for view in tab.views}
 TAB_OF = {view.key: tab for tab in TABS for view in tab.views}

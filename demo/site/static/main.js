@@ -1,4 +1,4 @@
-// The static host's end of the page's two lines. Behind it is worker.js, and until that is ready, stored answers.
+// The static host's end of the page's lines. Behind it is worker.js, and until that is ready, stored answers.
 import { connect, fail, receive } from "#modules/core/transport.js";
 import { start } from "#modules/entries/page.js";
 import { diagnoseScripts, fault } from "./faults.js";
@@ -131,6 +131,6 @@ async function post(line, message) {
   worker?.postMessage({ line, ticket, number: message.number, sent: JSON.stringify(message) });
 }
 
-for (const line of ["view", "action"]) connect(line, (message) => post(line, message));
+for (const line of ["view", "action", "article"]) connect(line, (message) => post(line, message));
 start(/** @type {HTMLElement} */ (document.getElementById("ed-page")));
 watchForUpdates(description);

@@ -1,5 +1,5 @@
-// How messages reach the host, whichever it is. A host connects two lines: "view" for drawing the page, and "action"
-// for actions and downloads. On each line, only the reply to the last message is waited for.
+// How messages reach the host, whichever it is. A host connects three lines: "view" for drawing the page, "action"
+// for actions and downloads, and "article". On each line, only the reply to the last message is waited for.
 
 /** @typedef {{ tab?: string, text?: string, task?: string } & Record<string, unknown>} Settings */
 /** @typedef {{ number: number, settings: Settings, changes: Settings[] }} Message Read by messages.py. */

@@ -1,4 +1,5 @@
 // The page, on either host. A host connects the lines of core/transport.js, and calls `start`.
+import { followTool } from "#modules/article.js";
 import { Controller } from "#modules/core/controller.js";
 import { find, phraseBox } from "#modules/core/elements.js";
 import { foldExamples } from "#modules/core/examples.js";
@@ -24,5 +25,6 @@ export function start(root, slowMessage) {
   foldExamples(root);
   offerSharing(root, controller);
   ignoreStrayClicks(root);
+  followTool(root, controller);
   controller.requests.refresh();
 }

@@ -136,6 +136,7 @@ TAB = Tab(
             "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
             "each band is one word’s share of the state.",
             draw,
+            sections={"model": {"section": "model"}},  # of the article below
             prefetch=[traces, _guesses],
             searches_per_token=1 / 24,
             options=[settings.text("lesson", "More phrases for the lesson file, one per line", lines=2)],

@@ -1,1 +1,0 @@
-"""The Model tab. model_tab.py lists its views."""
