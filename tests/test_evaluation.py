@@ -19,7 +19,7 @@ def scored(references, outputs=None):
         for text in outputs or references
     ]
     translator = SimpleNamespace(
-        config=SimpleNamespace(languages=("source", "target")), translate_batch=lambda *_: results
+        config=SimpleNamespace(languages=("source", "target")), translate_batch=lambda *_, **__: results
     )
     return evaluate(translator, [(f"phrase {i}", text) for i, text in enumerate(references)])
 
@@ -55,6 +55,7 @@ def test_short_phrases_are_led_by_chrf_and_bleu_is_not_a_false_zero():
     assert headline(vars(scores)).startswith("chrF 100.0. Exact match 100.0%. BLEU has no meaning")
 
 
+@pytest.mark.training
 def test_training_the_command_and_the_card_print_no_bleu_for_a_word_list(command, tmp_path):
     words = toy.write(
         tmp_path / "words.tsv", [(f"{a}{b} one", f"{b}{a}") for a in "abcdefgh" for b in "ijklmnop"]

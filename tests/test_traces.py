@@ -91,7 +91,7 @@ def test_samples_keep_a_forced_start_and_the_models_probabilities(tiny):
             lambda t: t.decode_batch(np.zeros((2, 64)), sources=["Tom"]),
             "one vector for each source: 1, not 2",
         ),
-        (lambda t: t.decode_batch(np.zeros(64)), "64 finite numbers"),
+        (lambda t: t.decode_batch(np.zeros(64)), "must be 64 numbers"),
         (lambda t: t.replay_batch(["Tom"], "Tom"), "list of translations"),
         (lambda t: t.replay_batch(["Tom"], []), "one translation for each"),
         (lambda t: t.trace("Tom").encoder.memory(unit=64), "0 to 63"),
