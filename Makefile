@@ -5,13 +5,20 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 DATA ?= data
 
-.PHONY: demo test test-lowest lint model stage trio ship bench
+.PHONY: demo test test-quick test-lowest lint model stage trio ship bench
 
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
 
+# One process for each core, up to four, since each can take 2 GB. ARGS="-n 0" runs them in one.
+PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses 4
+
 test: .venv/.dev .venv/.site
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# It lists its slowest tests, in case one of them should have a mark.
+test-quick: .venv/.dev
+	$(PYTEST) -m "not (browser or install or training)" --durations 5 $(ARGS)
 
 # The tests again, with every dependency at its lower bound in pyproject.toml.
 LOWEST ?= .venv/lowest

@@ -29,6 +29,37 @@ os.environ["TRITON_INTERPRET"] = "1"  # the kernels for a GPU then run on the pr
 # One thread, here and in child processes: weights compare exactly, and nothing spins while Chromium has a core.
 os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
 
+# The marks that `make test-quick` leaves out. A test gets one from its folder, from a fixture, or from a decorator.
+MARK_OF_FOLDER = {"browser": "browser", "training": "training", "distil": "training", "teach": "training"}
+MARK_OF_FIXTURE = {
+    "browser": "browser",
+    "bare_python": "install",
+    "hub": "install",
+    "built_site": "install",
+    "reciter": "training",
+    "beginner": "training",
+}
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows cannot send a process this signal")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m and pytest-xdist read the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        folder = item.path.parent.name
+        for mark in {MARK_OF_FOLDER.get(folder), *map(MARK_OF_FIXTURE.get, item.fixturenames)} - {None}:
+            item.add_marker(mark)
+        # One process runs a whole group, so the browser's tests build one site, and a file its fixtures once.
+        group = folder if folder == "browser" else f"{folder}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A test's name must be the same in every process, which a gzip with its date is not, and short, for Windows."""
+    if isinstance(val, bytes) or (isinstance(val, str) and len(val) > 200):
+        return argname
+    return None
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

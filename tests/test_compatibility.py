@@ -73,6 +73,7 @@ def test_its_links_open_with_every_setting(released, link):
     assert drawn["html"] and "notice error" not in drawn["html"]
 
 
+@pytest.mark.training
 def test_its_training_run_resumes(command, toy_file, tmp_path):
     out = shutil.copytree(RELEASE / "model", tmp_path / "run")
     ran = command(
@@ -82,6 +83,7 @@ def test_its_training_run_resumes(command, toy_file, tmp_path):
     assert State.load(out / "state" / "latest.safetensors").position.step == 303
 
 
+@pytest.mark.training
 def test_a_run_of_format_2_resumes_with_the_dev_set_that_it_had(command, tmp_path):
     out = shutil.copytree(FORMAT_2 / "model", tmp_path / "run")
     sums = toy.write(tmp_path / "sums.tsv", [("source", "target"), *toy.sums()])

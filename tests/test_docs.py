@@ -36,6 +36,7 @@ def examples(language, pages):
 
 
 @pytest.mark.parametrize("code", examples("python", PAGES))
+@pytest.mark.training
 def test_python_examples_run_and_print_what_they_say(code, shipped, capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "week3.csv").write_text("en,fr\nHello.,Bonjour.\n")

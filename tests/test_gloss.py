@@ -174,6 +174,7 @@ def test_a_model_without_a_list_shows_nothing_and_a_damaged_list_is_named(tiny, 
         gloss(tiny, "Tom", None)
 
 
+@pytest.mark.training
 def test_training_makes_a_list_that_leaves_out_what_it_met_once(tmp_path):
     secret = ("Tom sees Xanthippe 5551234.", "Tom voit Xanthippe 5551234.")
     options = {"preset": "tiny", "max_steps": 1, "with_map": False, "report": lambda news: None}

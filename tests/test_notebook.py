@@ -5,9 +5,12 @@ import json
 import re
 import tempfile
 
+import pytest
 from plotly.graph_objects import Figure
 
 from .conftest import ROOT
+
+pytestmark = pytest.mark.training
 
 
 def shown_by(code, names):

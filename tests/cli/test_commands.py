@@ -117,6 +117,7 @@ def test_scores_are_not_saved_into_a_bundled_model(command, toy_file, model, mon
     assert "pass the copy as --model" in command("evaluate", toy_file, "--save-as", "mine", *model).err
 
 
+@pytest.mark.training
 def test_a_map_that_fails_half_way_leaves_the_old_one(command, tiny_folder, tmp_path, monkeypatch):
     (tmp_path / "phrases.txt").write_text("one\ntwo\nthree\n")
     before = {path: path.is_file() and path.read_bytes() for path in tiny_folder.rglob("*")}

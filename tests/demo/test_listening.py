@@ -26,7 +26,7 @@ from demo.server.scratch import scratch_folder
 from encdec.model.seam import before_step
 from scripts.browser import server
 
-from ..conftest import FORMAT_1
+from ..conftest import FORMAT_1, posix_only
 
 
 @pytest.mark.parametrize("flags", [(), ("--share", "--with-corpus")])
@@ -83,6 +83,7 @@ def test_no_address_is_fetched_for_a_visitor(tiny, monkeypatch):
     assert fetched == []
 
 
+@posix_only
 def test_it_starts_behind_a_proxy_and_leaves_no_file_when_it_is_killed(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -151,6 +152,7 @@ launch(translator)
 """
 
 
+@posix_only
 def test_a_signal_ends_the_server_whatever_a_job_is_doing():
     with server([sys.executable, "-c", STUCK, str(FORMAT_1)], stdout=subprocess.PIPE) as (url, process):
         assert b"encdec is running" in process.stdout.readline()

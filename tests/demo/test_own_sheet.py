@@ -101,6 +101,7 @@ def test_a_long_list_is_translated_when_it_is_first_searched(tiny, sheet, monkey
     assert not done["poll"] and lit(done["widgets"]["your-phrases"]) == [0, 6]
 
 
+@pytest.mark.training
 def test_the_command_keeps_the_rows_and_columns_too(command, sheet, tmp_path):
     assert command("map", sheet, "--model", FORMAT_1, "--out", tmp_path / "map").status == 0
     assert PhraseMap.load(tmp_path / "map").columns["item_id"] == [row[0] for row in SHEET]

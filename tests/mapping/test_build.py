@@ -81,6 +81,7 @@ def test_a_fit_can_be_cancelled_and_the_next_one_runs():
     assert (cancelled.status, following.status, following.points.shape) == ("cancelled", "done", (3, 2))
 
 
+@pytest.mark.training
 def test_map_command_writes_a_map_a_page_and_the_projectors_files(command, tiny, tmp_path):
     phrases = [*tiny.phrase_map.phrases[:29], "=1+1 </script><b>"]
     (tmp_path / "list.csv").write_text(

@@ -198,6 +198,7 @@ def test_an_ungated_unit_can_still_be_silenced(tiny):
 
 
 @pytest.mark.parametrize("architecture", ["ungated", "attention"])
+@pytest.mark.training
 def test_a_trained_model_names_its_architecture_and_keeps_it(architecture, command, toy_file, tmp_path):
     out = tmp_path / "model"
     train = ("train", toy_file, "--out", out, "--preset", "tiny", "--no-map", "--max-steps")

@@ -117,6 +117,7 @@ def test_a_space_takes_its_versions_from_the_project_and_not_from_this_machine(
             assert pinned[need.name] in need.specifier
 
 
+@pytest.mark.training
 def test_an_own_model_has_its_languages_and_a_licence_only_if_given(command, toy_file, tmp_path):
     model, space = tmp_path / "model", tmp_path / "space"
     train = [
@@ -257,6 +258,7 @@ def test_a_licence_that_the_hub_refuses_leaves_no_space(hub):
 
 
 @pytest.mark.parametrize("languages", ["en,fr", "de,fr"])
+@pytest.mark.training
 def test_no_sentence_of_a_corpus_is_staged_unless_asked_for(command, tmp_path, languages):
     pairs = toy.write(tmp_path / "p.tsv", [(f"Secret number {n} of ours.", f"Un {n}.") for n in "abcdefgh"])
     model = tmp_path / "model"

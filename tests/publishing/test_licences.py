@@ -28,6 +28,7 @@ def test_only_a_permissive_licence_gives_way():
             derived_licence("mit", original, "M")
 
 
+@pytest.mark.training
 def test_a_licence_is_inherited_and_a_conflict_is_refused_before_training(go_on, tiny_folder, tmp_path):
     ran = go_on("--start-from", tiny_folder, "--licence", "mit")
     assert ran.status == 1 and "cc-by-sa-4.0" in ran.err and not (tmp_path / "m").exists()
@@ -36,6 +37,7 @@ def test_a_licence_is_inherited_and_a_conflict_is_refused_before_training(go_on,
     assert go_on("--resume").status == 0 and licence_of(tmp_path / "m") == "mit"
 
 
+@pytest.mark.training
 def test_it_outlasts_a_resume_that_does_not_name_the_first_model(go_on, tiny_folder, tmp_path, monkeypatch):
     take_step = steps.take_step
 

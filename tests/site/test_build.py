@@ -40,25 +40,27 @@ def contents(site):
 
 
 @pytest.fixture(scope="module")
-def made(tiny, tmp_path_factory):
+def built_site(tiny, tmp_path_factory):
     build_site(tiny, folder := tmp_path_factory.mktemp("made"), with_corpus=True)
     return folder
 
 
-def test_the_same_model_gives_the_same_files_and_others_in_the_folder_stay(command, tiny, made, tmp_path):
-    site = shutil.copytree(made, tmp_path / "site")
+def test_the_same_model_gives_the_same_files_and_others_in_the_folder_stay(
+    command, tiny, built_site, tmp_path
+):
+    site = shutil.copytree(built_site, tmp_path / "site")
     (site / "CNAME").write_text("mine")
     write_build(site, {f"{FILES}/old-model.bin": b"stale"}, tiny, overwrite=True)
     assert "--overwrite" in command("site", "--out", site, "--model", FORMAT_1, "--with-corpus").err
     assert (
         "--serve" in command("site", "--out", site, "--model", FORMAT_1, "--with-corpus", "--overwrite").err
     )
-    assert contents(site) == contents(made) | {"CNAME": b"mine"}
+    assert contents(site) == contents(built_site) | {"CNAME": b"mine"}
 
 
-def test_the_pieces_of_a_part_make_up_its_files(made, tiny):
-    assert len(parts_of(made)["python"]) > 1
-    assert unpacked(made, "model")[f"model/{WEIGHTS}"] == (tiny.folder / WEIGHTS).read_bytes()
+def test_the_pieces_of_a_part_make_up_its_files(built_site, tiny):
+    assert len(parts_of(built_site)["python"]) > 1
+    assert unpacked(built_site, "model")[f"model/{WEIGHTS}"] == (tiny.folder / WEIGHTS).read_bytes()
 
 
 def test_the_runtime_is_fetched_with_certificates_where_the_system_has_none(tmp_path, monkeypatch):
@@ -73,29 +75,29 @@ def test_the_runtime_is_fetched_with_certificates_where_the_system_has_none(tmp_
         runtime.fetch(runtime.PACKAGES[0])
 
 
-def test_the_page_asks_for_all_its_scripts_at_once(made):
+def test_the_page_asks_for_all_its_scripts_at_once(built_site):
     preloaded = re.findall(
-        r'<link rel="modulepreload" href="(.*?)">', (made / "index.html").read_text("utf-8")
+        r'<link rel="modulepreload" href="(.*?)">', (built_site / "index.html").read_text("utf-8")
     )
     names = {address.rpartition("/")[2] for address in preloaded}
     assert "main.js" in names
     for address in preloaded:
-        assert set(re.findall(r'from "\./(.+)";', (made / address).read_text("utf-8"))) <= names
+        assert set(re.findall(r'from "\./(.+)";', (built_site / address).read_text("utf-8"))) <= names
 
 
-def test_the_page_names_no_other_host_and_no_path_of_this_machine(made):
-    page = (made / "index.html").read_text("utf-8")
+def test_the_page_names_no_other_host_and_no_path_of_this_machine(built_site):
+    page = (built_site / "index.html").read_text("utf-8")
     assert not re.findall(r"""(?:src|href)=["'](?:https?:)?/""", page) and "gradio_api" not in page
-    for name, content in contents(made).items():
+    for name, content in contents(built_site).items():
         if name.endswith((".json", ".html")):
             assert not re.search(rb"/tmp/|gradio_api|" + re.escape(bytes(ROOT)), content), name
 
 
 @pytest.mark.parametrize(("served", "cause"), [(None, "not found"), (b"not NumPy", "another checksum")])
 def test_a_failed_fetch_says_what_it_needed_and_leaves_the_site(
-    command, made, tmp_path, monkeypatch, served, cause
+    command, built_site, tmp_path, monkeypatch, served, cause
 ):
-    site, store = shutil.copytree(made, tmp_path / "site"), tmp_path / "store"
+    site, store = shutil.copytree(built_site, tmp_path / "site"), tmp_path / "store"
     store.mkdir()
     if served:
         (store / "numpy.whl").write_bytes(served)
@@ -106,9 +108,10 @@ def test_a_failed_fetch_says_what_it_needed_and_leaves_the_site(
         monkeypatch.setattr(runtime, "PACKAGES", [numpy._replace(url=f"{host.url}numpy.whl")])
         status, _, err = command("site", "--out", site, "--model", FORMAT_1, "--with-corpus", "--overwrite")
     assert status == 1 and f"needs numpy {numpy.version}" in err and cause in err and host.url in err
-    assert contents(site) == contents(made) and not (tmp_path / "cache").exists()
+    assert contents(site) == contents(built_site) and not (tmp_path / "cache").exists()
 
 
+@pytest.mark.install
 def test_a_damaged_copy_in_the_cache_is_fetched_again_and_a_sound_one_is_not(tmp_path, monkeypatch):
     (package,) = (package for package in runtime.PACKAGES if package.name == "cachetools")
     (tmp_path / "a.whl").write_bytes(content := runtime.fetch(package))
@@ -121,6 +124,7 @@ def test_a_damaged_copy_in_the_cache_is_fetched_again_and_a_sound_one_is_not(tmp
         assert [runtime.fetch(package), len(host.asked)] == [content, 2]
 
 
+@pytest.mark.install
 def test_no_sentence_of_a_corpus_is_in_a_site_unless_asked_for(command, tmp_path):
     pairs = toy.write(tmp_path / "p.tsv", [(f"Secret number {n} of ours.", f"Un {n}.") for n in "abcdefgh"])
     model, site = tmp_path / "model", tmp_path / "site"

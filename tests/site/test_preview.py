@@ -9,9 +9,10 @@ import httpx
 
 from demo.site import preview
 
-from ..conftest import spawn
+from ..conftest import posix_only, spawn
 
 
+@posix_only
 def test_a_site_that_is_there_is_served_as_it_is_until_ctrl_c(tmp_path):
     (tmp_path / "index.html").write_text("<p>Mine")
     (tmp_path / "files").mkdir()
