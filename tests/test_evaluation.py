@@ -18,9 +18,8 @@ def scored(references, outputs=None):
         SimpleNamespace(text=text, hypotheses=[SimpleNamespace(finished=True)])
         for text in outputs or references
     ]
-    translator = SimpleNamespace(
-        config=SimpleNamespace(languages=("source", "target")), translate_batch=lambda *_, **__: results
-    )
+    config = SimpleNamespace(languages=("source", "target"), penalty=lambda given: 0.0)
+    translator = SimpleNamespace(config=config, translate_batch=lambda *_, **__: results)
     return evaluate(translator, [(f"phrase {i}", text) for i, text in enumerate(references)])
 
 
