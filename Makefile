@@ -5,7 +5,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 DATA ?= data
 
-.PHONY: demo test test-quick test-lowest lint model stage trio ship bench
+.PHONY: demo test test-quick test-lowest lint model trio gpu teach ship bench
 
 demo: .venv/.app
 	$(BIN)/encdec demo $(ARGS)
@@ -42,18 +42,21 @@ lint: .venv/.dev node_modules/.package-lock.json
 
 DISTIL = $(BIN)/python -m scripts.distil $(DATA) $(ARGS)
 
-# Train the bundled model into stages/, from where it stands to its end. Run it again to resume.
+# Train the bundled model from scratch into runs/en-fr, on a GPU. Run it again to resume.
 model trio: TORCH_INDEX := $(if $(shell command -v nvidia-smi),https://pypi.org/simple,$(TORCH_INDEX))
-model: .venv/.teacher
+model: gpu .venv/.teacher
 	$(DISTIL)
 
-# Only its next stage.
-stage: .venv/.teacher
-	$(DISTIL) --stages 1
-
-# The three models of the Compare tab. Their teacher needs a GPU.
-trio: .venv/.teacher
+# The three comparison models, likewise.
+trio: gpu .venv/.teacher
 	for name in ungated small attention; do $(DISTIL) --recipe recipes/en-fr-$$name.toml || exit; done
+
+gpu: .venv/.app
+	@$(BIN)/python -m scripts.distil.gpu
+
+# Teach a trained model what visitors type, into runs/teach. Two cores are enough. Run it again to resume.
+teach: .venv/.app
+	$(BIN)/python -m scripts.teach $(DATA) $(ARGS)
 
 # Bundle the finished run in RUN, and remake everything that depends on its weights.
 ship: .venv/.bench

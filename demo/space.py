@@ -29,6 +29,7 @@ PINS = {
     "numpy": "2.4.6",
     "openpyxl": "3.1.5",
     "plotly": "7.3.0",
+    "protobuf": "7.37.1",
     "sacrebleu": "2.6.0",
     "sacremoses": "0.2.0",
     "safetensors": "0.8.0",

@@ -55,8 +55,9 @@ def train(
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
-    from encdec.training import run
+    from encdec.training.options import DataOptions, OutputOptions, RecipeOptions
     from encdec.training.process_group import is_leader
+    from encdec.training.run import run
 
     console, columns = Console(stderr=True), (*Progress.get_default_columns(), TimeElapsedColumn())
     bar = Progress(
@@ -64,30 +65,36 @@ def train(
     )
     with bar:
         task = bar.add_task("Preparing", total=1)
-        trained = run.train(
-            pairs,
-            out,
-            aligned=aligned,
-            dev=dev,
-            exclude=exclude,
-            preset=preset,
-            architecture=architecture,
-            recipe=recipe_file,
-            data=data,
-            round_number=round_number,
-            start_from=start_from,
-            languages=languages,
-            licence=licence,
-            minutes=minutes,
-            max_steps=max_steps,
-            seed=seed,
-            resume=resume,
-            overwrite=overwrite,
-            with_map=not no_map,
-            save_every=save_every,
+        trained = run(
+            DataOptions(
+                pairs=pairs,
+                aligned=aligned,
+                dev=dev,
+                exclude=exclude,
+                data=data,
+                languages=languages,
+                reading=reading,
+            ),
+            RecipeOptions(
+                preset=preset,
+                architecture=architecture,
+                recipe=recipe_file,
+                round_number=round_number,
+                start_from=start_from,
+                minutes=minutes,
+                max_steps=max_steps,
+                seed=seed,
+                mixed_precision=mixed_precision,
+            ),
+            OutputOptions(
+                out=out,
+                licence=licence,
+                resume=resume,
+                overwrite=overwrite,
+                with_map=not no_map,
+                save_every=save_every,
+            ),
             device=device,
-            mixed_precision=mixed_precision,
-            reading=reading,
             report=say,
             on_step=lambda used, at: bar.update(task, completed=used, description=f"Step {at.step:,}"),
         )

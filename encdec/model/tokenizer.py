@@ -18,9 +18,8 @@ UNKNOWN_TEXT = "\ufffd"
 # SentencePiece would read a typed ▁ as a space and ▅ as its own unknown, and cannot hold NUL or half a surrogate pair.
 _UNREADABLE = re.compile(f"[{WORD_START}▅\0\ud800-\udfff]")
 # Pieces never cross punctuation, but may hold apostrophes and hyphens: "l'", "don't", "-vous".
-_PIECE_EDGE = re.compile(
-    r"(?<=[^a0mu '-])(?=[^ ])|(?<=[^ ])(?=[^a0mu '-])"
-)  # in the text's `character_classes`
+# This is matched against the text's `character_classes`.
+_PIECE_EDGE = re.compile(r"(?<=[^a0mu '-])(?=[^ ])|(?<=[^ ])(?=[^a0mu '-])")
 _EDGE_MARK = "\ue000"
 
 

@@ -296,11 +296,8 @@ def upbringing(rounds: list[dict[str, Any]]) -> str:
 
 def _round(training: dict[str, Any]) -> str:
     recipe = training["recipe"]
-    batch = (
-        f"{recipe['batch_pairs']} pairs"
-        if recipe["batch_pairs"]
-        else f"{recipe['batch_tokens']:,} target tokens"
-    )
+    pairs = recipe.get("batch_pairs") or recipe.get("staircase_pairs")
+    batch = f"{pairs} pairs" if pairs else f"{recipe['batch_tokens']:,} target tokens"
     smoothing = f"label smoothing {recipe['label_smoothing']:g}"
     if recipe["label_smoothing"] and recipe["finish"]:
         smoothing += f" (none for the last {recipe['finish']:.0%})"

@@ -5,9 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -23,9 +22,10 @@ from encdec.training.folder import claim
 from encdec.training.process_group import ProcessGroup, join
 from encdec.training.processor import keep_freed_memory, without_denormals
 from encdec.training.recipe import Recipe
+from encdec.training.record import training_record
 from encdec.training.schedule import Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
-from encdec.training.steps import Epochs, Steps
+from encdec.training.steps import Steps, check_steps, recipe_steps
 
 MEASURING_SHARE = 0.05  # dev measurements are skipped where they would take more than this share of the time
 
@@ -42,12 +42,12 @@ def train(
     save_every: float = 180.0,
     report: Report = print,
     on_step: Callable[[float, Position], None] = lambda used, position: None,
-    steps: Callable[[State, Mix, ProcessGroup], Steps] = Epochs,
-) -> bool:
+    steps: Callable[[State, Mix, ProcessGroup], Steps] = recipe_steps,
+) -> None:
     """Train a model into the folder `out`, saving resumable state every `save_every` seconds.
 
     With `start_from`, it goes on from the weights and vocabularies of the model in that folder.
-    Returns True in the process that wrote the model. Ctrl-C saves the state, then raises KeyboardInterrupt.
+    Of several processes, the leader alone writes. Ctrl-C saves the state, then raises KeyboardInterrupt.
     """
     if recipe.blend and not start_from:
         raise InputError("The recipe's blend needs the model that the run began from. Pass --start-from.")
@@ -61,6 +61,7 @@ def train(
             state = start.resumed(mix, recipe, out, processes.device, report, start_from)
         else:
             state = start.fresh(mix, recipe, processes.device, report, start_from)
+        check_steps(state.recipe, processes, from_scratch=not state.earlier)
         watched = learning.Watched.of(mix, state.checkpoint.model.config.languages[0])
         # Nothing is written until every process has looked at the folder.
         saved = state.checkpoint
@@ -74,9 +75,8 @@ def train(
             if recipe.blend and start_from:
                 start.blend(state, start_from)
             checkpoint.save(state.checkpoint, out, recipe.precision)
-            write_record(out, TRAINING, _record(state, mix, processes))
+            write_record(out, TRAINING, training_record(state, mix, processes))
             learning.write(state, watched, out)
-        return processes.is_leader
 
 
 def _run(
@@ -158,34 +158,6 @@ def _measure(state: State, mix: Mix, train_loss: float, report: Report) -> None:
         f"step {position.step:,}, {position.seconds / 60:.1f} min, {position.tokens / position.seconds:,.0f} tokens/s: "
         f"train loss {train_loss:.3f}, dev loss {loss:.3f}, dev {shown}, exact {scores.exact:.1%} (greedy)"
     )
-
-
-def _record(state: State, mix: Mix, processes: ProcessGroup) -> dict[str, Any]:
-    parts = [
-        {
-            "name": p.name,
-            "pairs": len(p) // p.copies,
-            "weight": p.weight * p.copies,
-            "final_weight": p.final_weight and p.final_weight * p.copies,
-            "credit": p.credit,
-        }
-        for p in mix.parts
-    ]
-    return {
-        "steps": state.position.step,
-        "minutes": round(state.position.seconds / 60, 1),
-        "tokens": state.position.tokens,
-        "device": processes.device,
-        "processes": processes.size,
-        "threads": torch.get_num_threads(),
-        "data": parts,
-        "dev": mix.dev_name,
-        "dev_unseen": mix.dev_unseen,
-        "kinds_held_out": mix.challenge_set_held_out,
-        "recipe": asdict(state.recipe),
-        "history": state.position.history,
-        "earlier": state.earlier,
-    }
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The optimiser, and one update of the weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from itertools import groupby
 
@@ -34,6 +34,7 @@ def take_step(
     smoothing: float,
     rank: int = 0,
     world_size: int = 1,
+    after_backward: Callable[[], None] = lambda: None,
 ) -> float:
     """Update the weights on this process's share of a batch. Returns that share's loss per token."""
     share = batch[rank::world_size]
@@ -46,6 +47,7 @@ def take_step(
     with torch.autocast(device, torch.bfloat16) if recipe.mixed_precision else nullcontext():
         loss, plain = objective(share, smoothing)
     (loss * scale).backward()
+    after_backward()
     if recipe.clip_norm:
         nn.utils.clip_grad_norm_(objective.parameters(), recipe.clip_norm, foreach=device != "mps")
     optimiser.step()

@@ -12,6 +12,7 @@ import torch.distributed as distributed
 from torch import nn
 
 from encdec.base.errors import InputError
+from encdec.engines.pytorch.devices import as_current
 
 T = TypeVar("T")
 
@@ -77,9 +78,10 @@ def is_leader() -> bool:
 
 @contextmanager
 def join(device: str) -> Iterator[ProcessGroup]:
-    """Join the other processes that `torchrun` started, if any, each on a card of its own."""
+    """Join the other processes that `torchrun` started, if any, each on a card of its own, made the current one."""
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
-        yield ProcessGroup(device)
+        with as_current(device):
+            yield ProcessGroup(device)
         return
     if device.startswith("cuda:") and int(os.environ.get("LOCAL_WORLD_SIZE", "1")) > 1:
         raise InputError(f"--device {device} would put every process on one card. Pass --device cuda.")

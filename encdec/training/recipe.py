@@ -18,18 +18,12 @@ class Augmentation:
     apostrophes: float = 0.0  # source without apostrophes, among those typed casually
     unknown: float = 0.0  # an unknown character after the source, as an emoji would be
     numbers: float = 0.0  # a number that stands on both sides becomes another
-    names: float = 0.0  # likewise a given name
-    number_words: list[list[str]] = field(
-        default_factory=list
-    )  # [source, target] words that may become digits
-    name_groups: list[list[str]] = field(default_factory=list)  # a group's first name gives way to any of it
-    elisions: list[str] = field(
-        default_factory=list
-    )  # target words that lose their last letter before a vowel
+    # [source, target] words that may become digits
+    number_words: list[list[str]] = field(default_factory=list)
     typos: float = 0.0  # one slip of the fingers in the source, on a QWERTY keyboard
 
     def __post_init__(self) -> None:
-        for name in ("casual", "apostrophes", "unknown", "numbers", "names", "typos"):
+        for name in ("casual", "apostrophes", "unknown", "numbers", "typos"):
             check_number(name, getattr(self, name), 0, 1)
 
 
@@ -40,7 +34,9 @@ _RANGES: dict[str, tuple[float, float]] = {
     ),
     **dict.fromkeys(["blend", "cooldown", "finish", "label_smoothing"], (0.0, 1.0)),
     **dict.fromkeys(["warmup_steps", "epochs", "min_steps", "max_steps", "batch_pairs", "seed"], (0, 10**9)),
-    **dict.fromkeys(["batch_tokens", "max_tokens", "measurements", "softmax_pieces"], (1, 10**9)),
+    **dict.fromkeys(
+        ["batch_tokens", "max_tokens", "measurements", "softmax_pieces", "staircase_pairs"], (1, 10**9)
+    ),
     "dropout": (0.0, 0.99),
 }
 
@@ -56,7 +52,8 @@ class Recipe:
     cooldown: float = 0.5  # the last share of the budget, over which the rate falls linearly to zero
     finish: float = 0.15  # the last share of the budget: no label smoothing, and each part's final weight
     batch_tokens: int = 1500  # target tokens
-    batch_pairs: int | None = None  # a fixed number of pairs instead
+    batch_pairs: int | None = None  # a fixed number of pairs instead, over which the loss is averaged
+    staircase_pairs: int | None = None  # or so many, drawn at random for the quick step of `gpu/staircase.py`
     dropout: float = 0.1
     label_smoothing: float = 0.1
     clip_norm: float | None = 1.0
@@ -73,6 +70,7 @@ class Recipe:
     blend: float = 0.0  # the share of the starting weights in the model that is saved
     measurements: int = 20  # on the dev set, over the run
     softmax_pieces: int | None = None  # sample the softmax from so many pieces at each step, until the finish
+    joint_vocabulary: bool = False  # both sides are cut alike, and a piece that both hold has one embedding
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():
@@ -89,6 +87,25 @@ class Recipe:
             raise InputError(
                 "A recipe's optimiser is adamw or adadelta; its precision float32, float16 or int8."
             )
+        if self.staircase_pairs and (self.batch_pairs or self.softmax_pieces or self.label_smoothing):
+            raise InputError(
+                "A recipe with staircase_pairs needs label_smoothing = 0, and no batch_pairs or softmax_pieces."
+            )
+
+
+def unused_settings(recipe: Recipe, from_scratch: bool) -> set[str]:
+    """The names of the settings that are not set, or that others override."""
+    optional = ("batch_pairs", "staircase_pairs", "softmax_pieces", "minutes", "max_steps")
+    unused = {name for name in optional if not getattr(recipe, name)}
+    if recipe.batch_pairs or recipe.staircase_pairs:
+        unused.add("batch_tokens")
+    if recipe.minutes or recipe.max_steps:
+        unused |= {"epochs", "min_steps"}
+    if recipe.optimiser == "adadelta":
+        unused.add("weight_decay")
+    if not from_scratch:
+        unused |= {"paper_initialisation", "joint_vocabulary"}
+    return unused
 
 
 def _shared(embedding: int, hidden: int, vocabulary: int, fold_capitals: bool) -> ModelConfig:
@@ -173,7 +190,10 @@ def _read_table(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
 
 def _changed(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """A change to an inner table replaces only the keys that it names."""
-    return table | {
-        key: table[key] | value if isinstance(value, dict) and isinstance(table.get(key), dict) else value
-        for key, value in changes.items()
-    }
+    changed = dict(table)
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(table.get(key), dict):
+            changed[key] = _changed(table[key], value)
+        else:
+            changed[key] = value
+    return changed

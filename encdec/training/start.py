@@ -18,10 +18,11 @@ from encdec.model.tokenizer import Tokenizer
 from encdec.store.records import TRAINING, read_record
 from encdec.training import schedule
 from encdec.training.data.augment import Augmenter
+from encdec.training.data.joint_vocabulary import learn_joint
 from encdec.training.data.mix import Mix, Report, encode
 from encdec.training.data.split import FORMAT_2_RULES, RULES, Rules
 from encdec.training.optimiser import make_optimiser
-from encdec.training.recipe import Recipe
+from encdec.training.recipe import Recipe, unused_settings
 from encdec.training.schedule import Budget, Position
 from encdec.training.state import FOLDER, LATEST, PLATEAU, State
 
@@ -68,7 +69,8 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
         trained_length=max(length, begun.model.config.trained_length) if begun else length,
         output_ratio=max(ratio, (begun.model.config if begun else recipe.model).output_ratio),
     )
-    batches = pairs / recipe.batch_pairs if recipe.batch_pairs else tokens / recipe.batch_tokens
+    batch_pairs = recipe.batch_pairs or recipe.staircase_pairs
+    batches = pairs / batch_pairs if batch_pairs else tokens / recipe.batch_tokens
     default = Budget(max(round(recipe.epochs * batches), recipe.min_steps), None)
     model, earlier = build(config, recipe.dropout), {}
     if begun:
@@ -82,19 +84,19 @@ def fresh(mix: Mix, recipe: Recipe, device: str, report: Report, start_from: Pat
 
 
 def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, Tokenizer]:
-    """They see one epoch as training will, with its lower-case sources and swapped names."""
+    """They see one epoch as training will, with its lower-case sources and changed numbers."""
     pairs, sizes = mix.draw(random), recipe.model
     pairs = list(map(Augmenter(recipe.augmentation, random, sizes.languages[0]), pairs)) + (
         pairs if len(pairs) < 10_000 else []
     )
-    source = Tokenizer.train(
-        (s for s, _ in pairs),
-        _fitting(sizes.source_vocabulary_size, pairs, 0),
-        sizes.fold_capitals,
-        sizes.languages[0],
-    )
-    size = _fitting(sizes.target_vocabulary_size, pairs, 1)
-    return source, Tokenizer.train((t for _, t in pairs), size, language=sizes.languages[1])
+    source_size = _fitting(sizes.source_vocabulary_size, pairs, 0)
+    target_size = _fitting(sizes.target_vocabulary_size, pairs, 1)
+    if recipe.joint_vocabulary:
+        return learn_joint(
+            pairs, replace(sizes, source_vocabulary_size=source_size, target_vocabulary_size=target_size)
+        )
+    source = Tokenizer.train((s for s, _ in pairs), source_size, sizes.fold_capitals, sizes.languages[0])
+    return source, Tokenizer.train((t for _, t in pairs), target_size, language=sizes.languages[1])
 
 
 def blend(state: State, start_from: Path) -> None:
@@ -135,8 +137,11 @@ def resumed(
         raise InputError(
             f"The run in {out} was started on other pairs. Resume it with the same files and options."
         )
+    if not (recipe.minutes or recipe.max_steps):
+        recipe = replace(recipe, minutes=state.recipe.minutes, max_steps=state.recipe.max_steps)
     before, now = asdict(state.recipe), asdict(recipe)
-    free = ("minutes", "max_steps", "precision", "mixed_precision", "blend")
+    free = {"minutes", "max_steps", "precision", "mixed_precision", "blend"}
+    free |= unused_settings(recipe, not state.earlier) & unused_settings(state.recipe, not state.earlier)
     if recipe.learning_rate < state.recipe.learning_rate:  # the way on for a run that diverged
         report(
             f"The learning_rate is now {recipe.learning_rate:g}, down from {state.recipe.learning_rate:g}."

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +82,7 @@ class State:
                 f"{path} holds numbers that are not finite: its run diverged. Start again with --overwrite "
                 "and a lower learning_rate."
             )
-        recipe = Recipe(**run["recipe"])
-        recipe = replace(
-            recipe,
-            model=config_from_json(run["recipe"]["model"]),
-            augmentation=Augmentation(**run["recipe"]["augmentation"]),
-        )
+        recipe = _saved_recipe(run)
         model = build(config_from_json(run["model"]), recipe.dropout)
         for name, weight in model.named_parameters():
             weight.data = tensors[f"weight/{name}"]
@@ -103,6 +98,22 @@ class State:
         budget, position = Budget(**run["budget"]), Position(**run["position"])
         earlier, losses = run.get("earlier", {}), run.get("losses", [])
         return cls(recipe, run["data"], budget, checkpoint, optimiser, position, earlier, losses)
+
+
+def _saved_recipe(run: dict[str, Any]) -> Recipe:
+    """In today's terms. Before format 4, names could be swapped, and `batch_pairs` also chose the staircase."""
+    settings, position = run["recipe"], run["position"]
+    known = {setting.name for setting in fields(Augmentation)}
+    augmentation = {name: value for name, value in settings["augmentation"].items() if name in known}
+    settings = settings | {
+        "model": config_from_json(settings["model"]),
+        "augmentation": Augmentation(**augmentation),
+    }
+    on_staircase = position["step"] and not position["batch"]  # it alone takes steps without counting batches
+    if settings["batch_pairs"] and on_staircase:
+        settings["staircase_pairs"] = settings.pop("batch_pairs")
+        settings |= {"softmax_pieces": None, "joint_vocabulary": True}
+    return Recipe(**settings)
 
 
 def _checksum(tensors: dict[str, Tensor]) -> int:

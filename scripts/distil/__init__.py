@@ -1,1 +1,1 @@
-"""The bundled model's recipe: a teacher translates English, and the network learns from it, stage by stage."""
+"""Training the bundled models from scratch, on a GPU: a teacher translates English, and the network learns from it."""

@@ -1,38 +1,48 @@
-"""Run: python -m scripts.distil DATA_FOLDER [--recipe FILE] [--minutes N] [--stages N] [--device D]"""
+"""Run: python -m scripts.distil DATA_FOLDER [--recipe FILE] [--minutes N] [--device cuda:N]"""
 
-from itertools import count
+import sys
 from pathlib import Path
 from typing import Annotated
 
-import torch
 import typer
 
-from encdec.engines.pytorch.devices import check_device
+from encdec.base.errors import InputError, pasteable
+from encdec.engines.pytorch.devices import as_current
 
 from ..tables import ROOT
-from .stages import is_finished, run_stage
+from .gpu import check_gpu
+from .run import distil, is_finished
+
+RECIPE = ROOT / "recipes" / "en-fr.toml"
+
+
+def next_step(data: Path, name: str) -> str:
+    """What to do with the finished run of this name."""
+    folder = pasteable(data)
+    if name == RECIPE.stem:
+        return (
+            "Next, teach it what visitors type: "
+            f'make teach DATA={folder} ARGS="--start runs/{name} --out runs/{name}-taught"'
+        )
+    return f"Bundle it with: make ship DATA={folder} RUN={pasteable(f'runs/{name}')}"
 
 
 def main(
     data: Path,
-    recipe: Annotated[
-        Path | None, typer.Option(help="By default, the bundled model's for the device.")
-    ] = None,
-    minutes: Annotated[float | None, typer.Option(min=0.1, help="Of training, in each stage.")] = None,
-    stages: Annotated[int | None, typer.Option(min=1, help="Stop after so many.")] = None,
-    device: Annotated[str | None, typer.Option(help="By default cuda, if PyTorch finds it.")] = None,
+    recipe: Annotated[Path, typer.Option(help="By default, the bundled model's.")] = RECIPE,
+    minutes: Annotated[float | None, typer.Option(min=0.1, help="End the training by then.")] = None,
+    device: Annotated[str, typer.Option(help="Which card: cuda or cuda:N.")] = "cuda",
 ) -> None:
-    """Train a bundled model into the folder of stages/ that has its recipe's name."""
-    torch.set_flush_denormal(True)  # as training does, but before torch's threads start and copy it
-    device = check_device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-    recipe = recipe or ROOT / "recipes" / ("en-fr-gpu.toml" if device.startswith("cuda") else "en-fr.toml")
-    kept = ROOT / "stages" / recipe.stem
-    for _ in range(stages) if stages else count():
-        if is_finished(kept):
-            break
-        run_stage(recipe, data, ROOT / "runs", kept, minutes, device)
-    if is_finished(kept):
-        print(f"The last stage is done. Bundle it with: make ship DATA={data} RUN=stages/{kept.name}")
+    """Train a bundled model into the folder of runs/ that has its recipe's name. Run it again to resume."""
+    out = ROOT / "runs" / recipe.stem
+    try:
+        with as_current(check_gpu(device)):
+            if not is_finished(out):
+                distil(recipe, data, out, minutes, device)
+    except InputError as error:
+        sys.exit(str(error))
+    print(f"The model is in {out}. {next_step(data, out.name)}")
 
 
-typer.run(main)
+if __name__ == "__main__":
+    typer.run(main)

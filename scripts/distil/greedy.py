@@ -12,8 +12,8 @@ from transformers import AutoModelForSeq2SeqLM
 
 from encdec.engines.pytorch.devices import has_bfloat16
 
-from . import kernels
-from .teacher import END, LONGEST, Written
+from .attention_kernel import attend
+from .t5 import END, LONGEST, Written
 
 TOKENS = 128_000  # of source in a batch, for which t5-base takes about 15 GB
 LONGEST_SOURCE = 44  # with the prefix. A longer one's French would be too long to train on.
@@ -106,5 +106,5 @@ class Greedy:
     ) -> Tensor:
         out, L = torch.empty_like(x), max(triton.next_power_of_2(length), 16)
         sizes = length, memory.shape[1], query.stride(0), L, self.heads, self.size // self.heads
-        kernels.attend[len(x), self.heads](query, memory, rows, bias, out, *sizes, num_warps=max(L // 32, 1))
+        attend[len(x), self.heads](query, memory, rows, bias, out, *sizes, num_warps=max(L // 32, 1))
         return x.addmm_(out, self.w[f"{at}o"].T)

@@ -1,4 +1,4 @@
-"""What no stage may train on, and the dev set that is not Tatoeba's."""
+"""What no model may train on, and the dev set that is not Tatoeba's."""
 
 import hashlib
 import re
@@ -13,7 +13,7 @@ from .pairs import usable
 from .work import all_rows, read_lines, read_rows
 
 SETS = ("wide.dev.tsv", "wide.test.tsv", "tatoeba.dev.tsv", "tatoeba.test.tsv")
-# Tatoeba and its kin, and the other sources that the starting weights were trained on.
+# Tatoeba and its kin, and the other sources of the real pairs.
 FAMILIAR = ("tatoeba", "tanaka", "parallel", "europarl", "storybooks")
 LONG = 13  # words
 DEV, DEV_FLOOR = SETS[0], -0.75  # The floor is fixed, so that runs with other floors share a dev set.

@@ -1,23 +1,48 @@
-"""The teacher translates greedily: on CTranslate2 with a processor, and by `greedy.py` with a GPU."""
+"""The teacher: a tuned T5 that translates greedily, by `greedy.py`."""
 
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import torch
 from sentencepiece import SentencePieceProcessor
 
-from encdec.engines.pytorch.devices import usable_cores
+from encdec.base.errors import InputError
 
-PREFIX, LONGEST, PIECES = "translate English to French: ", 64, "spiece.model"
-PAD, END = 0, 1
-Written = tuple[list[int], float]  # the ids before the end, and their mean log p
+from .t5 import LONGEST, PIECES, read_ids
+
+AT_ONCE = 12  # batches, so that each length has thousands of sentences
 GAP = "¤"
 _UNWRITTEN = "[ÇœŒÀÊïëÔÂÈ]"
 _WORD_WITH_GAP = re.compile(rf"[\w{GAP}]*{GAP}[\w{GAP}]*")
+
+
+@dataclass(frozen=True)
+class TeacherSettings:
+    """A recipe's `[data.teacher]` table."""
+
+    model: str  # its name on the Hugging Face Hub
+    tune: str  # the file of real pairs that it is tuned on
+    batches: int  # of English that it translates
+    formal: float  # the share of formal English that is used
+    floor: float  # on its mean log p, below which a translation is dropped
+
+    @classmethod
+    def parse(cls, table: dict[str, Any]) -> "TeacherSettings":
+        """From the table as TOML gives it."""
+        try:
+            return cls(**table)
+        except TypeError as error:
+            raise InputError(f"The recipe's [data.teacher] is missing or wrong: {error}") from error
+
+    @property
+    def name(self) -> str:
+        """The model's name without its owner's."""
+        return Path(self.model).name
 
 
 class Spelling:
@@ -33,48 +58,20 @@ class Spelling:
         return "" if GAP in text else text.strip()
 
 
-def read_ids(pieces: SentencePieceProcessor, lines: Iterable[str]) -> list[list[int]]:
-    return list(pieces.encode([PREFIX + line for line in lines], add_eos=True))
-
-
-class OnProcessor:
-    def __init__(self, folder: Path, pieces: SentencePieceProcessor) -> None:
-        import ctranslate2
-
-        self.pieces = pieces
-        with tempfile.TemporaryDirectory() as out:
-            ctranslate2.converters.TransformersConverter(str(folder)).convert(out, force=True)
-            self.engine = ctranslate2.Translator(
-                out, compute_type="int8", inter_threads=usable_cores(), intra_threads=1
-            )
-
-    def __call__(self, sources: Sequence[list[int]]) -> list[Written]:
-        results = self.engine.translate_batch(
-            [self.pieces.id_to_piece(ids) for ids in sources],
-            beam_size=1,
-            max_batch_size=128,
-            max_decoding_length=LONGEST,
-            return_scores=True,
-        )
-        return [(self.pieces.piece_to_id(result.hypotheses[0]), result.scores[0]) for result in results]
-
-
 class Teacher:
-    def __init__(self, folder: Path, spelling: Spelling, device: str) -> None:
-        self.spelling, self.pieces = spelling, SentencePieceProcessor(str(folder / PIECES))
-        self.engine: Callable[[Sequence[list[int]]], Sequence[Written | None]]
-        if device == "cpu":
-            self.engine, self.at_once = OnProcessor(folder, self.pieces), 1
-        else:
-            from .greedy import Greedy
+    """The tuned model in `folder`."""
 
-            torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan afresh for every shape
-            self.engine, self.at_once = Greedy(folder, device), 12  # so that each length has thousands
+    def __init__(self, folder: Path, spelling: Spelling, device: str) -> None:
+        from .greedy import Greedy  # which needs Triton
+
+        self.spelling, self.pieces = spelling, SentencePieceProcessor(str(folder / PIECES))
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan afresh for every shape
+        self.engine = Greedy(folder, device)
 
     def translate(self, batches: Sequence[Sequence[str]]) -> Iterator[list[tuple[str, str, str]]]:
         """Each batch's lines that it finished and could spell: English, French and the French's mean log p."""
-        for at in range(0, len(batches), self.at_once):
-            together = batches[at : at + self.at_once]
+        for at in range(0, len(batches), AT_ONCE):
+            together = batches[at : at + AT_ONCE]
             written = iter(self.engine(read_ids(self.pieces, chain.from_iterable(together))))
             for lines in together:
                 yield [

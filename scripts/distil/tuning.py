@@ -13,30 +13,22 @@ from encdec.store.disk import all_or_none
 from encdec.training.data.mix import bucket
 from encdec.training.data.shards import Example
 
-from .teacher import LONGEST, PAD, PIECES, read_ids
+from .t5 import LONGEST, PAD, PIECES, read_ids
 from .work import read_rows
 
 EPOCHS, BATCH_TOKENS, RATE, WARM_UP = 2, 10_000, 4e-4, 20
 UNSCORED = -100
 
 
-def tuned(teacher: dict[str, str], data: Path, inputs: Path, folder: Path, device: str) -> Path:
-    """`folder` gets the recipe's teacher, with its `adapter` merged in, or trained on the pairs in `tune`."""
+def tuned(name: str, pairs: Path, folder: Path, device: str) -> Path:
+    """`folder` gets the published model of this name, trained on the file of `pairs`."""
     from huggingface_hub import hf_hub_download
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     if (folder / PIECES).exists():
         return folder
-    name = teacher["model"]
     model, vocabulary = AutoModelForSeq2SeqLM.from_pretrained(name), hf_hub_download(name, PIECES)
-    if "adapter" in teacher:
-        from peft import PeftModel
-
-        model = PeftModel.from_pretrained(model, data / teacher["adapter"]).merge_and_unload()
-    else:
-        tune(
-            model.to(device), SentencePieceProcessor(vocabulary), read_rows(inputs / teacher["tune"]), device
-        )
+    tune(model.to(device), SentencePieceProcessor(vocabulary), read_rows(pairs), device)
     with all_or_none(folder) as fresh:
         model.save_pretrained(fresh)
         AutoTokenizer.from_pretrained(name).save_pretrained(fresh)

@@ -1,4 +1,4 @@
-"""The folder that a stage works in. All of it can be made again from the data."""
+"""The folder that a run works in. All of it can be made again from the data."""
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ ARCHIVES = ("distil.tar.xz", "taught.tar.xz")
 
 
 def unpack(data: Path, inputs: Path) -> None:
-    """`inputs` gets the English, the real pairs, the names, and the teacher's ready translations."""
+    """`inputs` gets the English, the real pairs, the names, and some translations by a smaller teacher."""
     if not inputs.exists():
         partial = inputs.with_suffix(".partial")
         for name in ARCHIVES:

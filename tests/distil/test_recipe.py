@@ -1,23 +1,23 @@
 """The taught model's recipe, on a toy corpus and with a stand-in for the teacher."""
 
 import json
-import shutil
-import subprocess
-from dataclasses import asdict
 from itertools import islice
 from random import Random
 
 import numpy as np
 import pytest
+import torch
 
 import encdec
 from encdec import InputError
 from encdec.challenge_set import cases
 from encdec.comparison import TRIO
-from encdec.engines.pytorch import checkpoint
 from encdec.store.records import training_rounds
+from encdec.training.data.ingredients import DataTable
 from encdec.training.recipe import Augmentation, read_recipe
-from scripts.distil import lessons, stages, vocabularies
+from encdec.training.record import used_settings
+from scripts.distil import __main__ as command_line
+from scripts.distil import corpus, run
 from scripts.distil.english import English
 from scripts.distil.held_out import SETS, HeldOut, key, taught_dev
 from scripts.distil.names import Names
@@ -27,7 +27,7 @@ from scripts.distil.variations import Variations
 from scripts.distil.work import write_rows
 
 from .. import toy
-from ..conftest import FORMAT_1, ROOT
+from ..conftest import ROOT
 
 FRENCH = dict(toy.pairs())
 DEV, REAL, ENGLISH = toy.pairs()[:4], toy.pairs()[4:60], [source for source, _ in toy.pairs()[60:]]
@@ -98,37 +98,27 @@ def test_variations_are_seeded_and_an_exchange_keeps_its_words():
     assert set() < set(varied.exchanged(20, np.random.default_rng(0))) <= swapped
 
 
-def test_a_name_is_cut_alike_on_both_sides_and_known_pieces_keep_their_weights(tiny):
-    source, target = vocabularies.learn(toy.pairs(), 100)
-    assert source.pieces(source.encode("Tom Mary")) == target.pieces(target.encode("Tom Mary"))
-    old = checkpoint.load(FORMAT_1)
-    new = vocabularies.carry_over(old, source, target)
-    rows = [
-        c.model.named_weights()["source_embedding"][c.source.vocabulary.index("▁Tom")] for c in (old, new)
-    ]
-    assert rows[0].equal(rows[1]) and old.model.encoder.U.weight.equal(new.model.encoder.U.weight)
-
-
 RECIPE = """preset = "tiny"
 precision = "int8"
-softmax_pieces = 30
-model = { source_vocabulary_size = 100, languages = ["en", "fr"] }
+joint_vocabulary = true
+staircase_pairs = 16
+max_steps = 3
+model = { source_vocabulary_size = 100, target_vocabulary_size = 100, languages = ["en", "fr"] }
 [data]
-hours = 99
-tokens = 1e9
-cooldown = 0.1
-batches = 2
-floor = -1
-start = "HEAD"
-teacher = { model = "someone/t5-toy" }
-formal = 1
-weights = { real = [2, 1], varied = [2, 1], ready = [1, 1], toy = [1, 2] }
+dev = "wide.dev.tsv"
+hold_out_kinds = true
+teacher = { model = "someone/t5-toy", tune = "tune.tsv", batches = 3, formal = 1, floor = -1 }
+parts = [
+    { name = "Real English", taught = "real", weight = 2, final_weight = 1 },
+    { name = "Varied English", taught = "varied" },
+    { name = "Toy", file = "real/toy.tsv", final_weight = 2 },
+]
 """
 
 
 @pytest.fixture
 def asked(inputs, monkeypatch):
-    """The batches that the stand-in has translated, beginning with a ready one."""
+    """The batches that the stand-in has translated."""
     batches, english = [], English(inputs, 1, 40)
 
     class Teacher:
@@ -141,82 +131,78 @@ def asked(inputs, monkeypatch):
 
     monkeypatch.setattr("scripts.distil.variations.COMMON", 3)
     assert [english.is_varied(n) for n in islice(english.order(), 6)] == [False, False, True] * 2
-    write_rows(inputs / "taught/000.tsv", *Teacher().translate([english.batch(0)]))
-    monkeypatch.setattr(lessons, "tuned", lambda *_: None)
-    monkeypatch.setattr(lessons, "Teacher", Teacher)
-    monkeypatch.setattr(lessons, "English", lambda *_: english)
+    write_rows(inputs / "taught/000.tsv", [(line, FRENCH[line], "-0.1") for line in ENGLISH[-40:]])
+    monkeypatch.setattr(corpus, "tuned", lambda *_: None)
+    monkeypatch.setattr(corpus, "Teacher", Teacher)
+    monkeypatch.setattr(corpus, "English", lambda *_: english)
     return batches
 
 
 @pytest.fixture
-def stage(tmp_path, asked, monkeypatch):
-    """Runs a stage of a recipe in a clone whose bundled model is a tiny one."""
-    clone = tmp_path / "clone"
-    shutil.copytree(FORMAT_1, clone / "checkpoints/en-fr")
-    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m weights"):
-        subprocess.run(["git", *command.split()], cwd=clone, check=True, capture_output=True)
-    shutil.rmtree(clone / "checkpoints")
-    monkeypatch.setattr(stages, "ROOT", clone)
-
-    def run(recipe, name="kept"):
+def distil(tmp_path, asked):
+    def from_recipe(recipe, name):
         (tmp_path / "recipe.toml").write_text(recipe)
-        minutes = None if "max_steps" in recipe else 0.001
-        stages.run_stage(
-            tmp_path / "recipe.toml", tmp_path, tmp_path / "work", tmp_path / name, minutes, "cpu"
-        )
-        return tmp_path / name
+        run.distil(tmp_path / "recipe.toml", tmp_path, tmp_path / "work" / name, None, "cpu")
+        return tmp_path / "work" / name
 
-    return run
+    return from_recipe
 
 
-def test_stages_go_on_from_the_kept_weights_alone_with_new_sentences(stage, asked, tmp_path):
-    kept = stage(RECIPE)
-    assert not stages.is_finished(kept) and not (kept / "state").exists()
-    shutil.rmtree(tmp_path / "work" / "kept")
-    stage(RECIPE.replace("1e9", "1"))
-
-    first, last = stages.stages_of(kept)
-    assert stages.is_finished(kept)
-    assert (first["recipe"]["cooldown"], last["recipe"]["cooldown"]) == (0.1, 0.5)
-    assert len(asked) == 5 and sum(map(len, asked)) == len(set().union(*asked))
-    card = (kept / "README.md").read_text()
-    assert "commit HEAD" in card and "cc-by-sa-4.0" in card and "| Taught dev |" in card
-    assert "from a teacher" in card and "tuned t5-toy" in card
-    assert encdec.load(kept).config.target_vocabulary_size <= 100
-
-
-def test_a_commit_that_the_clone_lacks_is_named(stage):
-    with pytest.raises(InputError, match=r"abc1234.*full clone"):
-        stage(RECIPE.replace("HEAD", "abc1234"))
-
-
-def test_models_from_scratch_are_one_stage_each_and_meet_the_same_batches(stage, asked):
-    recipe = "max_steps = 3\n" + RECIPE.replace("HEAD", "").replace("batches = 2", "batches = 0")
-    gated, ungated = (
-        stage(recipe),
-        stage(recipe.replace("{ source", '{ architecture = "ungated", source'), "other"),
-    )
+def test_models_share_the_teachers_translations_and_meet_the_same_batches(distil, asked):
+    gated = distil(RECIPE, "gated")
+    ungated = distil(RECIPE.replace("{ source", '{ architecture = "ungated", source'), "ungated")
     (one,), (other,) = map(training_rounds, (gated, ungated))
-    assert stages.is_finished(gated) and one["steps"] == 3 and not one["earlier"] and len(asked) == 1
+    assert run.is_finished(gated) and one["steps"] == 3 and not one["earlier"]
+    assert len(asked) == 3 and sum(map(len, asked)) == len(set().union(*asked))
     assert (one["tokens"], one["data"]) == (other["tokens"], other["data"])
+    assert [(p["weight"], p["final_weight"]) for p in one["data"]] == [(2, 1), (1, 1), (1, 2)]
     t = encdec.load(ungated)
     assert not t.config.gated and t.source_tokenizer.model == encdec.load(gated).source_tokenizer.model
+    card = (gated / "README.md").read_text()
+    assert "cc-by-sa-4.0" in card and "| Taught dev |" in card and "| Ours |" in card
+    assert "from a teacher" in card and "tuned t5-toy" in card
 
 
-@pytest.mark.parametrize("name", ["en-fr-gpu", *TRIO.values()])
-def test_a_bundled_model_was_trained_by_the_committed_recipe(name):
-    (record,) = stages.stages_of(ROOT / "checkpoints" / name.removesuffix("-gpu"))
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"varied"', '"odd"', "Varied English"),
+        ("batches", "batch", "data.teacher"),
+        ("wide.dev", "my", "dev ="),
+    ],
+)
+def test_a_recipe_that_it_cannot_follow_is_refused_before_the_teacher_runs(distil, asked, old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        distil(RECIPE.replace(old, new), "refused")
+    assert not asked
+
+
+def test_with_no_gpu_it_says_so_and_offers_teaching_in_place_of_a_model_to_ship(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(SystemExit, match=r"needs a CUDA GPU.*make teach") as stopped:
+        command_line.main(tmp_path)
+    assert "ship" not in str(stopped.value)
+
+
+def test_the_full_model_is_taught_before_it_is_shipped(tmp_path):
+    full, small = (command_line.next_step(tmp_path, name) for name in ("en-fr", "en-fr-small"))
+    assert "make teach" in full and "--start runs/en-fr " in full and "ship" not in full
+    assert "make ship" in small and "RUN=runs/en-fr-small" in small
+
+
+@pytest.mark.parametrize("name", ["en-fr", *TRIO.values()])
+def test_a_bundled_model_began_with_the_committed_recipe(name):
+    record = training_rounds(ROOT / "checkpoints" / name)[0]
     recipe, table = read_recipe(ROOT / "recipes" / f"{name}.toml")
-    of_the_run = {"model", "minutes", "max_steps", "seed"}
-    settings = {key: value for key, value in asdict(recipe).items() if key not in of_the_run}
-    assert settings == {key: record["recipe"][key] for key in settings}
-    assert record["steps"] == pytest.approx(recipe.max_steps, rel=1e-3)
-    assert (record["stage"]["batches"], record["stage"]["floor"]) == (table["batches"], table["floor"])
+    recorded, settings = record["recipe"], used_settings(recipe, recipe.model, from_scratch=True)
+    assert recorded.keys() <= settings.keys()
+    assert settings.pop("augmentation").items() <= recorded["augmentation"].items()
+    assert record["steps"] == pytest.approx(settings.pop("max_steps"), rel=1e-3)
+    del settings["model"]
+    assert settings.items() <= recorded.items()
 
-
-def test_the_gpu_recipe_is_a_billion_tokens_from_scratch_for_the_same_network():
-    (cpu, usual), (gpu, table) = (read_recipe(ROOT / "recipes" / f"en-fr{n}.toml") for n in ("", "-gpu"))
-    assert gpu.model == cpu.model and not table["start"]
-    (record,) = stages.stages_of(ROOT / "checkpoints" / "en-fr")
-    assert gpu.max_steps * record["tokens"] / record["steps"] >= 1e9
-    assert table["weights"].keys() == usual["weights"].keys()
+    data, taught = DataTable.parse(table), record["distillation"]
+    assert (taught["batches"], taught["floor"]) == (data.teacher["batches"], data.teacher["floor"])
+    assert [(p["name"], p["weight"], p["final_weight"]) for p in record["data"]] == [
+        (part.name, part.weight, part.final_weight or part.weight) for part in data.parts
+    ]

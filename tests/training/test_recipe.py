@@ -11,6 +11,7 @@ from encdec.training.data.ingredients import read_mix
 from encdec.training.recipe import Augmentation
 
 from .. import toy
+from ..conftest import ROOT
 
 
 def test_spans_with_a_link_to_the_outside_are_not_phrases():
@@ -26,12 +27,11 @@ def test_phrases_command_finds_the_toy_phrases(command, toy_file, tmp_path):
     assert "--overwrite" in command("phrases", toy_file, "--out", tmp_path / "table.tsv").err
 
 
-def test_names_and_numbers_change_on_both_sides_alike():
-    settings = Augmentation(names=1, numbers=1, name_groups=[["Tom", "Adam"]], elisions=["de"])
-    for seed in range(20):
-        source, target = Augmenter(settings, Random(seed))(("Tom's 12 cats", "les 12 chats de Tom"))
-        name, number, _ = source.split()
-        assert target == f"les {number} chats " + {"Tom's": "de Tom", "Adam's": "d'Adam"}[name]
+def test_a_number_changes_on_both_sides_alike():
+    vary = Augmenter(Augmentation(numbers=1), Random(0))
+    varied = {vary(("Tom's 12 cats", "les 12 chats de Tom")) for _ in range(20)}
+    assert len(varied) > 10
+    assert all(target == f"les {source.split()[1]} chats de Tom" for source, target in varied)
 
 
 def test_casual_typing_leaves_the_target_alone():
@@ -80,3 +80,13 @@ def test_a_part_with_no_pairs_to_read_is_named(tmp_path, part, cause):
     table = {"dev": "dev.tsv"} if part is None else {"parts": [{"name": "Nouns"} | part]}
     with pytest.raises(InputError, match=cause):
         read_mix(table, tmp_path, tmp_path, lambda message: None)
+
+
+def test_a_key_that_the_data_table_lacks_is_named(tmp_path):
+    with pytest.raises(InputError, match="no key tests"):
+        read_mix({"parts": [], "tests": "test.tsv"}, tmp_path, tmp_path, lambda message: None)
+
+
+def test_the_command_sends_a_recipe_with_a_teacher_to_make(command, tmp_path):
+    ran = command("train", "--recipe", ROOT / "recipes" / "en-fr.toml", "--out", tmp_path / "m")
+    assert ran.status == 1 and "make model" in ran.err

@@ -102,9 +102,9 @@ def test_pairs_the_wrong_way_round_for_the_model_are_refused(command, tmp_path):
 
 def test_a_round_changes_only_what_it_names_in_a_table(tmp_path):
     path = tmp_path / "recipe.toml"
-    path.write_text("[augmentation]\nnames = 0.7\n[[rounds]]\naugmentation.casual = 0.9\n")
+    path.write_text("[augmentation]\nnumbers = 0.7\n[[rounds]]\naugmentation.casual = 0.9\n")
     augmentation = read_recipe(path)[0].augmentation
-    assert (augmentation.names, augmentation.casual) == (0.7, 0.9)
+    assert (augmentation.numbers, augmentation.casual) == (0.7, 0.9)
 
 
 def test_a_recipe_extends_another_but_not_itself(tmp_path):

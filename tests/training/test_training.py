@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
@@ -31,6 +32,28 @@ def state_of(folder):
 def assert_same_weights(a, b, tolerance=0.0):
     first, second = (state_of(folder).checkpoint.model.state_dict() for folder in (a, b))
     torch.testing.assert_close(first, second, atol=tolerance, rtol=0)
+
+
+def edit_state(folder, change):
+    path = folder / "state" / "latest.safetensors"
+    with safetensors.safe_open(path, "pt") as file:
+        run = json.loads(file.metadata()["run"])
+    change(run)
+    path.write_bytes(
+        safetensors.torch.save(safetensors.torch.load(path.read_bytes()), {"run": json.dumps(run)})
+    )
+
+
+def as_of_release_3(folder, **settings):
+    """Give a saved state the recipe that 0.3 would have written."""
+
+    def change(run):
+        del run["recipe"]["staircase_pairs"], run["recipe"]["joint_vocabulary"]
+        run["recipe"] |= settings
+        run["recipe"]["augmentation"] |= {"names": 0.5, "name_groups": [["Tom", "Adam"]], "elisions": ["de"]}
+        run["format_version"] = 3
+
+    edit_state(folder, change)
 
 
 @pytest.fixture
@@ -112,14 +135,9 @@ def test_the_curves_training_loss_counts_the_steps_before_a_stop(command, tmp_pa
     assert broken["train_loss"] == whole["train_loss"]
 
 
-def test_a_state_saved_without_its_recent_losses_resumes(command, tmp_path, stopped):
-    path = tmp_path / "broken" / "state" / "latest.safetensors"
-    with safetensors.safe_open(path, "pt") as file:
-        run = json.loads(file.metadata()["run"])
-    del run["losses"]
-    path.write_bytes(
-        safetensors.torch.save(safetensors.torch.load(path.read_bytes()), {"run": json.dumps(run)})
-    )
+def test_a_state_without_recent_losses_and_with_name_swaps_resumes(command, tmp_path, stopped):
+    edit_state(tmp_path / "broken", lambda run: run.pop("losses"))
+    as_of_release_3(tmp_path / "broken")
     assert command(*stopped, "--resume").status == 0
     assert_same_weights(tmp_path / "whole", tmp_path / "broken")
 
@@ -189,6 +207,21 @@ def test_processes_that_differ_or_share_a_card_are_refused(monkeypatch):
     monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
     with pytest.raises(encdec.InputError, match="every process on one card"), process_group.join("cuda:0"):
         pass
+
+
+def test_a_runs_card_is_the_current_one_while_it_lasts(monkeypatch):
+    current = []
+
+    @contextmanager
+    def card(name):
+        current.append(name)
+        yield
+        current.pop()
+
+    monkeypatch.setattr(torch.cuda, "device", card)
+    with process_group.join("cuda:1"):
+        assert current == ["cuda:1"]
+    assert current == []
 
 
 def test_two_processes_reach_the_weights_of_one(command, toy_file, tmp_path):

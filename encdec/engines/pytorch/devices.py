@@ -2,7 +2,7 @@
 
 import math
 import os
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 import torch
 from joblib import cpu_count
@@ -22,6 +22,13 @@ def check_device(name: str) -> str:
     if device.type == "mps" and not torch.backends.mps.is_available():
         raise InputError("PyTorch finds no mps device here: it needs Apple silicon. Use cpu.")
     return str(device)
+
+
+def as_current(name: str) -> AbstractContextManager[object]:
+    """Make a CUDA card the current one. Streams, graphs and Triton kernels run there, wherever the tensors are."""
+    if torch.device(name).type == "cuda":
+        return torch.cuda.device(name)
+    return nullcontext()
 
 
 def usable_cores() -> int:

@@ -31,7 +31,6 @@ class Augmenter:
             partial(lower, language=language),
             strip_final_punctuation,
         ]
-        self.names = [(re.compile(rf"\b{re.escape(group[0])}\b"), group) for group in settings.name_groups]
         self.number_words = [
             (
                 source,
@@ -43,8 +42,7 @@ class Augmenter:
 
     def __call__(self, pair: Pair) -> Pair:
         settings, chance = self.settings, self.random.random
-        if chance() < settings.names:
-            pair = self._swap_names(*pair)
+        chance()  # A saved run resumes on the batches that its seed gave, and those count this draw.
         if chance() < settings.numbers:
             pair = self._swap_number(*pair)
         source, target = pair
@@ -67,16 +65,6 @@ class Augmenter:
         near, rest = self.random.choice(_NEAR[word[i]]), word[i + 1 :]
         slips = [word[:i], word[: i + 1] + word[i], word[:i] + near, word[: i - 1] + word[i] + word[i - 1]]
         return re.sub(rf"\b{word}\b", self.random.choice(slips) + rest, text, count=1)
-
-    def _swap_names(self, source: str, target: str) -> Pair:
-        for pattern, group in self.names:
-            if group[0] in source and pattern.search(source) and pattern.search(target):
-                name = self.random.choice(group)
-                source, target = pattern.sub(name, source), pattern.sub(name, target)
-                if name[0] in "AEIOUÉ":
-                    for word in self.settings.elisions:
-                        target = re.sub(rf"(?i)\b({word[:-1]}){word[-1]} (?={name}\b)", r"\1'", target)
-        return source, target
 
     def _swap_number(self, source: str, target: str) -> Pair:
         if (numbers := _NUMBER.findall(source)) and sorted(numbers) == sorted(_NUMBER.findall(target)):

@@ -1,7 +1,7 @@
 """The `[data]` table of a recipe file, turned into a training mix."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from encdec.training.state import FOLDER
 
 @dataclass(frozen=True)
 class Ingredient:
-    """One `[[data.parts]]` entry. Its pairs come from `file`, or are the phrases of `phrases_from`."""
+    """One `[[data.parts]]` entry. Its pairs come from `file`, are the phrases of `phrases_from`, or are `taught`."""
 
     name: str
     credit: str = ""
@@ -29,13 +29,39 @@ class Ingredient:
     file: str | None = None
     phrases_from: list[str] = field(default_factory=list)
     min_count: int = 4
+    taught: str | None = None  # "real" or "varied": the English that the recipe's teacher translates
 
     def __post_init__(self) -> None:
-        if bool(self.file) == bool(self.phrases_from):
+        given = [source for source in (self.file, self.phrases_from, self.taught) if source]
+        if len(given) != 1:
             raise InputError(f"The recipe's part {self.name} needs either file or phrases_from.")
         for name in ("weight", "final_weight"):
             check_number(f"The {name} of {self.name}", getattr(self, name) or 0, 0, 10_000)
         check_integer(f"The min_count of {self.name}", self.min_count, 1, 10**7)
+
+
+@dataclass(frozen=True)
+class DataTable:
+    """A recipe's `[data]` table."""
+
+    parts: list[Ingredient]
+    dev: str | None = None
+    test: list[str] = field(default_factory=list)
+    hold_out_kinds: bool = False  # keep the challenge set out of training
+    teacher: dict[str, Any] = field(default_factory=dict)  # for scripts/distil, which makes the taught parts
+
+    @classmethod
+    def parse(cls, table: dict[str, Any]) -> "DataTable":
+        """From the table as TOML gives it."""
+        try:
+            parts = [Ingredient(**entry) for entry in table["parts"]]
+        except (KeyError, TypeError) as error:
+            raise InputError(f"The recipe's [[data.parts]] are missing or wrong: {error}") from error
+        known = [key.name for key in fields(cls)]
+        if unknown := [key for key in table if key not in known]:
+            raise InputError(f"A recipe's [data] has no key {unknown[0]}. Its keys are {', '.join(known)}.")
+        test = table.get("test", [])
+        return cls(**table | {"parts": parts, "test": [test] if isinstance(test, str) else test})
 
 
 def read_mix(
@@ -55,18 +81,18 @@ def read_mix(
         report(corpus.summary())
         return corpus.pairs
 
-    try:
-        ingredients = [Ingredient(**entry) for entry in table["parts"]]
-    except (KeyError, TypeError) as error:
-        raise InputError(f"The recipe's [[data.parts]] are missing or wrong: {error}") from error
-    dev = read(table["dev"]) if "dev" in table else None
-    tests = table.get("test", [])
-    test = [pair for name in ([tests] if isinstance(tests, str) else tests) for pair in read(name)]
-    listed = [case for row in cases() for case in row] if table.get("hold_out_kinds") else []
+    data = DataTable.parse(table)
+    if data.teacher or any(ingredient.taught for ingredient in data.parts):
+        raise InputError(
+            'This recipe learns from a teacher. In a clone, run it with: make model ARGS="--recipe FILE"'
+        )
+    dev = read(data.dev) if data.dev else None
+    test = [pair for name in data.test for pair in read(name)]
+    listed = [case for row in cases() for case in row] if data.hold_out_kinds else []
     test += [(case.source, case.shows) for case in listed]
     held_out = {rules.key(source) for source, _ in (*(dev or ()), *test)}
     parts = []
-    for number, ingredient in enumerate(ingredients):
+    for number, ingredient in enumerate(data.parts):
         if ingredient.file:
             pairs = read(ingredient.file)
         else:
@@ -82,7 +108,7 @@ def read_mix(
             Part(ingredient.name, pairs, ingredient.weight, ingredient.final_weight, ingredient.credit)
         )
     mix = Mix.build(parts, dev, test, report, earlier, rules)
-    return replace(mix, dev_name=table.get("dev", ""), challenge_set_held_out=bool(listed))
+    return replace(mix, dev_name=data.dev or "", challenge_set_held_out=bool(listed))
 
 
 def _copies(seen: int) -> int:

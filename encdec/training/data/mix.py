@@ -1,6 +1,7 @@
 """The training mix, and its length-bucketed batches for each epoch."""
 
 import hashlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -30,12 +31,24 @@ class Part:
     shards: list[Shard] = field(default_factory=list)  # more pairs, already varied, checked and tokenised
     copies: int = 1  # how often it holds each of its pairs, varied in another way each time
 
+    @classmethod
+    def of_shards(
+        cls, name: str, shards: list[Shard], copies: int, weight: float, final_weight: float, credit: str = ""
+    ) -> "Part":
+        """For shards that hold each pair `copies` times. The weights are those of a pair, over all its copies."""
+        return cls(name, [], weight / copies, final_weight / copies, credit, shards, copies)
+
     def __len__(self) -> int:
         return len(self.pairs) + sum(map(len, self.shards))
 
+    @property
+    def finishing_weight(self) -> float:
+        """Its weight in the recipe's finish."""
+        return self.weight if self.final_weight is None else self.final_weight
+
     def rows(self, count: int, random: Random, finishing: bool) -> list[int]:
         """Which of `count` pairs an epoch holds."""
-        weight = self.final_weight if finishing and self.final_weight is not None else self.weight
+        weight = self.finishing_weight if finishing else self.weight
         return [*range(count)] * int(weight) + random.sample(range(count), round(weight % 1 * count))
 
 
@@ -142,15 +155,35 @@ def encode(pairs: Sequence[Pair], source: Tokenizer, target: Tokenizer) -> list[
     return list(zip(sources, targets, strict=True))
 
 
+def _varied(pairs: Sequence[Pair], mix: Mix, augment: Augmenter) -> list[Pair]:
+    """A pair stays as it is where its variation would be a dev or test source."""
+    varied = []
+    for pair in pairs:
+        changed = augment(pair)
+        is_held_out = changed != pair and mix.rules.key(changed[0]) in mix.held_out
+        varied.append(pair if is_held_out else changed)
+    return varied
+
+
+def as_shards(mix: Mix, recipe: Recipe, source: Tokenizer, target: Tokenizer) -> list[Part]:
+    """The parts as ids alone. Text is varied once and for all, in as many ways as an epoch holds it."""
+    augment = Augmenter(recipe.augmentation, Random(recipe.seed), source.language)
+    parts = [replace(part, pairs=[]) for part in mix.parts if part.shards]
+    for part in (part for part in mix.parts if part.pairs):
+        copies = max(math.ceil(part.weight), 1)
+        texts = (_varied(part.pairs, mix, augment) for _ in range(copies))
+        shards = [Shard.of(encode(pairs, source, target), source, target) for pairs in texts]
+        parts.append(Part.of_shards(part.name, shards, copies, part.weight, part.finishing_weight))
+    return parts
+
+
 def epoch_batches(
     mix: Mix, recipe: Recipe, source: Tokenizer, target: Tokenizer, epoch: int, finishing: bool = False
 ) -> list[list[Example]]:
     """An epoch's batches. They depend on the seed and the epoch alone, so a resumed run meets the same ones."""
     random = Random(f"{recipe.seed} {epoch} {finishing}")
-    augment, pairs = Augmenter(recipe.augmentation, random, source.language), []
-    for pair in mix.draw(random, finishing):
-        varied = augment(pair)
-        pairs.append(pair if varied != pair and mix.rules.key(varied[0]) in mix.held_out else varied)
+    augment = Augmenter(recipe.augmentation, random, source.language)
+    pairs = _varied(mix.draw(random, finishing), mix, augment)
     examples = encode(pairs, source, target) + mix.draw_ids(source, target, random, finishing)
     examples = [example for example in examples if max(map(len, example)) <= recipe.max_tokens]
     if not examples:

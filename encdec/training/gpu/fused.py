@@ -12,13 +12,14 @@ from torch import Tensor
 from torch.nn.functional import linear, pad
 
 from encdec.engines.pytorch.modules import EncoderDecoder
+from encdec.training.gpu import kernels
+from encdec.training.gpu.padded_batch import PaddedBatch
 
-from . import kernels
-from .staircase import Laid
 
-
-def fused_gradient(model: EncoderDecoder, source: Laid, target: Laid, weights: Tensor, mixed: bool) -> Tensor:
-    """As `plain_gradient`."""
+def fused_gradient(
+    model: EncoderDecoder, source: PaddedBatch, target: PaddedBatch, weights: Tensor, mixed: bool
+) -> Tensor:
+    """As `staircase.plain_gradient`: leaves the gradient of the weighted loss in the model, and returns that loss."""
     encoder, decoder, kind = model.encoder, model.decoder, torch.bfloat16 if mixed else torch.float32
 
     def wide(x: Tensor) -> Tensor:
@@ -63,7 +64,8 @@ class Read(torch.autograd.Function):
             torch.mm(last[:n], U[: 2 * H].T, out=G[at])
             kernels.reset[n,](X[at], G[at], h, before[at], rh[at], *shape)
             torch.mm(rh[at], U[2 * H :].T, out=A[at])
-            kernels.read[n,](X[at], G[at], A[at], h, last := out[at], *shape)
+            last = out[at]
+            kernels.read[n,](X[at], G[at], A[at], h, last, *shape)
         ctx.kept = X, U, G, A, before, rh, sizes, shape
         return out
 
@@ -90,7 +92,8 @@ class Write(torch.autograd.Function):
         h, last = start.to(torch.float32, copy=True), start
         for n, at in _steps(sizes):
             torch.mm(last[:n], U.T, out=M[at])
-            kernels.write[n,](X[at], M[at], C, h, before[at], last := out[at], *shape)
+            last = out[at]
+            kernels.write[n,](X[at], M[at], C, h, before[at], last, *shape)
         ctx.kept = X, U, C, M, before, sizes, shape
         return out
 
