@@ -46,8 +46,11 @@ def squeeze(
     counts: Iterable[int],
     beam_size: int = 5,
     length_penalty: float | None = None,
+    *,
+    n_best: int | None = None,
 ) -> list[Translation]:
     """The translation from the first k components of c, for each k in `counts`."""
     (c,) = translator.embed([source])
     vectors = [components.keep(c, k) for k in intake.as_list(counts, "count")]
-    return translator.decode_batch(vectors, beam_size, length_penalty, sources=[source] * len(vectors))
+    sources = [source] * len(vectors)
+    return translator.decode_batch(vectors, beam_size, length_penalty, sources=sources, n_best=n_best)

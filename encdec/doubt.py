@@ -121,13 +121,14 @@ def judge(translator: Translator, pairs: Sequence[Pair]) -> list[Judged]:
     from encdec.evaluation import references
 
     wanted, chrf = references(pairs), CHRF()
+    results = translator.translate_batch(wanted, n_best=1)
     return [
         Judged(
             evidence(translator, result),
             right=result.text in texts,
             wrong=chrf.sentence_score(result.text, texts).score < POOR,
         )
-        for result, texts in zip(translator.translate_batch(wanted), wanted.values(), strict=True)
+        for result, texts in zip(results, wanted.values(), strict=True)
     ]
 
 

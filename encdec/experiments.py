@@ -122,7 +122,7 @@ def intervene(
 def compare(
     translator: Translator, first: str, second: str, beam_size: int = 5, length_penalty: float | None = None
 ) -> Comparison:
-    results = translator.translate_batch([first, second], beam_size, length_penalty)
+    results = translator.translate_batch([first, second], beam_size, length_penalty, n_best=1)
     one, other = (translator.trace(result.source, result.hypotheses[0]) for result in results)
     return Comparison(one, other, cosine(one.context, other.context))
 
@@ -146,7 +146,7 @@ def occlude(
     shortened = [_without(text, start, end) for start, end in spans]
     whole, *rest = translator.replay_batch([text, *shortened], [target] * (len(spans) + 1), length_penalty)
     change = np.array([hypothesis.token_log_probs for hypothesis in rest]) - whole.token_log_probs
-    translate = partial(translator.translate_batch, shortened, beam_size, length_penalty)
+    translate = partial(translator.translate_batch, shortened, beam_size, length_penalty, n_best=1)
     return Occlusion(
         [text[start:end] for start, end in spans], whole, change.astype(np.float32), shortened, translate
     )
@@ -168,13 +168,15 @@ def walk(
     steps: int = 9,
     beam_size: int = 5,
     length_penalty: float | None = None,
+    *,
+    n_best: int | None = None,
 ) -> list[Stop]:
     """Decode evenly spaced points on the straight line between two phrases' vectors, both ends included."""
     a, b = translator.embed([first, second])
     fractions = np.linspace(0, 1, check_integer("steps", steps, 2, 101)).tolist()
     limit = _limit(translator, first, second)
     vectors = [(1 - fraction) * a + fraction * b for fraction in fractions]
-    decoded = translator.decode_batch(vectors, beam_size, length_penalty, max_length=limit)
+    decoded = translator.decode_batch(vectors, beam_size, length_penalty, max_length=limit, n_best=n_best)
     return list(map(Stop, fractions, vectors, decoded))
 
 

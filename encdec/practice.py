@@ -76,13 +76,13 @@ def practise(
     steps, rate = check_integer("steps", steps, 0, MOST_STEPS), check_number("The rate", rate, 0, 100)
     read, wanted = translator.read(source), translator.replay(source, target)
     phrases = [source, *intake.check_phrases(others)]
-    first = translator.translate_batch(phrases, beam_size, length_penalty)
+    first = translator.translate_batch(phrases, beam_size, length_penalty, n_best=1)
     targets = [wanted, *(result.hypotheses[0] for result in first[1:])]
     said, replays, moved = [first], [targets], defaultdict[str, list[float]](lambda: [0.0])
     networks = translator.network.descend(read.ids, wanted.token_ids, rate) if steps else ()
     for network in islice(networks, steps):
         pupil = Translator(network, translator.source_tokenizer, translator.target_tokenizer)
-        said.append(pupil.translate_batch(phrases, beam_size, length_penalty))
+        said.append(pupil.translate_batch(phrases, beam_size, length_penalty, n_best=1))
         replays.append(pupil.replay_batch(phrases, targets))
         for name, distance in _distances(translator, network).items():
             moved[name].append(distance)

@@ -107,7 +107,7 @@ def _frame(state: State, watched: Watched) -> dict[str, Any]:
     vectors = (
         None if translator.config.looks_back else translator.embed(watched.map_phrases)
     )  # it has no one c
-    translations = [result.text for result in translator.translate_batch(watched.phrases)]
+    translations = [result.text for result in translator.translate_batch(watched.phrases, n_best=1)]
     return {
         "step": _steps(state),
         "translations": translations,

@@ -321,7 +321,8 @@ class Translator:
     def _trace_donors(self, donors: Sequence[str], side: Side) -> list[Trace]:
         if side == "encoder":  # then any translation will do
             return self.trace_batch(donors, ["."] * len(donors))
-        return self.trace_batch(donors, [result.hypotheses[0] for result in self.translate_batch(donors)])
+        results = self.translate_batch(donors, n_best=1)
+        return self.trace_batch(donors, [result.hypotheses[0] for result in results])
 
     def _search(
         self,

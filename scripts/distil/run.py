@@ -63,7 +63,7 @@ def _finish(corpus: TaughtCorpus, out: Path, device: str) -> None:
 def _scores(translator: encdec.Translator, pairs: Sequence[Pair]) -> dict[str, Any]:
     """With the share of names that come through: capitalised words that a source shares with its reference."""
     names = {s: shared for s, t in pairs if (shared := {*CAPITALISED.findall(s)} & {*CAPITALISED.findall(t)})}
-    results = zip(names.values(), translator.translate_batch(names), strict=True)
+    results = zip(names.values(), translator.translate_batch(names, n_best=1), strict=True)
     copied = [name in CAPITALISED.findall(result.text) for wanted, result in results for name in wanted]
     return asdict(evaluate(translator, pairs)) | {
         "calibration": asdict(calibration(translator, pairs)),
