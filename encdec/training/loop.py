@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import torch
 
 from encdec.base.errors import InputError
 from encdec.engines.pytorch import checkpoint
-from encdec.engines.pytorch.devices import check_device, fit_threads, has_bfloat16
+from encdec.engines.pytorch.devices import check_device, fit_threads, has_bfloat16, repeatable
 from encdec.evaluation import calibration, evaluate
 from encdec.store.records import TRAINING, write_record
 from encdec.training import divergence, learning, schedule, start
@@ -70,7 +70,10 @@ def train(
             learning.begin(state, watched, start_from)
             state.save(out / FOLDER / LATEST)
             (out / FOLDER / PLATEAU).unlink(missing_ok=True)
-        _run(state, mix, steps(state, mix, processes), watched, out, processes, save_every, report, on_step)
+        # The quick step is a CUDA graph, and some of PyTorch's repeatable operations cannot be captured in one.
+        with nullcontext() if state.recipe.staircase_pairs else repeatable(processes.device):
+            taken = steps(state, mix, processes)
+            _run(state, mix, taken, watched, out, processes, save_every, report, on_step)
         if processes.is_leader:
             if recipe.blend and start_from:
                 start.blend(state, start_from)

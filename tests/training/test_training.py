@@ -14,8 +14,10 @@ import safetensors.torch
 import torch
 
 import encdec
-from encdec.training import process_group, steps
+from encdec.engines.pytorch.devices import repeatable
+from encdec.training import loop, process_group, steps
 from encdec.training.data.mix import Mix, Part, bucket
+from encdec.training.recipe import PRESETS
 from encdec.training.schedule import Budget
 from encdec.training.state import State
 
@@ -222,6 +224,19 @@ def test_a_runs_card_is_the_current_one_while_it_lasts(monkeypatch):
     with process_group.join("cuda:1"):
         assert current == ["cuda:1"]
     assert current == []
+
+
+def test_steps_on_cuda_use_deterministic_algorithms_and_leave_the_setting_as_it_was(monkeypatch, tmp_path):
+    monkeypatch.setenv("CUBLAS_WORKSPACE_CONFIG", ":16:8")
+    monkeypatch.setattr(loop, "repeatable", lambda device: repeatable("cuda"))
+    during = []
+
+    def on_step(used, position):
+        during.append(torch.are_deterministic_algorithms_enabled())
+
+    mix = Mix.build([Part("toy", toy.pairs())], None)
+    loop.train(mix, replace(PRESETS["tiny"], max_steps=2), tmp_path, on_step=on_step)
+    assert during == [True, True] and not torch.are_deterministic_algorithms_enabled()
 
 
 def test_two_processes_reach_the_weights_of_one(command, toy_file, tmp_path):

@@ -2,7 +2,8 @@
 
 import math
 import os
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 import torch
 from joblib import cpu_count
@@ -29,6 +30,20 @@ def as_current(name: str) -> AbstractContextManager[object]:
     if torch.device(name).type == "cuda":
         return torch.cuda.device(name)
     return nullcontext()
+
+
+@contextmanager
+def repeatable(name: str) -> Iterator[None]:
+    """Have a CUDA card add up gradients in a fixed order, as a processor does, so that a run can be repeated."""
+    if torch.device(name).type != "cuda" or torch.are_deterministic_algorithms_enabled():
+        yield
+        return
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # which cuBLAS needs for that
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(False)
 
 
 def usable_cores() -> int:
