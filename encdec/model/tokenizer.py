@@ -104,6 +104,11 @@ class Tokenizer:
     def __len__(self) -> int:
         return len(self.vocabulary)
 
+    @property
+    def by_characters(self) -> bool:
+        """Whether every token is one character."""
+        return all(len(piece) == 1 for piece in self.vocabulary[END + 1 :])
+
     def prepare(self, text: str) -> str:
         """The text as the network reads it."""
         return _prepare(text, self.fold_capitals, self.language)
@@ -139,6 +144,11 @@ def tokenizers(
 ) -> tuple[Tokenizer, Tokenizer]:
     reads, writes = config.languages
     return Tokenizer(source, config.fold_capitals, reads, pieces), Tokenizer(target, False, writes, pieces)
+
+
+def is_readable(character: str) -> bool:
+    """Whether a vocabulary can hold it."""
+    return character != UNKNOWN_TEXT and not _UNREADABLE.match(character)
 
 
 def _prepare(text: str, fold: bool, language: str) -> str:

@@ -1,4 +1,4 @@
-"""SentencePiece's byte-pair encoding, for the vocabularies that `Tokenizer.train` makes."""
+"""SentencePiece's byte-pair encoding, for the vocabularies that `Tokenizer.train` and `fixed_vocabulary` make."""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,8 @@ _NORMAL = 1  # the type of a piece that text can be cut into
 
 class BytePairs:
     def __init__(self, model: bytes) -> None:
-        entries = [dict(_fields(value)) for number, value in _fields(model) if number == 1]
+        fields = list(_fields(model))
+        entries = [dict(_fields(value)) for number, value in fields if number == 1]
         self.vocabulary = [entry[1].decode() for entry in entries]
         self._ids = {
             self.vocabulary[i]: i for i, entry in enumerate(entries) if entry.get(3, [_NORMAL])[0] == _NORMAL
@@ -22,12 +23,20 @@ class BytePairs:
             special.get(i, piece).replace(WORD_START, " ") for i, piece in enumerate(self.vocabulary)
         ]
         self._scores = [struct.unpack("<f", entry.get(2, bytes(4)))[0] for entry in entries]
+        normaliser = dict(_fields(dict(fields).get(3, b"")))
+        self._space_first = normaliser.get(3) != b"\0"  # its add_dummy_prefix, which is on unless it says so
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        return [[*(i for word in text.split() for i in self._word(WORD_START + word)), END] for text in texts]
+        return [[*(i for word in self._words(text) for i in self._word(word)), END] for text in texts]
 
     def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
         return ["".join(map(self._spelt.__getitem__, ids)) for ids in sequences]
+
+    def _words(self, text: str) -> list[str]:
+        words = [WORD_START + word for word in text.split()]
+        if words and not self._space_first:
+            words[0] = words[0].removeprefix(WORD_START)
+        return words
 
     def _word(self, word: str) -> list[int]:
         parts, ids = list(word), self._ids
