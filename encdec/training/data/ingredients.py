@@ -61,7 +61,7 @@ class DataTable:
         if unknown := [key for key in table if key not in known]:
             raise InputError(f"A recipe's [data] has no key {unknown[0]}. Its keys are {', '.join(known)}.")
         test = table.get("test", [])
-        return cls(**table | {"parts": parts, "test": [test] if isinstance(test, str) else test})
+        return replace(cls(**table), parts=parts, test=[test] if isinstance(test, str) else test)
 
 
 def read_mix(

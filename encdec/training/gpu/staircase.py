@@ -1,6 +1,6 @@
 """Steps for a GPU. Each batch is drawn there and padded to one fixed staircase, so that a step is one CUDA graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 import numpy as np
@@ -11,6 +11,7 @@ from encdec.base.errors import InputError
 from encdec.engines.pytorch.modules import EncoderDecoder
 from encdec.training import schedule
 from encdec.training.data.mix import Mix, as_shards
+from encdec.training.data.shards import Example
 from encdec.training.gpu.padded_batch import CorpusSide, PaddedBatch
 from encdec.training.process_group import ProcessGroup
 from encdec.training.state import State
@@ -48,7 +49,7 @@ class Staircase:
         self.state, self.model, self.pairs = state, saved.model, recipe.staircase_pairs
         parts = as_shards(mix, recipe, saved.source, saved.target)
         shards = [(part, shard) for part in parts for shard in part.shards if len(shard)]
-        self.sample = shards[0][1].examples(range(min(32, len(shards[0][1]))))
+        self.sample: Sequence[Example] = shards[0][1].examples(range(min(32, len(shards[0][1]))))
         lengths = np.concatenate([np.diff(shard.edges) for _, shard in shards]).reshape(-1, 2)
         starts, kept = lengths.cumsum().reshape(-1, 2) - lengths, lengths.max(1) <= recipe.max_tokens
         weights = np.array([[part.weight, part.finishing_weight] for part, _ in shards], np.float64)
