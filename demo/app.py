@@ -116,7 +116,7 @@ def _start(
             max_threads=2 * sum(AT_ONCE.values()),
             ssr_mode=False,
             run_history=False,
-            footer_links=["api"],
+            footer_links=[],
             max_file_size=1,  # files come inside the page's requests, never through Gradio's uploads
             state_session_capacity=32,  # it would keep each visitor's last answer
             favicon_path=ICON,

@@ -142,8 +142,18 @@ class Visitor:
             box.press(key)
 
     def press(self, name: str, role: Any = "button") -> None:
+        """An example is also found in the menu of further ones."""
+        control = self.page.get_by_role(role, name=name, exact=True)
+        more = self.page.locator("#ed-chips .menu", has=self.page.get_by_label(name, exact=True))
+        if more.count() and not control.count():
+            more.locator("summary").click()
         with self.redrawn():
-            self.page.get_by_role(role, name=name, exact=True).first.click()
+            control.first.click()
+
+    def share(self, name: str) -> None:
+        """Press a button of the Share menu."""
+        self.panel.locator(".share > summary").click()
+        self.panel.locator(".share").get_by_role("button", name=name, exact=True).first.click()
 
     def upload(self, path: Path, button: str = "Upload a file") -> None:
         with self.redrawn():
@@ -152,11 +162,11 @@ class Visitor:
             chooser.value.set_files(path)
 
     def download(self, name: str, kind: str = "") -> Path:
-        """A file from the Download menu: by its name, or a chart's picture by the chart's name and `kind`."""
-        self.panel.locator(".menu > summary").click()
+        """A file from the Share menu: by its name, or a chart's picture by the chart's name and `kind`."""
+        self.panel.locator(".share > summary").click()
         wanted = f'[data-of="{name}"][data-image="{kind}"]' if kind else f"[data-send*='\"{name}\"']"
         with self.page.expect_download() as pending:
-            self.panel.locator(f".menu {wanted}").click()
+            self.panel.locator(f".share {wanted}").click()
         return pending.value.path()
 
     def chart(self, name: str) -> Locator:

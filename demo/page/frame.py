@@ -1,4 +1,4 @@
-"""What stands around a view: the title, the input and its translation, the chips, the tabs and the menus."""
+"""What stands around a view: the input and its translation, the tabs, and the view's bar and options."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,10 +8,10 @@ from markupsafe import Markup
 from encdec.doubt import UNSURE, doubt
 from encdec.plot.pieces import continues, percent, piece
 
-from . import glossing
+from . import glossing, masthead
 from .article import page as article
 from .guide import dock
-from .markup import Content, button, div, fold, join, notice, sets, span, tag
+from .markup import button, div, fold, join, note, notice, sets, span, tag
 from .scene import Scene, Tab, View
 from .settings import SEARCH
 from .shared import Shared
@@ -19,135 +19,66 @@ from .shared import Shared
 UNFORCED = "This view does not use the start that you forced: its translations are the network's own."
 IMPROBABLE = "After your start, the model is unsure, so the rest may be wrong."
 MOST_CUT = 10  # words, and pieces of one
-MOTTO = "Watch a recurrent network read a phrase into one vector, then write its translation."
 
 
 def shell(shared: Shared, tabs: Sequence[Tab], defaults: Mapping[str, Any]) -> Markup:
     """The page before its first answer. modules/entries/page.js brings it to life."""
-    masthead = tag(
-        "header",
-        tag("h1", "enc", span("", "dec")),
-        tag("p", MOTTO),
-        span(
-            "row",
-            dock.starter(shared),
-            tag(
-                "button",
-                "Examples",
-                css="action",
-                id="ed-examples",
-                aria_expanded="false",
-                aria_controls="ed-chips",
-            ),
-            tag("button", "Copy link", css="action", id="ed-copy"),
-            tag(
-                "button",
-                "Embed",
-                css="action",
-                id="ed-embed",
-                title="Copy the code that puts this view in slides",
-            ),
-        ),
-        css="masthead",
-    )
-    box = tag(
-        "textarea",
-        id="ed-source",
-        data_key="text",
-        rows=1,
-        placeholder="Type a phrase and press Enter",
-        lang=shared.translator.config.languages[0],
-        dir="auto",
-        enterkeyhint="go",
-    )
-    source = div(
-        "source",
-        div(
-            "sides",
-            tag("label", _by_task(shared.model.languages[0], "input"), css="side", **{"for": "ed-source"}),
-            span("note", id="ed-pieces"),
-            _switch(shared, defaults),
-        ),
-        div("entry", box, tag("button", _by_task("Translate", "Run"), css="primary", id="ed-translate")),
-    )
-    buttons = (
-        tag(
-            "button",
-            tab.label,
-            role="tab",
-            aria_controls="ed-view",
-            data_views=" ".join(v.key for v in tab.views),
-        )
-        for tab in tabs
-    )
+    answer = div("answer", span("side", shared.model.languages[1]), id="ed-answer")
+    long_jobs = (view.key for tab in tabs for view in tab.views if view.has_long_job)
     return div(
         "panel page",
-        masthead,
-        div("hero", source, div("answer", span("side", shared.model.languages[1]), id="ed-answer")),
-        _chips(shared, defaults),
-        div("tabs", *buttons, role="tablist", id="ed-tabs", aria_label="Views"),
+        masthead.title(dock.starter(shared)),
+        div("hero", _source(shared, defaults), answer),
+        div("tabs", *map(_tab, tabs), role="tablist", id="ed-tabs", aria_label="Views"),
         tag("button", "← Back", css="action", id="ed-return", hidden="hidden"),
         div("stack", id="ed-view", role="tabpanel", aria_label="View"),
         div("", id="ed-faults", role="alert"),
         article.place(shared, defaults),
         id="ed-page",
+        data_long_jobs=" ".join(long_jobs),
     )
 
 
-def _by_task(words: Content, other: Content) -> Markup:
-    """The page shows the one that goes with the model on show."""
-    return join([span("", words, data_task="words"), span("", other, data_task="other")])
-
-
-def _switch(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
-    if shared.digits is shared:
-        return Markup()
-    digits = sets(task="digits", text=shared.digits.examples.defaults["text"])
-    why = "A small model that copies digits, so that anyone can see its mistakes"
-    return span(
-        "switch",
-        _by_task(
-            button("Switch to digits", digits, title=why, data_focus="task"),
-            button(
-                f"Back to {shared.model.languages[0]}",
-                sets(task="words", text=defaults["text"]),
-                data_focus="task",
-            ),
-        ),
+def _source(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
+    box = tag(
+        "textarea",
+        id="ed-source",
+        data_key="text",
+        rows=1,
+        placeholder="Type a phrase",
+        lang=shared.translator.config.languages[0],
+        dir="auto",
+        enterkeyhint="done",
+    )
+    # The styles show the name that goes with the model on show.
+    names = span("", shared.model.languages[0], data_task="words"), span("", "input", data_task="other")
+    label = tag("label", *names, css="side", **{"for": "ed-source"})
+    return div(
+        "source",
+        div("sides", label, masthead.examples(shared, defaults)),
+        div("entry", box, span("note", id="ed-pieces")),
     )
 
 
-def example_settings(example: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """What its chip sets. Its caption holds for the usual search."""
-    return {key: defaults[key] for key in ("beam", "penalty")} | example["settings"]
-
-
-def _chips(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
-    tasks = {"words": shared.examples.chips, "digits": shared.digits.examples.chips}
-    chips = [
-        button(
-            example.get("label", example["settings"]["text"]),
-            sets(**example_settings(example, defaults)),
-            css="chip",
-            title=example.get("lesson"),
-            data_task=task,
-        )
-        for task, examples in tasks.items()
-        for example in examples
-    ]
+def _tab(tab: Tab) -> Markup:
+    """A phone has room only for the last word of its label."""
+    first, space, last = tab.label.rpartition(" ")
     return tag(
-        "nav",
-        span("side", "Try", data_task="" if tasks["words"] else "digits"),
-        *chips,
-        css="chips",
-        id="ed-chips",
-        aria_label="Examples",
+        "button",
+        span("named", first + space) if first else "",
+        span("last", last),
+        role="tab",
+        aria_label=tab.label,
+        aria_controls="ed-view",
+        data_views=" ".join(view.key for view in tab.views),
     )
 
 
 def answer(scene: Scene) -> Markup:
     heading = span("side", scene.shared.model.languages[1])
     release = button("Release", sets(prefix=[])) if scene["prefix"] else ""
+    if not scene["text"].strip():
+        return join([heading, note("The translation appears here as you type.")])
     if scene.fault:
         return join([heading, notice(scene.fault, " ", release, error=True)])
     result = scene.tree.translation
@@ -163,7 +94,7 @@ def answer(scene: Scene) -> Markup:
     css = "translation long" if len(best.text) > 36 else "translation"
     return join(
         [
-            div("sides", heading, forced, glossing.switch(scene), chance),
+            div("sides", heading, forced, glossing.key(scene), chance),
             glossing.sentence(scene, scene["text"], best.text, css, aria_live="polite"),
             *notices,
         ]
@@ -205,22 +136,7 @@ def _caption(scene: Scene) -> Markup:
     )
 
 
-def _downloads(menu: Mapping[str, list[Markup]]) -> Markup:
-    groups = (
-        div("saves", span("", heading), span("", *buttons), role="group", aria_label=heading)
-        for heading, buttons in menu.items()
-    )
-    return fold("Download", div("sheet", *groups), css="menu") if menu else Markup()
-
-
-def around(
-    scene: Scene,
-    tab: Tab,
-    view: View,
-    body: Markup,
-    menu: Mapping[str, list[Markup]],
-    dock: Markup,
-) -> Markup:
+def around(scene: Scene, tab: Tab, view: View, body: Markup, share: Markup, dock: Markup) -> Markup:
     """A view's body, between its tab's bar and its folded options. The parts keep their places, even when empty."""
     pills = (
         button(other.label, sets(tab=other.key), css="", aria_pressed=str(other.key == view.key).lower())
@@ -230,10 +146,11 @@ def around(
         "navigation",
         div("pills", *pills) if tab.views[1:] else "",
         tag("h2", view.lead, css="lead"),
-        _downloads(menu),
+        share,
     )
     search = [setting for setting in SEARCH if setting not in view.settings]
-    options = div("fields", *(scene.control(setting.key) for setting in (*view.options, *search)))
+    controls = [scene.control(setting.key) for setting in (*view.options, *search)]
+    options = div("fields", *controls, scene.control("gloss") if glossing.is_possible(scene) else "")
     unusual = "".join(
         f" · {setting.key} {scene[setting.key]:g}"
         for setting in search

@@ -14,7 +14,7 @@ from encdec.base.words import split_words
 from encdec.gloss import Gloss, gloss
 from encdec.model.seam import before_step
 
-from .markup import button, div, join, sets, shaded_tokens, span, tag
+from .markup import div, join, shaded_tokens, span, tag
 from .scene import Scene
 
 MOST_LOST = 12  # that are named
@@ -141,20 +141,18 @@ def shaded(scene: Scene, source: str, hypothesis: Hypothesis, **options: Any) ->
     return _with_lost(scene, found, div("", shaded_tokens(hypothesis, dress=dress, **options)))
 
 
-def switch(scene: Scene) -> Markup:
-    """What the words under a translation are, and the way to hide them."""
+def is_possible(scene: Scene) -> bool:
+    """Whether the model has a gloss that the visitor can hide."""
+    return bool(scene.translator.word_list) and not scene.translator.config.copies_digits
+
+
+def key(scene: Scene) -> Markup:
+    """What the words under a translation are."""
     if scene.translator.config.copies_digits:
         return span("note gloss-key", span("", "Under a wrong digit: the right one"))
-    if not scene.translator.word_list:
+    if not is_possible(scene) or scene["gloss"] == "off":
         return Markup()
-    on = scene["gloss"] == "on"
-    toggle = button("Hide" if on else "Show gloss", sets(gloss="off" if on else "on"), data_focus="gloss")
-    said = [
-        span(
-            "",
-            span("named", f"{scene.shared.model.languages[0]} by "),
-            "word list: can be wrong",
-            span("named", " or miss errors"),
-        )
-    ] * on
-    return span("note gloss-key", *said, toggle)
+    language = span("named", f"{scene.shared.model.languages[0]} by ")
+    return span(
+        "note gloss-key", span("", language, "word list: can be wrong", span("named", " or miss errors"))
+    )

@@ -26,7 +26,7 @@ class Message:
         self._sent, self.number = sent, _typed(sent, "number", int)
         self.has_file = bool(_typed(sent, "file", dict))
         self.wants_workbook = _typed(sent, "download", str).endswith(".xlsx")
-        self.session = Session(shared, _typed(sent, "settings", dict))
+        self.session = Session(shared, _typed(sent, "settings", dict), _typed(sent, "typing", bool))
         for changes in _typed(sent, "changes", list)[-MOST_CHANGES:]:
             self.session.change(changes if isinstance(changes, dict) else {})
 

@@ -24,8 +24,9 @@ class Scene:
         self.read: dict[str, Any] = {}  # the settings that the drawing has depended on
         self.widgets: dict[str, Any] = {}  # what the browser's scripts draw, by name
         self.downloads: dict[str, Callable[[], bytes]] = {}
-        self.menu: dict[str, list[Markup]] = {}  # the Download menu's buttons, under their headings
+        self.menu: dict[str, list[Markup]] = {}  # the Share menu's buttons, under their headings
         self.lead = ""  # set by a view whose usual one does not hold
+        self.typing = False  # whether the phrase is still being typed, so that another request will follow
         self.poll = False  # set by a view that wants to be drawn again shortly
 
     def __getitem__(self, key: str) -> Any:
@@ -95,7 +96,7 @@ class Scene:
     def widget(self, kind: str, data: Any, name: str = "", images: str = "") -> Markup:
         """A place that a widget fills from `data`. modules/entries/page.js lists the kinds.
 
-        With `images`, a heading, the Download menu offers what its `save(format)` makes.
+        With `images`, a heading, the Share menu offers what its `save(format)` makes.
         """
         self.widgets[name or kind] = data
         if images:
@@ -103,7 +104,7 @@ class Scene:
         return div("", data_widget=kind, data_name=name or kind)
 
     def show(self, chart: Chart, files: Mapping[str, Callable[[], bytes]] | None = None) -> Markup:
-        """A chart's place in the page. Its picture, its numbers and `files` join the Download menu."""
+        """A chart's place in the page. Its picture, its numbers and `files` join the Share menu."""
         if "candidate" in self.read and self.run:  # so that a saved picture says it too
             chart = replace(chart, source=shorten(chart.source, 90 - len(self.run)) + self.run)
         self.widgets[chart.name] = chart.payload()
@@ -115,7 +116,7 @@ class Scene:
         return chart_frame(chart)
 
     def offer(self, name: str, label: str, make: Callable[[], bytes], heading: str = "") -> None:
-        """Add a file to the Download menu. It is made only when someone asks for it."""
+        """Add a file to the Share menu. It is made only when someone asks for it."""
         self.downloads[name] = make
         self.menu.setdefault(heading or name, []).append(
             button(label, json.dumps({"download": name}), css="")
@@ -161,7 +162,8 @@ class View:
     prechecks: Mapping[str, Action] = field(default_factory=dict)
     # Each fills a cache that `draw` reads, for several visitors' scenes in one batch.
     prefetch: Sequence[Callable[[list[Scene]], object]] = ()
-    slow: bool = False  # it takes several searches
+    # It takes several searches. Such a view, like one with a long job, is drawn only when the typing pauses.
+    slow: bool | Callable[[Scene], bool] = False
     searches_per_token: float = 0  # or more of them, the longer the phrase is
     has_long_job: Callable[[Scene], bool] | None = None  # to do before it draws, whatever the phrase
     ignores_prefix: bool = False  # it searches for itself, so the page says that a forced start is not used

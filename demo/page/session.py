@@ -5,6 +5,7 @@ since, so the server remembers nothing of a visitor, and a request that is dropp
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
@@ -13,11 +14,11 @@ from markupsafe import Markup
 
 from encdec import InputError
 
-from . import frame, settings
+from . import frame, settings, share_menu
 from .article import page as article
 from .exports import lesson
 from .guide import dock
-from .markup import note, notice
+from .markup import div, join, note, notice
 from .resources.lists import Upload
 from .resources.results import Search
 from .scene import Scene, View
@@ -31,8 +32,9 @@ LONG_JOB = 1000  # effort
 
 
 class Session:
-    def __init__(self, shared: Shared, link: Mapping[str, Any] | None = None) -> None:
-        self.home = shared
+    def __init__(self, shared: Shared, link: Mapping[str, Any] | None = None, typing: bool = False) -> None:
+        """While the visitor is `typing`, the phrase may be half a one, and another request will follow."""
+        self.home, self.typing = shared, typing
         self.settings, faults = apply_changes(shared, defaults_of(shared), link or {})
         self.faults = [f"Part of the link was ignored. {fault}" for fault in faults]
 
@@ -55,20 +57,19 @@ class Session:
         if self._cached() or not self.shared.model.length(self.settings["text"]):
             return []
         search = Search(*(self.settings[key] for key in ("text", "beam", "penalty", "prefix")))
-        return [
-            (self.shared.results.search_cache.many, search),
-            *((make, self.scene()) for make in self.view.prefetch),
-        ]
+        prefetch = () if self._waits() else self.view.prefetch
+        return [(self.shared.results.search_cache.many, search), *((make, self.scene()) for make in prefetch)]
 
     @property
     def effort(self) -> float:
         """An estimate of the work of drawing, as server/jobs.py counts it."""
         if self._cached():
             return 0
-        if self.view.has_long_job and self.view.has_long_job(self.scene()):
-            return LONG_JOB
-        tokens = max(self._longest(), len(self.settings["prefix"]))
-        searches = (SLOW_SEARCHES if self.view.slow else 1) + self.view.searches_per_token * tokens
+        tokens, searches = max(self._longest(), len(self.settings["prefix"])), 1.0
+        if not self._waits():
+            if self._has_long_job():
+                return LONG_JOB
+            searches = (SLOW_SEARCHES if self._is_slow() else 1) + self.view.searches_per_token * tokens
         return tokens * max(self.settings["beam"] / 5, 1) * searches
 
     def change(self, changes: Mapping[str, Any]) -> "Session":
@@ -78,22 +79,18 @@ class Session:
         return self
 
     def scene(self) -> Scene:
-        return Scene(self.shared, self.settings, SETTINGS)
+        scene = Scene(self.shared, self.settings, SETTINGS)
+        scene.typing = self.typing
+        return scene
 
     def draw(self) -> dict[str, Any]:
-        """All that the browser needs to show the page as it now stands."""
-        (scene, body), view = self._drawn(), self.view
-        view = replace(view, lead=scene.lead) if scene.lead else view
-        frame_scene = self.scene()
-        linked, unlinked = self._link()
+        """All that the browser needs to show the page. With no "html", the view waits for the typing to end."""
+        scene, (linked, unlinked) = self.scene(), self._link()
+        drawn = None if self._waits() else self._drawn()
         return {
-            "answer": frame.answer(frame_scene),
-            "pieces": frame.pieces(frame_scene),
-            "html": frame.around(
-                frame_scene, TAB_OF[view.key], view, body, scene.menu, dock.draw(frame_scene, self.home)
-            ),
-            "widgets": scene.widgets | frame_scene.widgets,
-            "poll": scene.poll,
+            "answer": frame.answer(scene),
+            "pieces": frame.pieces(scene),
+            **(self._framed(*drawn, unlinked) if drawn else {"html": None, "widgets": {}, "poll": False}),
             "faults": list(dict.fromkeys(self.faults)),
             "settings": self.settings,
             "link": urlencode(linked),
@@ -109,11 +106,12 @@ class Session:
 
     def download(self, name: str) -> bytes:
         scene = self.scene()
-        self._body(scene)
+        with suppress(InputError):
+            self._body(scene)
         if name not in scene.downloads:
             article.draw(scene)  # which has files of its own
         if name not in scene.downloads:
-            raise InputError("That file is not part of what is shown now. Choose it again under Download.")
+            raise InputError("That file is not part of what is shown now. Choose it again under Share.")
         return scene.downloads[name]()
 
     def lesson(self, phrases: Sequence[str], with_map: bool = True) -> str:
@@ -137,6 +135,17 @@ class Session:
             )
         return self.lesson(phrases).encode()
 
+    def _is_slow(self) -> bool:
+        slow = self.view.slow
+        return slow(self.scene()) if callable(slow) else slow
+
+    def _has_long_job(self) -> bool:
+        return self.view.has_long_job is not None and self.view.has_long_job(self.scene())
+
+    def _waits(self) -> bool:
+        """Whether the view is too slow to follow the typing."""
+        return self.typing and (self._is_slow() or self._has_long_job())
+
     def _longest(self) -> int:
         """The most tokens in any one phrase or translation that the open view reads."""
         lengths = [self.shared.model.length(self.settings["text"])]
@@ -154,28 +163,44 @@ class Session:
         same = scene and removed == self.shared.files.removed and scene.read.items() <= self.settings.items()
         return (scene, body) if same else None
 
-    def _drawn(self) -> tuple[Scene, Markup]:
+    def _framed(self, scene: Scene, body: Markup, unlinked: Mapping[str, str]) -> dict[str, Any]:
+        view = replace(self.view, lead=scene.lead) if scene.lead else self.view
+        share = share_menu.draw(scene.menu, share_menu.left_out(has_visitors_data(scene.read), unlinked))
+        outer = self.scene()  # since `scene` may be a cached one
+        html = frame.around(outer, TAB_OF[view.key], view, body, share, dock.draw(outer, self.home))
+        return {"html": html, "widgets": scene.widgets | outer.widgets, "poll": scene.poll}
+
+    def _drawn(self) -> tuple[Scene, Markup] | None:
+        """Nothing, if the view cannot show a phrase that is still being typed."""
         if cached := self._cached():
             return cached
         scene, text = self.scene(), self.settings["text"]
-        body = self._body(scene)
-        if text in self.shared.examples.texts and not has_visitors_data(scene.read):
+        try:
+            body = self._body(scene)
+        except InputError as error:
+            if self.typing:
+                return None
+            body = self._refusal(scene, error)
+        if text in self.shared.examples.texts and not self.typing and not has_visitors_data(scene.read):
             self.shared.results.view_cache[text, self.view.key] = scene, body, self.shared.files.removed
         return scene, body
 
     def _body(self, scene: Scene) -> Markup:
-        try:
-            self.check_length()
-            body = self.view.draw(scene)
-            if self.view.key in lesson.SHOWN:
-                scene.offer("lesson.html", "HTML", self._own_lesson, lesson.HEADING)
-            return body
-        except InputError as error:
-            scene.widgets, scene.downloads, scene.menu = {}, {}, {}
-            scene.read |= self.settings
-            if str(error) == scene.fault:  # already said at the top of the page
-                return note("Nothing to show until there is a phrase to translate.")
-            return notice(str(error), error=True)
+        self.check_length()
+        body = self.view.draw(scene)
+        if self.view.key in lesson.SHOWN:
+            scene.offer("lesson.html", "HTML", self._own_lesson, lesson.HEADING)
+        return body
+
+    def _refusal(self, scene: Scene, error: InputError) -> Markup:
+        """In place of the view. The controls that it places itself stay if they are set, since one may be the cause."""
+        scene.widgets, scene.downloads, scene.menu = {}, {}, {}
+        scene.read |= self.settings
+        if str(error) == scene.fault:  # already said at the top of the page
+            return note("Nothing to show until there is a phrase to translate.")
+        keys = [setting.key for setting in self.view.hidden if setting.control]
+        controls = (scene.control(key) for key in keys if self.settings[key] != self.defaults[key])
+        return join([div("fields inputs", *controls), notice(str(error), error=True)])
 
     def _link(self) -> tuple[dict[str, str], dict[str, str]]:
         """Whatever differs from the start, as text: what fits in a link, and what is too long."""

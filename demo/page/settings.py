@@ -24,6 +24,8 @@ class Setting:
     check: Callable[[Any], Any]
     control: Callable[[Any], Markup] | None = None  # drawn with the value that the result used
     outdated_by: tuple[str, ...] = ()  # it goes back to its default when one of these changes without it
+    # The visitor's work on the phrase. It outlives an edit of the phrase, and comes back with it. See work.py.
+    made: bool = False
     private: bool = False  # kept out of links and of the browser's history
     phrase: bool = False  # the network reads its lines, so their length counts towards the view's limit
     translation: bool = False  # as `phrase`, for lines in the language that the network writes

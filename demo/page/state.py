@@ -6,7 +6,7 @@ from typing import Any
 
 from encdec import InputError
 
-from . import settings
+from . import settings, work
 from .article import page as article
 from .guide import dock
 from .resources.results import LONGEST_OUTPUT
@@ -43,6 +43,17 @@ def _check_tab(value: Any) -> str:
     return PLACES[value]["tab"]
 
 
+def _store(key: str) -> settings.Setting:
+    """A private setting that holds other settings' values for later."""
+
+    def check(value: Any) -> State:
+        if not isinstance(value, dict):
+            raise InputError(f"{key} is not for a link to set.")
+        return {name: SETTINGS[name].check(value[name]) for name in _STORABLE if name in value}
+
+    return settings.Setting(key, {}, check, private=True)
+
+
 SETTINGS = {
     setting.key: setting
     for setting in (
@@ -53,16 +64,20 @@ SETTINGS = {
         *SEARCH,
         dock.SETTING,
         article.SETTING,
-        settings.choice("gloss", "", {"on": "", "off": ""}),
+        settings.choice("gloss", "A gloss under each word", {"on": "Show", "off": "Hide"}),
         settings.Setting("task", WORDS, _check_task),
         # A visitor's lists belong to one model. Those of another are set aside until it is back.
         settings.Setting("owner", WORDS, _check_task, private=True),
         settings.Setting("aside", {}, _check_aside, private=True),
+        _store("left"),  # the page of the first model, as the visitor left it for another or for the guide
+        _store("shelf"),  # see work.py
         *(setting for view in VIEWS.values() for setting in view.settings),
     )
 }
+_STORABLE = [key for key in SETTINGS if key not in ("owner", "aside", "left", "shelf")]
 # Those that name a visitor's own lists, sheets and concepts.
-_OWN = [key for key, setting in SETTINGS.items() if setting.private and key not in ("owner", "aside")]
+_OWN = [key for key in _STORABLE if SETTINGS[key].private]
+_MADE = [key for key, setting in SETTINGS.items() if setting.made]
 _DEFAULTS = {key: setting.default for key, setting in SETTINGS.items()}
 
 
@@ -73,7 +88,7 @@ def defaults_of(shared: Shared) -> State:
 
 def has_visitors_data(values: Mapping[str, Any]) -> bool:
     """Whether any of these settings names something of the visitor's own."""
-    return any(values[key] != _DEFAULTS[key] for key in (*_OWN, "aside") if key in values)
+    return any(values[key] != _DEFAULTS[key] for key in _OWN if key in values)
 
 
 def apply_changes(home: Shared, now: State, asked: Mapping[str, Any]) -> tuple[State, list[str]]:
@@ -83,6 +98,8 @@ def apply_changes(home: Shared, now: State, asked: Mapping[str, Any]) -> tuple[S
         changes = _implied_by_step(home, now, changes) | changes
     elif _switches_task(now, changes):
         changes = _implied_by_task(home, now, changes["task"]) | changes
+    elif _changes_phrase(now, changes):
+        now = now | _implied_by_phrase(home, now, changes["text"])
 
     task = changes.get("task") or now["task"]
     shared = home.for_task(task)
@@ -140,6 +157,10 @@ def _switches_task(now: State, changes: State) -> bool:
     return changes.get("task", now["task"]) != now["task"]
 
 
+def _changes_phrase(now: State, changes: State) -> bool:
+    return "text" in changes and changes["text"].split() != now["text"].split()
+
+
 def _implied_by_step(home: Shared, now: State, changes: State) -> State:
     """A step sets the whole state. It keeps the visitor's phrase if it has none, and a gloss that they turned off."""
     implied = starting_state(home, changes["guide"], changes.get("task"))
@@ -147,20 +168,43 @@ def _implied_by_step(home: Shared, now: State, changes: State) -> State:
         implied["text"] = now["text"]
     if now["gloss"] == "off":
         implied["gloss"] = "off"
-    return implied
+    return implied | _page_left(home, now)
 
 
 def _implied_by_task(home: Shared, now: State, task: str) -> State:
-    """The other model starts afresh, in the same view."""
+    """Another model starts afresh, and the first is as the visitor left it. The view stays."""
     implied = starting_state(home, 0, task)
+    if task == WORDS:
+        implied |= now["left"]
     for key in _ACROSS_TASKS:
         implied[key] = now[key]
-    return implied
+    return implied | _page_left(home, now)
+
+
+def _page_left(home: Shared, now: State) -> State:
+    """The store of the page that a switch or the guide takes the visitor from. A step of the guide is not theirs."""
+    if now["guide"] or now["task"] != WORDS:
+        return {}
+    start = starting_state(home, 0)
+    return {"left": {key: now[key] for key in start if now[key] != start[key]}}
+
+
+def _implied_by_phrase(home: Shared, now: State, text: str) -> State:
+    """The visitor's work, if it is for this phrase, and the shelf that keeps it."""
+    defaults = defaults_of(home.for_task(now["task"]))
+    made = {key: now[key] for key in _MADE if now[key] != defaults[key]}
+    shelf = work.shelved(now["shelf"], now["text"], made)
+    implied = {key: defaults[key] for key in _MADE}
+    if work.is_edit(text, shelf):
+        implied |= work.on(shelf)
+    return implied | {"shelf": shelf}
 
 
 def _outdated(now: State, changes: State) -> list[str]:
-    """The settings that these changes send back to their defaults. Entering the same phrase again counts as one."""
-    changed = {key for key, value in changes.items() if value != now[key] or key == "text"}
+    """The settings that these changes send back to their defaults."""
+    changed = {key for key, value in changes.items() if value != now[key]}
+    if not _changes_phrase(now, changes):
+        changed.discard("text")
     return [key for key, setting in SETTINGS.items() if changed.intersection(setting.outdated_by)]
 
 

@@ -91,6 +91,8 @@ class Host:
 def _cache_key(session: Session) -> str:
     """Equal for visitors who wait for the same result, as a class does that follows a guide."""
     scene, view = session.scene(), session.view
+    if session.typing:
+        return repr(("typing", session.settings))
     if view.has_long_job and view.has_long_job(
         scene
     ):  # its long job depends only on the settings that this has read

@@ -4,7 +4,7 @@ from typing import Any
 
 from encdec import InputError
 
-from ..page.frame import example_settings
+from ..page.masthead import example_settings
 from ..page.resources.model import NotStored
 from ..page.session import Session
 from ..page.shared import BUNDLED_TASKS, Shared

@@ -80,17 +80,6 @@ def test_a_faded_picture_takes_no_click(visit, shipped):
     assert link(visitor) == {"text": SECOND} and visitor.translation == shipped.translate(SECOND).text
 
 
-def test_half_typed_text_is_left_by_a_click_in_the_picture_and_taken_by_copy_link(visit):
-    visitor = visit(text=FIRST)
-    visitor.box.fill("My te")
-    with visitor.redrawn():
-        visitor.panel.locator('[data-at="1"]').click()
-    assert link(visitor) == {"text": FIRST, "cell": "1"} and visitor.box.input_value() == "My te"
-    visitor.page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
-    visitor.page.get_by_role("button", name="Copy link").click()
-    assert visitor.page.wait_for_function("window.copied").json_value().endswith("?text=My+te")
-
-
 def test_one_back_undoes_one_action(visit):
     def back_to(**wanted):
         with visitor.redrawn():

@@ -59,8 +59,7 @@ def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_
         expect(old).to_have_css("opacity", "0.35")
     with visitor.page.expect_download() as pending:
         visitor.page.get_by_role("tab", name="Gates").click()
-        visitor.panel.locator(".menu > summary").click()
-        visitor.panel.locator(".menu").get_by_role("button", name="CSV").click()
+        visitor.share("CSV")
         release(3)
     assert visitor.translation == shipped.translate(SECOND).text
     assert visitor.translation in pending.value.path().read_text("utf-8-sig")
@@ -136,7 +135,7 @@ def test_a_control_shows_the_value_that_the_result_used(visit, shipped):
     visitor.type("", "Seed")
     assert "Seed needs a number" in visitor.page.locator("#ed-faults").inner_text()
     assert visitor.page.get_by_label("Seed").input_value() == "4" and "seed 4" in visitor.panel.inner_text()
-    visitor.box.fill(SECOND)  # typed, not entered
+    visitor.box.fill(SECOND)  # with no pause before the next action
     with visitor.redrawn():
         visitor.page.get_by_role("slider", name="Beam width").fill("9")
     visitor.press("Ranked list")
@@ -148,10 +147,10 @@ def test_a_control_shows_the_value_that_the_result_used(visit, shipped):
 def test_a_copied_link_carries_only_our_parameters_and_an_embedded_page_only_its_view(visit):
     visitor = visit(tab="samples", text=FIRST, __sign="secret", utm_source="mail")
     visitor.page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
-    visitor.page.get_by_role("button", name="Copy link").click()
+    visitor.share("Copy link")
     copied = visitor.page.wait_for_function("window.copied").json_value()
     assert dict(parse_qsl(urlsplit(copied).query)) == {"tab": "samples", "text": FIRST}
-    assert "·" not in visitor.page.locator("footer").inner_text()
+    assert not visitor.page.get_by_text("Gradio").count() + visitor.page.get_by_text("Use via API").count()
     visitor.open(tab="samples", embed=1).type(SECOND)
     assert link(visitor) == {"tab": "samples", "text": SECOND, "embed": "1"}
     assert visitor.panel.locator("table").is_visible()

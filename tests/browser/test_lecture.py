@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from demo.page.guide.links import TARGETS
 from demo.page.shared import Shared
-from demo.page.tabs import VIEWS
 from scripts.browser import DESKTOP, PHONE
 
 from .conftest import both_hosts, on_site
@@ -50,27 +49,6 @@ def test_the_guide_never_covers_the_focus(visit, size, step):
         assert not focused.count() or focused.evaluate(CLEAR), focused.evaluate("(e) => e.outerHTML")[:200]
 
 
-def test_on_a_phone_every_view_starts_within_300_pixels(visit):
-    visitor = visit(size=PHONE, touch=True)
-    for view in VIEWS:
-        visitor.set(tab=view)
-        top = visitor.panel.locator("> :is(.inputs, .body):visible").first.bounding_box()["y"]
-        assert top + visitor.page.evaluate("scrollY") < 300, view
-        expect(visitor.page.get_by_role("tab", selected=True)).to_be_in_viewport(ratio=0.95)
-    visitor.page.get_by_role("button", name="Examples").tap()
-    visitor.press("Rare word")
-    expect(visitor.page.locator("#ed-chips")).to_be_hidden()
-
-
-def test_on_a_small_phone_the_masthead_is_whole_in_a_wide_font_and_in_a_narrow_one(visit):
-    visitor = visit(size=(360, 740))
-    for font in ("DejaVu Sans", "Liberation Sans"):
-        visitor.page.add_style_tag(content=f'.panel {{ font-family: "{font}" !important }}')
-        for button in visitor.page.locator(".masthead button").all():
-            expect(button).to_be_in_viewport(ratio=1)
-        assert visitor.page.locator(".masthead").bounding_box()["height"] < 40
-
-
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_no_label_in_the_network_is_under_12_pixels_and_slight_rivals_wait_to_be_asked_for(visit, size):
     visitor = visit(size=size, cell=12)
@@ -84,11 +62,12 @@ def test_no_label_in_the_network_is_under_12_pixels_and_slight_rivals_wait_to_be
 
 
 @both_hosts
-def test_one_click_hides_the_gloss_and_another_changes_the_page_to_digits(visit):
+def test_an_option_hides_the_gloss_and_an_example_changes_the_page_to_digits(visit):
     visitor = visit(text="I have a red car.", tab="candidates")
     under = "(word) => getComputedStyle(word, '::after').content"
     assert visitor.page.locator(".translation .glossed", has_text="voiture").evaluate(under) == '"car"'
-    visitor.press("Hide")
+    visitor.panel.locator(".options > summary").click()
+    visitor.press("Hide", "radio")
     assert not visitor.page.locator(".glossed").count()
     visitor.press("Switch to digits")
     visitor.type("376319428057261493")
@@ -136,7 +115,7 @@ def test_a_site_scores_a_visitors_pair_and_says_that_its_steps_are_stored(visit,
 def test_embed_copies_a_frame_of_the_view(visit):
     visitor = visit(text='A "quoted" <b>', tab="tree")
     visitor.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    visitor.page.get_by_role("button", name="Embed").click()
+    visitor.share("Embed")
     expect(visitor.page.locator("#ed-embed")).to_have_text("Copied")
     source = visitor.page.evaluate(
         "async () => new DOMParser().parseFromString(await navigator.clipboard.readText(), 'text/html')"

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 
+from demo.page.shared import Shared
 from encdec import Intervention, experiments
 from encdec.candidates import count_samples, why_not
 from encdec.plot.palette import PALETTE
@@ -63,8 +64,8 @@ def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shippe
 def test_awkward_input_gets_a_message_or_a_correct_page(visit, shipped, view):
     visitor = visit(tab=view)
     for text, said in [
-        ("", "empty"),
-        ("   ", "empty"),
+        ("", "as you type"),
+        ("   ", "as you type"),
         ("a " * 501, "1,000 characters"),
         ("🦄🦄", "unknown"),
     ]:
@@ -208,11 +209,10 @@ def test_exported_values_equal_plotted_ones(visit):
     )
 
 
-def test_every_example_chip_leads_to_a_page_without_errors(visit):
+def test_every_example_chip_leads_to_a_page_without_errors(visit, shipped):
     visitor = visit()
-    for chip in visitor.page.locator("#ed-chips .chip:visible").all():
-        with visitor.redrawn():
-            chip.click()
+    for example in Shared(shipped).examples.chips:
+        visitor.press(example["label"])
         assert visitor.translation and visitor.page.locator(".notice.error").count() == 0
 
 

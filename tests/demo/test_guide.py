@@ -1,6 +1,8 @@
 """The built-in guide and a lecturer's own, with no browser."""
 
+import json
 import re
+from html import unescape
 from urllib.parse import parse_qsl
 
 import pytest
@@ -45,7 +47,8 @@ def test_a_steps_number_sets_its_whole_state_for_a_model_of_any_corpus(shared, n
         {"guide": number}
     )
     drawn = reached.draw()
-    assert reached.settings == linked.settings and drawn["link"] == f"guide={number}" and not drawn["faults"]
+    assert reached.settings | {"left": {}} == linked.settings
+    assert drawn["link"] == f"guide={number}" and not drawn["faults"]
     assert shared.guide[number - 1].title in drawn["html"] and "notice error" not in drawn["html"]
     assert not reached.shared.translator.source_tokenizer.unknown_characters(drawn["settings"]["text"])
 
@@ -57,6 +60,15 @@ def test_a_steps_number_sets_its_whole_state_for_a_model_of_any_corpus(shared, n
 def test_a_link_from_within_a_step_gives_back_the_same_state(shared, number, change):
     session = Session(shared, {"guide": number}).change({"gloss": "off"}).change(change)
     assert Session(shared, dict(parse_qsl(session.draw()["link"]))).settings == session.settings
+
+
+def test_finishing_the_guide_on_digits_leads_back_to_the_visitors_phrase(shared):
+    session = Session(shared, {"text": "Tom sees Mary."})
+    for number in STEPS:
+        session = Session(shared, session.settings).change({"guide": number})
+    assert session.settings["task"] == "digits"
+    finish = re.search(r'data-send="([^"]+)"[^>]*>Finish<', session.draw()["html"])[1]
+    assert session.change(json.loads(unescape(finish))["set"]).draw()["link"] == "text=Tom+sees+Mary."
 
 
 def test_a_step_that_is_not_there_is_named(shared):

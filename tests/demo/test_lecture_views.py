@@ -51,7 +51,7 @@ def test_the_gloss_is_wherever_a_translation_is_and_one_setting_hides_it(shared,
     assert "children" in glosses(drawn["html"]) and "garden" in glosses(drawn["answer"])
     assert "word list: can be wrong" in said(session, "answer")
     hidden = session.change({"gloss": "off"}).draw()
-    assert not glosses(hidden["html"] + hidden["answer"]) and "Show gloss" in hidden["answer"]
+    assert not glosses(hidden["html"] + hidden["answer"]) and 'data-key="gloss"' in hidden["html"]
 
 
 def test_each_gloss_stands_under_its_own_word_and_marks_are_shown(shared):

@@ -30,7 +30,7 @@ def test_every_view_is_drawn_and_its_files_are_made(shared, view):
     assert f'data-view="{view}"' in drawn["html"] and "notice error" not in drawn["html"]
     assert all(f'data-name="{name}"' in drawn["html"] for name in drawn["widgets"])
     VIEWS[view].draw(scene)
-    assert drawn["html"].count("<summary>Download") == bool(scene.menu)
+    assert drawn["html"].count(">Download<") == bool(scene.menu)
     assert all(session.download(name) for name in scene.downloads if name.endswith(".csv"))
 
 
@@ -57,8 +57,8 @@ def test_a_refused_value_is_named_and_its_control_shows_the_one_in_use(shared, v
 
 
 def test_a_file_or_an_action_of_another_view_is_refused(shared):
-    session = Session(shared, {"tab": "candidates"})
-    with pytest.raises(InputError, match="Download"):
+    session = Session(shared, {"tab": "candidates", "text": TEXT})
+    with pytest.raises(InputError, match="Share"):
         session.download("../encoder.csv")
     with pytest.raises(InputError, match="another view"):
         session.act("fit")

@@ -95,7 +95,7 @@ def test_a_link_that_names_no_change_holds_z(page):
 
 def test_a_lesson_stands_with_its_view_and_only_while_it_is_true(shipped):
     shared = Shared(shipped)
-    chip = next(e for e in shared.examples.chips if e["settings"]["tab"] == "intervene")
+    chip = next(e for e in shared.examples.chips if e["settings"].get("tab") == "intervene")
     session = Session(shared, chip["settings"])
     assert chip["lesson"] in said(session) and chip["lesson"] not in said(session, "answer")
     for change in ({"change": "off"}, {"value": 0.5}, {"beam": 1}, {"tab": "candidates"}):

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from encdec import InputError
 from encdec.base.text import check_phrase
 
-from .. import frame
+from .. import frame, masthead
 from ..assets import one_file, styles
 from ..markup import button, div, join, notice, sets, span, tag
 from ..scene import Scene
@@ -56,7 +56,7 @@ def _shell(scene: Scene, phrases: Sequence[str], views: Sequence[str]) -> Markup
     source = tag("p", css="large", id="ed-phrase", lang=scene.translator.config.languages[0], dir="auto")
     return join(
         [
-            tag("header", tag("h1", "enc", span("", "dec")), tag("p", frame.MOTTO), css="masthead"),
+            masthead.title(),
             div(
                 "hero",
                 div("source", span("side", scene.shared.model.languages[0]), source),

@@ -14,10 +14,17 @@ ATTEMPT = "Try it:"
 
 
 def _opens(shared: Shared, number: int) -> str:
-    """The number sets the step's whole state. Its phrase goes too, in place of any that is typed but not entered."""
+    """The number sets the step's whole state. Its phrase goes too, so that the box shows it at once."""
     step = shared.guide[number - 1].settings
     text = step.get("text") or (shared.examples.defaults.get("text") if "task" not in step else "")
     return sets(guide=number, text=text) if text else sets(guide=number)
+
+
+def _finishes(scene: Scene) -> str:
+    """A guide that ends on another model leads back to the page's own, as the visitor left it."""
+    if scene["task"] == "words":
+        return sets(guide=0)
+    return sets(guide=0, task="words", tab="network")
 
 
 def starter(shared: Shared) -> Markup:
@@ -42,7 +49,7 @@ def draw(scene: Scene, shared: Shared) -> Markup:
         return Markup()
     step, last = shared.guide[number - 1], number == len(shared.guide)
     back = button("Back", _opens(shared, number - 1), data_focus="guide back") if number > 1 else ""
-    onwards = sets(guide=0) if last else _opens(shared, number + 1)
+    onwards = _finishes(scene) if last else _opens(shared, number + 1)
     return tag(
         "section",
         scene.widget("pointer", {"step": number, "target": TARGETS.get(step.target)}),

@@ -3,6 +3,7 @@
 import { Actions } from "#modules/core/actions.js";
 import { Drafts } from "#modules/core/drafts.js";
 import { edits, hasLiveEdit, takeEdits } from "#modules/core/edits.js";
+import { phraseBox } from "#modules/core/elements.js";
 import { offerWayBack } from "#modules/core/embedding.js";
 import { PageHistory } from "#modules/core/history.js";
 import { Notices } from "#modules/core/notices.js";
@@ -12,14 +13,13 @@ import { Screen } from "#modules/core/screen.js";
 import { restore, saveOnLeaving } from "#modules/core/storage.js";
 import { Tabs } from "#modules/core/tabs.js";
 import { ask } from "#modules/core/transport.js";
+import { listenToTyping, Typing } from "#modules/core/typing.js";
 
 /** @import { Intent } from "#modules/core/controls.js" */
 /** @import { Answer, Listener, Occasion } from "#modules/core/requests.js" */
 /** @import { Settings } from "#modules/core/transport.js" */
 /** @import { WidgetKinds } from "#modules/core/widgets.js" */
 
-/** The settings that decide what the search finds. */
-const RUN_SETTINGS = ["task", "text", "prefix", "beam", "penalty"];
 const UNSET = -1;
 
 /**
@@ -37,6 +37,12 @@ export class Controller {
   #screen;
   #drafts;
   #actions;
+  #typing = new Typing({
+    preview: () => this.#preview(),
+    finish: () => this.#finishTyping(),
+    mustWait: () => this.#awaitsLongJob(),
+  });
+  #askedAt = 0;
   /** A drag is one step of the history, however many answers it takes. */
   #dragging = false;
 
@@ -61,9 +67,10 @@ export class Controller {
     });
     this.#tabs = new Tabs(root, send);
     this.#screen = new Screen(root, panel, this.#history.embedded, this.requests.settings);
-    this.#drafts = new Drafts(root, () => this.requests.shown?.settings.text, saved.drafts);
+    this.#drafts = new Drafts(root, saved.drafts);
     this.#actions = new Actions(root, this.requests, this.notices);
 
+    listenToTyping(phraseBox(root), this.#typing);
     saveOnLeaving(() => ({
       private: this.requests.private,
       changes: this.requests.changes,
@@ -77,13 +84,12 @@ export class Controller {
    * @param {Intent} intent
    */
   async send(intent) {
-    const { set = {}, live = false, pictured } = intent;
+    const { set = {}, live = false, quiet = false } = intent;
     const isUnderFinger = live && !intent.set; // letting go sets the value
     if (isUnderFinger && this.requests.busy) return; // it goes with the next request
 
-    // What is typed but not entered goes along. But a click in a picture is about the phrase that the picture shows.
-    const leftTyped = pictured && !("text" in set) ? "text" : undefined;
-    const change = { ...takeEdits(this.#root, leftTyped), ...set };
+    this.#typing.stop();
+    const change = { ...takeEdits(this.#root), ...set }; // whatever is typed in a box goes along
     const isChange = Object.keys(change).length > 0;
     const isAction = Boolean(intent.action || intent.download);
     const push = !(live && this.#dragging);
@@ -93,14 +99,35 @@ export class Controller {
     if (step) this.#history.addStep(step);
     if (isChange) this.requests.changes.push(change);
 
-    if (RUN_SETTINGS.some((key) => key in change)) this.#screen.markOutdated();
+    this.#screen.expect(change);
     if (set.text !== undefined) this.#screen.showPhrase(set.text);
     if (set.tab) this.#tabs.select(set.tab);
     this.notices.clear();
 
-    if (isChange || !isAction) this.requests.refresh({ push });
+    const isUnderWay = !step && this.requests.awaited === "view" && `${Object.keys(change)}` === "text";
+    if ((isChange || !isAction) && !isUnderWay) this.requests.refresh({ push, quiet });
     if (isAction) await this.#actions.run(intent);
     else await this.requests.settled();
+  }
+
+  #preview() {
+    const text = phraseBox(this.#root).value;
+    if (!this.requests.busy && this.#screen.showsPhrase(text)) return;
+    this.#screen.startTyping();
+    this.#screen.expect({ text });
+    this.requests.preview(text);
+  }
+
+  /** If the preview shows it already, the visitor is not kept waiting. */
+  #finishTyping() {
+    const text = phraseBox(this.#root).value;
+    this.send({ set: { text }, quiet: !this.requests.busy && this.#screen.showsView(text) });
+  }
+
+  /** Python lists the views that may have a long job, which a further request would end. */
+  #awaitsLongJob() {
+    const views = this.#root.dataset.longJobs?.split(" ") ?? [];
+    return this.requests.awaited === "view" && views.includes(`${this.requests.asked.tab}`);
   }
 
   /** Enter whatever is typed, and resolve when the page is up to date. */
@@ -132,9 +159,11 @@ export class Controller {
    * @param {Settings[]} changes
    */
   #goTo(linked, changes) {
+    this.#typing.stop();
     takeEdits(this.#root);
     this.requests.restart(linked, changes);
     this.#screen.markOutdated();
+    this.#screen.endTyping();
     this.requests.refresh();
   }
 
@@ -151,6 +180,8 @@ export class Controller {
     this.#history.show(answer, push && previous !== undefined && !haveSameAddress(answer, previous));
     this.#tabs.select(answer.settings.tab);
     if (answer.faults.length) this.notices.showErrors(answer.faults);
+    if (!this.#typing.active) this.#screen.endTyping();
+    this.#typing.roundTripMs /= 2; // so that one slow preview does not end them for good
     const painted = this.#screen.draw(answer, previous);
     holdPicture();
     return painted;
@@ -163,7 +194,10 @@ export class Controller {
   #listener(slowMessage) {
     const retry = () => this.send({});
     return {
-      asked: (quiet) => this.#screen.markPending(quiet),
+      asked: (quiet) => {
+        this.#askedAt = Date.now();
+        this.#screen.markPending(quiet);
+      },
       overdue: () => {
         if (slowMessage) this.notices.offerRetry(slowMessage, retry);
       },
@@ -172,16 +206,22 @@ export class Controller {
       },
       failed: (fault) => {
         this.#screen.markFailed();
+        this.#typing.resume();
         this.notices.offerRetry(fault, retry, "error");
       },
       draw: (answer, occasion) => this.#draw(answer, occasion),
+      preview: (answer) => {
+        this.#typing.roundTripMs = Date.now() - this.#askedAt;
+        return this.#screen.draw(answer, this.requests.shown);
+      },
       drawn: (serial) => {
         this.#drafts.restore();
         this.#screen.markDrawn(serial);
       },
       idle: () => {
         document.dispatchEvent(new CustomEvent("encdec:drawn"));
-        if (hasLiveEdit(this.#root)) this.send({ live: true, pictured: true });
+        this.#typing.resume();
+        if (hasLiveEdit(this.#root)) this.send({ live: true });
       },
     };
   }

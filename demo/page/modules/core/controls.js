@@ -14,10 +14,9 @@ import { closestTo, findAll, html, targetOf } from "#modules/core/elements.js";
  * @property {File} [file] Or a file for it.
  * @property {string} [download] The name of a file that the view offers.
  * @property {boolean} [live] It comes from a control that the page follows as it moves.
- * @property {boolean} [pictured] It was done in the view's picture.
+ * @property {boolean} [quiet] The page shows it already, so the visitor is not kept waiting.
  */
 /** @typedef {(intent: Intent) => unknown} Send */
-/** @typedef {(source: Element, intent: Intent) => unknown} SendFrom */
 
 /** @returns {Promise<File | undefined>} */
 function chooseFile() {
@@ -31,18 +30,18 @@ function chooseFile() {
 /**
  * Buttons with `data-send`, which holds an intent, or with `data-upload`, which names an action.
  * @param {HTMLElement} root
- * @param {SendFrom} sendFrom
+ * @param {Send} send
  */
-export function listenToButtons(root, sendFrom) {
+export function listenToButtons(root, send) {
   root.addEventListener("click", async (event) => {
     const button = closestTo(event, "[data-send], [data-upload]");
     if (!button) return;
-    const { send, upload } = button.dataset;
-    if (send) {
+    const { send: intent, upload } = button.dataset;
+    if (intent) {
       const box = /** @type {Control | null | undefined} */ (button.closest(".form")?.querySelector("[data-given]"));
-      sendFrom(button, { ...JSON.parse(send), given: box?.value });
+      send({ ...JSON.parse(intent), given: box?.value });
     } else {
-      sendFrom(button, { action: upload, file: await chooseFile() });
+      send({ action: upload, file: await chooseFile() });
     }
   });
 }
@@ -69,7 +68,7 @@ export function listenToTools(root, widgets, settled) {
 }
 
 /**
- * A menu closes on a choice, on a click outside it, and on Escape.
+ * A menu closes on a choice, on a click or the focus outside it, and on Escape.
  * @param {HTMLElement} root
  */
 export function listenToMenus(root) {
@@ -78,6 +77,11 @@ export function listenToMenus(root) {
     const isChoice = closestTo(event, "[data-send], [data-upload], [data-tool], [data-image]");
     for (const menu of openMenus()) {
       if (isChoice || !menu.contains(targetOf(event))) menu.open = false;
+    }
+  });
+  root.addEventListener("focusin", (event) => {
+    for (const menu of openMenus()) {
+      if (targetOf(event).tabIndex >= 0 && !menu.contains(targetOf(event))) menu.open = false;
     }
   });
   root.addEventListener("keydown", ({ key }) => {
@@ -107,9 +111,9 @@ function entersText(event, box) {
 /**
  * Boxes, sliders and menus with `data-key`, which names their setting.
  * @param {HTMLElement} root
- * @param {SendFrom} sendFrom
+ * @param {Send} send
  */
-export function listenToSettings(root, sendFrom) {
+export function listenToSettings(root, send) {
   /** @param {Event} event */
   const controlOf = (event) => (targetOf(event).dataset.key ? /** @type {Control} */ (event.target) : undefined);
   /**
@@ -118,7 +122,7 @@ export function listenToSettings(root, sendFrom) {
    */
   const commit = (control, live) => {
     markSent(control);
-    sendFrom(control, { set: { [`${control.dataset.key}`]: control.value }, live });
+    send({ set: { [`${control.dataset.key}`]: control.value }, live });
   };
 
   root.addEventListener("input", (event) => {
@@ -127,9 +131,9 @@ export function listenToSettings(root, sendFrom) {
     markEdited(control);
     const readout = control.type === "range" && control.nextElementSibling;
     if (readout) readout.textContent = control.value.replace("-", "−");
-    if (control.dataset.live) sendFrom(control, { live: true });
+    if (control.dataset.live) send({ live: true });
   });
-  // Text is sent by Enter, or along with the next action. Leaving its box is not an action.
+  // Text is sent by Enter, or along with the next action. The phrase box also has typing.js.
   root.addEventListener("change", (event) => {
     const control = controlOf(event);
     if (control && !holdsText(control)) commit(control, Boolean(control.dataset.live));

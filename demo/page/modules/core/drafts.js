@@ -1,6 +1,6 @@
 // Text that is typed and not entered. It survives a reload, and in a view's form also a look at another view.
 import { edits } from "#modules/core/edits.js";
-import { findAll, phraseBox } from "#modules/core/elements.js";
+import { findAll } from "#modules/core/elements.js";
 
 const OF_FORM = "given ";
 
@@ -14,22 +14,18 @@ function nameOf({ dataset }) {
 
 export class Drafts {
   #root;
-  #shownPhrase;
   #texts;
 
   /**
    * @param {HTMLElement} root
-   * @param {() => string | undefined} shownPhrase
    * @param {Record<string, string>} saved What `all` gave before a reload.
    */
-  constructor(root, shownPhrase, saved = {}) {
+  constructor(root, saved = {}) {
     this.#root = root;
-    this.#shownPhrase = shownPhrase;
     this.#texts = saved;
     root.addEventListener("input", () => {
       const box = document.activeElement;
       if (box instanceof HTMLTextAreaElement && box.dataset.given) this.#texts[nameOf(box)] = box.value;
-      this.#markPhrase();
     });
   }
 
@@ -47,12 +43,5 @@ export class Drafts {
       box.dispatchEvent(new Event("input", { bubbles: true }));
     }
     this.#texts = Object.fromEntries(Object.entries(this.#texts).filter(([name]) => name.startsWith(OF_FORM)));
-    this.#markPhrase();
-  }
-
-  /** The page says when its translation is not of what is in the box. */
-  #markPhrase() {
-    const differs = "text" in edits(this.#root) && phraseBox(this.#root).value !== this.#shownPhrase();
-    this.#root.classList.toggle("drafting", differs);
   }
 }

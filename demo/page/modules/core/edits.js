@@ -45,10 +45,9 @@ export function edits(root) {
 /**
  * The unsent values, which from now on count as sent.
  * @param {HTMLElement} root
- * @param {string} [except] A setting to leave unsent.
  */
-export function takeEdits(root, except) {
-  const controls = editedControls(root).filter((control) => control.dataset.key !== except);
+export function takeEdits(root) {
+  const controls = editedControls(root);
   controls.forEach(markSent);
   return valuesOf(controls);
 }

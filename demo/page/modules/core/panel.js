@@ -9,7 +9,7 @@ import { offerTips, refreshTip } from "#modules/core/tooltip.js";
 import { letSlidersScroll } from "#modules/core/touch_sliders.js";
 import { Widgets } from "#modules/core/widgets.js";
 
-/** @import { Send, SendFrom } from "#modules/core/controls.js" */
+/** @import { Send } from "#modules/core/controls.js" */
 /** @import { Keep, WidgetKinds } from "#modules/core/widgets.js" */
 
 /**
@@ -37,17 +37,15 @@ export class Panel {
    * @param {Owner} owner
    */
   constructor(root, { kinds, send, keep = () => {}, settled = async () => {} }) {
-    /** @type {SendFrom} */
-    const sendFrom = (source, intent) => send({ ...intent, pictured: Boolean(source.closest(".body")) });
     this.#root = root;
     this.#widgets = new Widgets(root, (element) => {
       const make = kinds[`${element.dataset.widget}`];
-      return make(element, (intent) => sendFrom(element, intent), keep);
+      return make(element, send, keep);
     });
     listenToMenus(root);
-    listenToButtons(root, sendFrom);
+    listenToButtons(root, send);
     listenToTools(root, this.#widgets, settled);
-    listenToSettings(root, sendFrom);
+    listenToSettings(root, send);
     letSlidersScroll(root);
     followArrowKeys(root);
     offerTips(root);
@@ -59,7 +57,7 @@ export class Panel {
    */
   async draw({ parts, widgets, reveal: mayScroll = true }) {
     const restoreFocus = noteFocus(this.#root);
-    this.#widgets.mount(() => this.#fill(parts), widgets);
+    this.#widgets.mount(() => this.fill(parts), widgets);
     restoreFocus();
     await this.#widgets.draw();
 
@@ -69,8 +67,8 @@ export class Panel {
     this.#revealed = opened?.dataset.reveal;
   }
 
-  /** @param {Record<string, string>} parts */
-  #fill(parts) {
+  /** @param {Record<string, string>} parts HTML that has no place for a widget, unless `draw` is putting it in. */
+  fill(parts) {
     for (const [id, content] of Object.entries(parts)) {
       fill(id === this.#root.id ? this.#root : find(this.#root, `#${id}`), content);
     }

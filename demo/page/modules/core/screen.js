@@ -7,6 +7,8 @@ import { centreSideways } from "#modules/core/scrolling.js";
 /** @import { Answer, Occasion } from "#modules/core/requests.js" */
 /** @import { Settings } from "#modules/core/transport.js" */
 
+/** The settings that decide what the search finds. */
+const RUN_SETTINGS = ["task", "text", "prefix", "beam", "penalty"];
 const DIM_AFTER_MS = 150; // a quicker answer is not worth dimming for
 
 /** @param {Settings} change */
@@ -21,6 +23,8 @@ export class Screen {
   #embedded;
   #box;
   #view;
+  /** @type {Answer | undefined} What is on screen, be it a preview. */
+  #answer;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #dimming;
 
@@ -51,6 +55,34 @@ export class Screen {
     this.#root.classList.add("outdated");
   }
 
+  /** @param {Settings} change One that has been asked for. It may lead to another run. */
+  expect(change) {
+    const shown = this.#answer?.settings;
+    if (RUN_SETTINGS.some((key) => key in change && `${change[key]}` !== `${shown?.[key]}`)) this.markOutdated();
+  }
+
+  /** @param {string} text A space at its end makes no other phrase. */
+  showsPhrase(text) {
+    return this.#answer?.settings.text.trim() === text.trim();
+  }
+
+  /** @param {string} text Whether the view, and not only the translation, is of it. */
+  showsView(text) {
+    return this.showsPhrase(text) && this.#answer?.html !== null;
+  }
+
+  /** Half a phrase is no mistake, so the styles hold back warnings. The view does not jump up as they go. */
+  startTyping() {
+    const hero = find(this.#root, ".hero");
+    hero.style.minHeight = `${hero.offsetHeight}px`;
+    this.#root.classList.add("typing");
+  }
+
+  endTyping() {
+    find(this.#root, ".hero").style.minHeight = "";
+    this.#root.classList.remove("typing");
+  }
+
   /** @param {boolean} quiet Whether the visitor did not ask, and so is not kept waiting. */
   markPending(quiet) {
     this.#view.ariaBusy = `${!quiet}`;
@@ -67,7 +99,8 @@ export class Screen {
   markDrawn(serial) {
     clearTimeout(this.#dimming);
     this.#dimming = undefined;
-    this.#root.classList.remove("outdated", "late");
+    this.#root.classList.remove("late");
+    this.#root.classList.toggle("outdated", this.#answer?.html === null);
     this.#root.dataset.state = "drawn";
     this.#root.dataset.serial = `${serial}`;
     this.#view.ariaBusy = "false";
@@ -100,8 +133,15 @@ export class Screen {
     if (!("text" in edits(this.#root))) this.showPhrase(text);
     this.#root.dataset.shows = task;
     this.#box.inputMode = task === "digits" ? "numeric" : "text";
+    this.#answer = answer;
+    this.#root.classList.toggle("behind", answer.html === null);
+    const parts = { "ed-answer": answer.answer, "ed-pieces": answer.pieces };
+    if (answer.html === null) {
+      this.#panel.fill(parts);
+      return Promise.resolve();
+    }
     const painted = this.#panel.draw({
-      parts: { "ed-answer": answer.answer, "ed-pieces": answer.pieces, "ed-view": answer.html },
+      parts: { ...parts, "ed-view": answer.html },
       widgets: answer.widgets,
       reveal: previous !== undefined || !this.#embedded,
     });

@@ -1,8 +1,9 @@
 // The buttons that copy a link to the page as it stands, and the code that embeds it.
-import { find, html } from "#modules/core/elements.js";
+import { closestTo, find, html } from "#modules/core/elements.js";
 
 /** @import { Controller } from "#modules/core/controller.js" */
 
+const COPIED = "Copied";
 const COPIED_MS = 1500;
 
 /** @param {string[]} parameters */
@@ -19,31 +20,37 @@ function embedCode(link) {
 }
 
 /**
+ * @param {HTMLElement} root
  * @param {Controller} controller
- * @param {HTMLElement} button
+ * @param {string} selector Of the button.
  * @param {string} what
  * @param {(link: string) => string} write
  */
-function offerCopy(controller, button, what, write) {
-  const label = button.textContent;
-  button.onclick = async () => {
+function offerCopy(root, controller, selector, what, write) {
+  root.addEventListener("click", async (event) => {
+    if (!closestTo(event, selector)) return;
     await controller.catchUp();
-    const { link = "", unlinked = {} } = controller.requests.shown ?? {};
-    const tooLong = Object.keys(unlinked).join(" and ").replaceAll("_", " ");
-    if (tooLong) controller.notices.show(`The link leaves out what is too long for one: ${tooLong}.`);
-    else controller.notices.clear();
-    const text = write(link);
+    const lacking = root.querySelector("#ed-lacking")?.textContent;
+    if (lacking) controller.notices.show(lacking);
+    const text = write(controller.requests.shown?.link ?? "");
     try {
       await navigator.clipboard.writeText(text);
     } catch {
       prompt(`Copy this ${what}:`, text); // the clipboard needs HTTPS or localhost
       return;
     }
-    button.textContent = "Copied";
-    setTimeout(() => {
-      button.textContent = label;
-    }, COPIED_MS);
-  };
+    sayCopied(find(root, selector));
+  });
+}
+
+/** @param {HTMLElement} button */
+function sayCopied(button) {
+  const label = button.textContent;
+  if (label === COPIED) return;
+  button.textContent = COPIED;
+  setTimeout(() => {
+    button.textContent = label;
+  }, COPIED_MS);
 }
 
 /**
@@ -51,6 +58,6 @@ function offerCopy(controller, button, what, write) {
  * @param {Controller} controller
  */
 export function offerSharing(root, controller) {
-  offerCopy(controller, find(root, "#ed-copy"), "link", addressWith);
-  offerCopy(controller, find(root, "#ed-embed"), "code", embedCode);
+  offerCopy(root, controller, "#ed-copy", "link", addressWith);
+  offerCopy(root, controller, "#ed-embed", "code", embedCode);
 }

@@ -2,7 +2,7 @@
 // for actions and downloads, and "article". On each line, only the reply to the last message is waited for.
 
 /** @typedef {{ tab?: string, text?: string, task?: string } & Record<string, unknown>} Settings */
-/** @typedef {{ number: number, settings: Settings, changes: Settings[] }} Message Read by messages.py. */
+/** @typedef {{ number: number, settings: Settings, changes: Settings[], typing?: boolean }} Message See messages.py. */
 /** @typedef {{ number?: number, fault?: string }} Reply */
 /** @typedef {(message: Message) => void} Post */
 /** @typedef {{ number: number, post: PromiseWithResolvers<Post>, reply?: (reply: Reply) => void }} Line */

@@ -1,8 +1,6 @@
 // The page, on either host. A host connects the lines of core/transport.js, and calls `start`.
 import { followTool } from "#modules/article.js";
 import { Controller } from "#modules/core/controller.js";
-import { find, phraseBox } from "#modules/core/elements.js";
-import { foldExamples } from "#modules/core/examples.js";
 import { offerSharing } from "#modules/core/sharing.js";
 import { ignoreStrayClicks } from "#modules/core/stray_clicks.js";
 import { network } from "#modules/widgets/network/widget.js";
@@ -21,8 +19,6 @@ const WIDGET_KINDS = { cloud, heatmaps, map, network, plotly, pointer };
  */
 export function start(root, slowMessage) {
   const controller = new Controller(root, WIDGET_KINDS, slowMessage);
-  find(root, "#ed-translate").onclick = () => controller.send({ set: { text: phraseBox(root).value } });
-  foldExamples(root);
   offerSharing(root, controller);
   ignoreStrayClicks(root);
   followTool(root, controller);

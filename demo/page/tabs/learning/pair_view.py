@@ -18,9 +18,9 @@ from ...scene import Scene, View
 MOST_MOVED = 5
 STORED = "This site cannot compute a gradient, so the steps below are a stored example, and not your pair."
 OWN_BEST = "The model already writes this, so there is little to learn. Type another translation."
-RIGHT = settings.text("right", "The right translation", translation=True, outdated_by=("text",))
-WATCH = settings.text("watch", "Another phrase to watch", phrase=True, outdated_by=("text",))
-TAKEN = settings.whole("taken", 0, 0, PRACTICE_STEPS, outdated_by=("text", "right"))
+RIGHT = settings.text("right", "The right translation", translation=True, made=True)
+WATCH = settings.text("watch", "Another phrase to watch", phrase=True, made=True)
+TAKEN = settings.whole("taken", 0, 0, PRACTICE_STEPS, made=True, outdated_by=("right",))
 _ROLES = (
     {
         "source_embedding": "the vectors of the words read",
