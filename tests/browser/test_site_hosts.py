@@ -72,7 +72,8 @@ def test_a_new_guide_fetches_no_model_again_and_a_slow_host_says_that_there_is_o
         visitor.page.get_by_role("button", name="Reload").click()
         visitor.page.get_by_role("button", name="Start the lesson").click()
         expect(visitor.page.locator(".guide")).to_contain_text("Week two")
-        assert parts(host) == {"guide"} and ready(visitor).page.locator("#ed-update").is_hidden()
+        ready(visitor)  # that step was a stored answer, which needs no part
+        assert parts(host) == {"guide"} and visitor.page.locator("#ed-update").is_hidden()
 
 
 @on_site

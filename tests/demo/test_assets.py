@@ -26,6 +26,13 @@ def test_every_import_is_by_a_name_that_the_import_map_has():
             assert set(re.findall(r'(?:from |import[ (])"([^"]+\.js)"', code)) <= set(sources), name
 
 
+def test_no_script_of_either_host_goes_through_a_global():
+    """The type checker cannot follow one, so a script would go on using it after it had gone."""
+    through_global = re.compile(r"globalThis|Reflect\.\w+\(window\b|\bwindow(\[|\.\w+ = )")
+    scripts = PAGE.parent.rglob("*.js")
+    assert [path.name for path in scripts if through_global.search(path.read_text("utf-8"))] == []
+
+
 def test_a_file_carries_nothing_that_needs_a_host():
     assert "#modules/core/transport.js" in modules("page")
     assert "#modules/core/transport.js" not in modules("lesson") | modules("map")

@@ -100,7 +100,7 @@ function hear({ data: { progress, started, line, number, answer, failure } }) {
 /** The view is drawn again too, since what stopped the model may have cost it a file, such as a map's points. */
 function retry() {
   wake();
-  Reflect.get(globalThis, "encdec").send({});
+  controller.send({});
 }
 
 function wake() {
@@ -132,5 +132,5 @@ async function post(line, message) {
 }
 
 for (const line of ["view", "action", "article"]) connect(line, (message) => post(line, message));
-start(/** @type {HTMLElement} */ (document.getElementById("ed-page")));
+const controller = start(/** @type {HTMLElement} */ (document.getElementById("ed-page")));
 watchForUpdates(description);

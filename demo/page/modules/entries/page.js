@@ -23,4 +23,5 @@ export function start(root, slowMessage) {
   ignoreStrayClicks(root);
   followTool(root, controller);
   controller.requests.refresh();
+  return controller;
 }
