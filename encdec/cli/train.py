@@ -25,6 +25,15 @@ def train(
     architecture: Annotated[
         str | None, Option(help="cho (the default), or one to compare it with: ungated or attention.")
     ] = None,
+    hidden_size: Annotated[
+        int | None, Option(help="The number of hidden units, and so the size of c. By default the preset's.")
+    ] = None,
+    embedding_size: Annotated[
+        int | None, Option(help="The size of a token's embedding. By default the preset's.")
+    ] = None,
+    characters: Annotated[
+        bool, Option("--characters", help="Make each character a token, in place of learnt pieces of words.")
+    ] = False,
     recipe_file: Annotated[
         Path | None, Option("--recipe", help="A TOML recipe, in place of a preset.")
     ] = None,
@@ -78,6 +87,9 @@ def train(
             RecipeOptions(
                 preset=preset,
                 architecture=architecture,
+                hidden_size=hidden_size,
+                embedding_size=embedding_size,
+                characters=characters,
                 recipe=recipe_file,
                 round_number=round_number,
                 start_from=start_from,

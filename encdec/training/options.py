@@ -29,6 +29,9 @@ class RecipeOptions:
 
     preset: str | None = None
     architecture: str | None = None
+    hidden_size: int | None = None
+    embedding_size: int | None = None
+    characters: bool = False
     recipe: str | Path | None = None
     round_number: int = 1
     start_from: str | Path | None = None

@@ -71,6 +71,7 @@ class Recipe:
     measurements: int = 20  # on the dev set, over the run
     softmax_pieces: int | None = None  # sample the softmax from so many pieces at each step, until the finish
     joint_vocabulary: bool = False  # both sides are cut alike, and a piece that both hold has one embedding
+    characters: bool = False  # each character is a token, whatever the sizes of the vocabularies
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():
@@ -95,7 +96,7 @@ class Recipe:
 
 def unused_settings(recipe: Recipe, from_scratch: bool) -> set[str]:
     """The names of the settings that are not set, or that others override."""
-    optional = ("batch_pairs", "staircase_pairs", "softmax_pieces", "minutes", "max_steps")
+    optional = ("batch_pairs", "staircase_pairs", "softmax_pieces", "minutes", "max_steps", "characters")
     unused = {name for name in optional if not getattr(recipe, name)}
     if recipe.batch_pairs or recipe.staircase_pairs:
         unused.add("batch_tokens")
@@ -104,7 +105,7 @@ def unused_settings(recipe: Recipe, from_scratch: bool) -> set[str]:
     if recipe.optimiser == "adadelta":
         unused.add("weight_decay")
     if not from_scratch:
-        unused |= {"paper_initialisation", "joint_vocabulary"}
+        unused |= {"paper_initialisation", "joint_vocabulary", "characters"}
     return unused
 
 

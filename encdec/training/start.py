@@ -10,11 +10,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from encdec.base.config import UNKNOWN
+from encdec.base.config import UNKNOWN, ModelConfig
 from encdec.base.errors import InputError
+from encdec.corpus import Pair
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.modules import build
-from encdec.model.tokenizer import Tokenizer
+from encdec.model.fixed_vocabulary import character_vocabulary
+from encdec.model.tokenizer import Tokenizer, tokenizers
 from encdec.store.records import TRAINING, read_record
 from encdec.training import schedule
 from encdec.training.data.augment import Augmenter
@@ -89,6 +91,8 @@ def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, 
     pairs = list(map(Augmenter(recipe.augmentation, random, sizes.languages[0]), pairs)) + (
         pairs if len(pairs) < 10_000 else []
     )
+    if recipe.characters:
+        return _character_vocabularies(mix, pairs, sizes)
     source_size = _fitting(sizes.source_vocabulary_size, pairs, 0)
     target_size = _fitting(sizes.target_vocabulary_size, pairs, 1)
     if recipe.joint_vocabulary:
@@ -97,6 +101,18 @@ def _vocabularies(mix: Mix, recipe: Recipe, random: Random) -> tuple[Tokenizer, 
         )
     source = Tokenizer.train((s for s, _ in pairs), source_size, sizes.fold_capitals, sizes.languages[0])
     return source, Tokenizer.train((t for _, t in pairs), target_size, language=sizes.languages[1])
+
+
+def _character_vocabularies(mix: Mix, varied: list[Pair], config: ModelConfig) -> tuple[Tokenizer, Tokenizer]:
+    """Every character that training will meet, as each side reads it."""
+    pairs = [pair for part in mix.parts for pair in part.pairs] + varied
+    empty = character_vocabulary([])
+    source, target = tokenizers(config, empty, empty)
+    return tokenizers(
+        config,
+        character_vocabulary(source.prepare(text) for text, _ in pairs),
+        character_vocabulary(target.prepare(text) for _, text in pairs),
+    )
 
 
 def blend(state: State, start_from: Path) -> None:

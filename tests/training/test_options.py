@@ -8,8 +8,8 @@ import encdec
 from encdec.training import run
 
 KEYWORDS = (
-    "aligned dev exclude preset architecture recipe data round_number start_from languages licence minutes "
-    "max_steps seed resume overwrite with_map save_every mixed_precision reading"
+    "aligned dev exclude preset architecture hidden_size embedding_size characters recipe data "
+    "round_number start_from languages licence minutes max_steps seed resume overwrite with_map save_every mixed_precision reading"
 )
 
 

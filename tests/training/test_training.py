@@ -50,7 +50,7 @@ def as_of_release_3(folder, **settings):
     """Give a saved state the recipe that 0.3 would have written."""
 
     def change(run):
-        del run["recipe"]["staircase_pairs"], run["recipe"]["joint_vocabulary"]
+        del run["recipe"]["staircase_pairs"], run["recipe"]["joint_vocabulary"], run["recipe"]["characters"]
         run["recipe"] |= settings
         run["recipe"]["augmentation"] |= {"names": 0.5, "name_groups": [["Tom", "Adam"]], "elisions": ["de"]}
         run["format_version"] = 3
