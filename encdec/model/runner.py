@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from encdec.base.config import SIDES, ModelConfig, Side
+from encdec.base.errors import InputError
 from encdec.model import cho
 from encdec.model.architectures import PARTS
 from encdec.model.clamp import Schedule
@@ -61,6 +63,11 @@ class Runner(ABC):
             for names, path in self.parts.letters.items()
         }
         return self.of(replace(self.config, share_output=False, embedding_scale=1.0), stacks)
+
+    def to_torch(self) -> Any:
+        raise InputError(
+            "This translator runs without PyTorch. Save its model, and open that with encdec.load."
+        )
 
     def weights(self) -> Arrays:
         return self.parts.blocks(self.stored)

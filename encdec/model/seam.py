@@ -72,6 +72,9 @@ class Network(Protocol):
     def rebuilt(self, weights: Arrays) -> "Network":
         """One with these weights, under the paper's names. None is shared, and the embeddings take no scale."""
 
+    def to_torch(self) -> Any:
+        """A copy as an ordinary `torch.nn.Module`, for a user to keep. Nothing above the seam looks into it."""
+
     def untrained(self) -> "Network":
         """One of the same size as training would start it."""
 

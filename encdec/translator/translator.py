@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -81,6 +82,10 @@ class Translator:
         edited = self.weights()
         edited |= intake.check_weights(weights, edited)
         return Translator(self.network.rebuilt(edited), self.source_tokenizer, self.target_tokenizer)
+
+    def to_torch(self) -> Any:
+        """A `torch.nn.Module` with its own copy of the weights in plain float32 layers, to fine-tune or inspect."""
+        return self.network.to_torch()
 
     def read(self, phrase: str) -> Source:
         """Check and tokenise a source, noting whatever the network will not see as it was typed."""

@@ -11,6 +11,7 @@ from encdec.base.config import ModelConfig
 from encdec.engines.pytorch.batch import Batch
 from encdec.engines.pytorch.layers import for_decoding
 from encdec.engines.pytorch.modules import EncoderDecoder, assemble, build
+from encdec.engines.pytorch.plain import PlainEncoderDecoder
 from encdec.model import cho
 from encdec.model.runner import Runner
 from encdec.model.seam import before_step
@@ -42,6 +43,15 @@ class TorchNetwork(Runner):
 
     def of(self, config: ModelConfig, arrays: dict[str, np.ndarray]) -> "TorchNetwork":
         return TorchNetwork(assemble(config, arrays).to(self._module.device))
+
+    @torch.inference_mode(False)
+    def to_torch(self) -> PlainEncoderDecoder:
+        with torch.random.fork_rng(
+            devices=[]
+        ):  # its first weights are drawn, which should not move a user's seed
+            module = PlainEncoderDecoder(self.config)
+        module.load_state_dict(self._module.state_dict())
+        return module.to(self._module.device, torch.float32)
 
     def untrained(self) -> "TorchNetwork":
         return TorchNetwork(untrained(self.config).to(self._module.device), packed=False)
