@@ -23,11 +23,12 @@ def shown_by(code, names):
 
 def test_every_cell_runs_and_each_check_passes_only_with_its_answer(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    names, shown = {}, []
+    names, shown = {}, []  # a student who answers nothing can run every cell
+    answered = {}  # the functions of one who does the homework, whose later exercises need the earlier ones
     answers = re.findall(
         r"```python\n(.*?)```", (ROOT / "notebooks" / "answers.md").read_text("utf-8"), re.DOTALL
     )
-    assert len(answers) == 5
+    assert len(answers) == 9
     for cell in json.loads((ROOT / "notebooks" / "lesson.ipynb").read_bytes())["cells"]:
         text = "".join(cell["source"])
         assert "```python" not in text
@@ -36,9 +37,18 @@ def test_every_cell_runs_and_each_check_passes_only_with_its_answer(tmp_path, mo
             quick = re.sub(r"STEPS = \d+", "STEPS = 2", text).replace("range(6000)", "range(60)")
             capsys.readouterr()
             shown.append(shown_by(quick.replace("range(50)", "range(2)"), names))
-        if re.search(r"^check\(", text, re.MULTILINE):
+        if text.startswith("# other = train"):  # the exercise with no check
+            assert len(shown_by(answers.pop(0), dict(names)).data) == 3
+        elif text.startswith("check_"):
+            assert repr(shown[-1]).startswith("Not yet"), text
+            answered = answered or dict(names)
+            assert repr(shown_by(f"{answers.pop(0)}\n{text}", answered)).startswith("Right"), text
+        elif text.startswith("paths = beam_search"):
+            library = names["t"].translate("My sister is tired.", 3, length_penalty=0)
+            assert shown_by(text, answered)[0] == library.text
+        elif re.search(r"^check\(", text, re.MULTILINE):
             assert capsys.readouterr().out.startswith("Not yet"), text
-            shown_by(f"{answers.pop(0)}\n{text}", dict(names))  # later cells must not need an answer
+            shown_by(f"{answers.pop(0)}\n{text}", dict(names))
             assert capsys.readouterr().out.endswith("Right.\n"), text
     figures = [value for value in shown if isinstance(value, Figure)]
     assert not answers and len(figures) >= 5 and all(figure.data for figure in figures)
