@@ -93,7 +93,8 @@ def _check_kept(started: checkpoint.Checkpoint, options: RecipeOptions) -> None:
             )
     if options.characters and not (started.source.by_characters and started.target.by_characters):
         raise InputError(
-            f"{options.start_from} reads pieces of words, and that cannot change. Leave out --characters or --start-from."
+            f"{options.start_from} reads pieces of words, and that cannot change. "
+            "Leave out --characters or --start-from."
         )
 
 

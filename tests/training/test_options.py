@@ -9,7 +9,8 @@ from encdec.training import run
 
 KEYWORDS = (
     "aligned dev exclude preset architecture hidden_size embedding_size characters recipe data "
-    "round_number start_from languages licence minutes max_steps seed resume overwrite with_map save_every mixed_precision reading"
+    "round_number start_from languages licence minutes max_steps seed "
+    "resume overwrite with_map save_every mixed_precision reading"
 )
 
 
