@@ -13,6 +13,7 @@ from encdec.translator import Translator
 
 from .code_files import code_files
 from .page.guide.tokens import read_markdown, without_comments
+from .page.shared import BUNDLED_TASKS
 
 HARDWARE = ("static", "zerogpu", "cpu")
 # The versions that the tests ran with. A Space installs gradio from its front matter, and with it
@@ -120,7 +121,8 @@ def stage_space(
     }
     if guide:
         own[GUIDE] = without_comments(read_markdown(guide)).encode()  # anyone can read a Space's files
-    others = contents.bundled_files([*trio_for(translator.config).values(), *digits.TRIO.values()])
+    names = [*trio_for(translator.config).values(), *digits.TRIO.values(), *BUNDLED_TASKS.values()]
+    others = contents.bundled_files(names)
     builds.write_build(out, model | code_files() | others | own, translator, overwrite)
 
 

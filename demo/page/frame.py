@@ -126,9 +126,16 @@ def pieces(scene: Scene) -> Markup:
     return join(["read in pieces: ", Markup(" ").join(shown), " …" if cut[MOST_CUT:] else ""] if cut else [])
 
 
+def _usual_search(scene: Scene) -> dict[str, Any]:
+    """The model on show has a length penalty of its own."""
+    return {
+        setting.key: scene.shared.examples.defaults.get(setting.key, setting.default) for setting in SEARCH
+    }
+
+
 def _caption(scene: Scene) -> Markup:
     """An example's caption, for as long as the page shows exactly what it speaks of."""
-    usual = {setting.key: setting.default for setting in SEARCH} | {"prefix": (), "candidate": 0}
+    usual = _usual_search(scene) | {"prefix": (), "candidate": 0}
     return join(
         tag("p", example["lesson"], css="callout")
         for example in scene.shared.examples.chips
@@ -154,7 +161,7 @@ def around(scene: Scene, tab: Tab, view: View, body: Markup, share: Markup, dock
     unusual = "".join(
         f" · {setting.key} {scene[setting.key]:g}"
         for setting in search
-        if scene[setting.key] != setting.default
+        if scene[setting.key] != _usual_search(scene)[setting.key]
     )
     return join(
         [

@@ -34,8 +34,9 @@ def examples(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
     if has_digits:
         why = "A small model that copies digits, so that anyone can see its mistakes"
         more.append(_described("Switch to digits", why, sets(task="digits")))
-    if more:
-        parts.append(span("", fold("More", div("sheet", *more), css="menu"), data_task="words"))
+    why = "A network of four units, with all of its arithmetic and a worksheet to print"
+    more.append(_described("Check a step by hand", why, sets(task="bits", tab="network", cell=1)))
+    parts.append(span("", fold("More", div("sheet", *more), css="menu"), data_task="words"))
     parts += [_chip(example, defaults, "digits") for example in shared.digits.examples.chips]
     back = f"Back to {shared.model.languages[0]}"
     parts.append(button(back, sets(task="words"), data_task="other"))

@@ -18,7 +18,7 @@ from .resources.visitors import VisitorsData
 
 # The setting `task` names the model on show: the page's own, a bundled one, or one that a visitor has trained.
 WORDS, DIGITS = "words", "digits"
-BUNDLED_TASKS = {DIGITS: digits.TRIO["cho"]}  # with their models' names
+BUNDLED_TASKS = {DIGITS: digits.TRIO["cho"], "bits": "bits"}  # with their models' names
 TRAINED = "trained-"  # and then its key in `visitors.models`
 
 

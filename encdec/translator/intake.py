@@ -33,9 +33,9 @@ def read(tokenizer: Tokenizer, phrase: str, trained_length: int) -> Source:
     unknown = tokenizer.unknown_characters(phrase)
     if tokenizer.language == DIGITS:
         if unknown:
-            raise InputError(
-                f"This model reads only the digits 0 to 9, as in 3 7 6 3, and not “{_listed(unknown)}”."
-            )
+            known = [digit for digit in "0123456789" if digit in tokenizer.vocabulary]
+            which = "0 to 9, as in 3 7 6 3" if len(known) == 10 else " and ".join(known)
+            raise InputError(f"This model reads only the digits {which}, and not “{_listed(unknown)}”.")
     elif text != normalise(phrase):
         warnings.append(f"Capitals were lowered. The network read: {text}")
     if unknown:

@@ -19,7 +19,7 @@ from demo.page.tabs import TABS
 from encdec.store import records
 from tests.conftest import FORMAT_1
 
-MODELS = [FORMAT_1, "digits", "digits-ungated", "digits-attention"]
+MODELS = [FORMAT_1, "digits", "digits-ungated", "digits-attention", "bits"]
 every_model = pytest.mark.parametrize("model", MODELS, ids=["own", *MODELS[1:]])
 CHALLENGES = {
     "beam_size": 5,

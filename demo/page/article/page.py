@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
+from encdec.base.config import DIGITS, ModelConfig
 from encdec.comparison import trio_for
 
 from .. import settings
@@ -75,16 +76,24 @@ def _facts(scene: Scene, records: Records) -> set[str]:
         "paper" if config.architecture == "cho" else "variant",
         "gated" if config.gated else "ungated",
         "attention" if config.looks_back else "one-vector",
-        "digits" if config.copies_digits else "words",
+        _subject(config),
         "map" if scene.shared.model.has_map else "no-map",
         "trio" if trio_for(config) else "no-trio",
         "trained" if records.rounds else "no-records",
     }
     if tuple(config.languages) == ("en", "fr"):
         facts.add("french")
+    if config.hidden_size > 4:
+        facts.add("large")
     if records.tests:
         facts.add("scored")
     return facts
+
+
+def _subject(config: ModelConfig) -> str:
+    if config.copies_digits:
+        return "digits"
+    return "symbols" if config.languages[0] == DIGITS else "words"
 
 
 def _values(scene: Scene, figures: Figures) -> dict[str, str]:
@@ -110,5 +119,6 @@ def _link(scene: Scene, label: Markup, address: str) -> Markup:
     if not address.startswith("?"):
         return tag("a", label, href=address, target="_blank", rel="noreferrer")
     changes, target = read_link(address, "The article")
-    href = "?" + urlencode({"task": scene["task"], "text": scene["text"]} | changes)
+    kept = {} if "task" in changes else {"task": scene["task"], "text": scene["text"]}
+    href = "?" + urlencode(kept | changes)
     return tag("a", label, href=href, data_try=sets(**changes), data_target=TARGETS.get(target))

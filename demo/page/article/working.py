@@ -60,7 +60,7 @@ class _Parser:
         if token == "(":
             inner = self.sum()
             self._take()
-            return inner
+            return inner._replace(notation=self._since(first)) if inner.kind in ("+", "−", "⊙") else inner
         if token in _FUNCTIONS or token[0].isupper():
             parts = (self._factor(),)
             if token in _FUNCTIONS:

@@ -132,7 +132,7 @@ export class Screen {
     const { text, task, tab } = answer.settings;
     if (!("text" in edits(this.#root))) this.showPhrase(text);
     this.#root.dataset.shows = task;
-    this.#box.inputMode = task === "digits" ? "numeric" : "text";
+    this.#box.inputMode = task === "digits" || task === "bits" ? "numeric" : "text";
     this.#answer = answer;
     this.#root.classList.toggle("behind", answer.html === null);
     const parts = { "ed-answer": answer.answer, "ed-pieces": answer.pieces };

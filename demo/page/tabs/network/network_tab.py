@@ -17,6 +17,7 @@ from ... import settings
 from ...markup import div, join
 from ...resources.caches import BatchCache
 from ...scene import Scene, Tab, View, traces
+from . import worksheet
 
 RIVALS = 3
 MOST_GUESSES = 40  # each is a translation, so their cost grows with the square of the length
@@ -115,6 +116,7 @@ def run_data(scene: Scene, live: bool) -> Json:
         "vectors": _vectors(trace) if not live or max(scene["cell"], scene["follow"]) >= 0 else None,
         "cell": scene["cell"],
         "follow": scene["follow"],
+        "worksheet": worksheet.payload(scene) if live else None,
         "live": live,
     }
 

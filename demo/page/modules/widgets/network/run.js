@@ -37,6 +37,7 @@ import { SLIGHT } from "#static/network_marks.js";
  * @property {VectorsAs<Packed> | null} vectors Most of the data, so a host sends them only when they are needed.
  * @property {number} cell The position that is open, or NONE.
  * @property {number} follow The unit that is followed, or NONE.
+ * @property {import("#modules/widgets/network/worksheet.js").Worked | null} worksheet For a small network.
  * @property {boolean} live Whether a host is there to force a rival.
  */
 /** @typedef {{ vectors: Vectors | null, unit: number, slight: boolean }} Choices `slight` shows improbable rivals. */

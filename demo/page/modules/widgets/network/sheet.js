@@ -2,12 +2,14 @@
 import { html } from "#modules/core/elements.js";
 import { button, steppers } from "#modules/widgets/network/buttons.js";
 import { extremeUnit, NONE } from "#modules/widgets/network/run.js";
+import { Worksheet } from "#modules/widgets/network/worksheet.js";
 import { networkCell } from "#static/network_cell.js";
 
 /** @import { Run } from "#modules/widgets/network/run.js" */
 /** @typedef {{ step: (by: number) => void, follow: (unit: number) => void, close: () => void }} SheetListener */
 
 export class Sheet {
+  worksheet = new Worksheet();
   #follow;
   #longest;
   #shortest;
@@ -32,7 +34,7 @@ export class Sheet {
       button({ class: "action" }, close, "Close"),
     );
     const attributes = { class: "opened", "aria-label": "Inside the step", tabindex: -1, hidden: "" };
-    this.element = html("section", attributes, header, this.#inside);
+    this.element = html("section", attributes, header, this.#inside, this.worksheet.element);
   }
 
   hide() {

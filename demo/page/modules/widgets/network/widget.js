@@ -190,7 +190,9 @@ export class Network {
     const { vectors, unit } = this.#choices;
     const position = { cell: this.#open ? (this.at ?? NONE) : NONE, follow: unit };
     const needsVectors = this.#open || unit !== NONE;
-    if (needsVectors && !vectors && !this.#awaitsVectors) {
+    const { worksheet } = this.#payload;
+    const lacksWorksheet = this.#open && worksheet && worksheet.cell !== this.at;
+    if (((needsVectors && !vectors) || lacksWorksheet) && !this.#awaitsVectors) {
       this.#awaitsVectors = true;
       this.#send({ set: position });
     } else {
@@ -216,6 +218,7 @@ export class Network {
     this.#root.dataset.position = `${this.at ?? ""}`;
     if (this.#open) this.#sheet.show(this.run, reached, this.#choices.unit);
     else this.#sheet.hide();
+    this.#sheet.worksheet.show(this.#payload.worksheet, reached);
   }
 
   /** @param {number} position */
