@@ -39,9 +39,14 @@ def share_right(
 
 
 def mark(source: str | None, copy: str) -> Gloss:
-    """By the fewest changes: a missing digit is lost, and a wrong one is added and has the right one as its gloss."""
+    """A copy of some digits, marked as by `mark_symbols`."""
     theirs = tuple(copy.replace(" ", ""))
-    ours = theirs if source is None else tuple(filter(str.isdigit, source))
+    return mark_symbols(theirs if source is None else tuple(filter(str.isdigit, source)), theirs)
+
+
+def mark_symbols(answer: Sequence[str], written: Sequence[str]) -> Gloss:
+    """By the fewest changes: a missing symbol is lost, and a wrong one is added and has the right one as its gloss."""
+    ours, theirs = tuple(answer), tuple(written)
     wanted, lost = [""] * len(theirs), []
     for i, j in _aligned(ours, theirs):
         if j is not None:

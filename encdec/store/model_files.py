@@ -11,7 +11,7 @@ import numpy as np
 from encdec.base.config import ModelConfig
 from encdec.base.errors import InputError
 from encdec.store.disk import check_fetched
-from encdec.store.tensors import DAMAGE, read_tensors
+from encdec.store.tensors import DAMAGE, read_tensors, write_tensors
 
 FORMAT_VERSION = 4
 # Earlier formats lack these, and mean their defaults.
@@ -42,6 +42,24 @@ def fingerprint(arrays: dict[str, np.ndarray]) -> str:
         digest.update(name.encode())
         digest.update(np.ascontiguousarray(arrays[name]).data)
     return digest.hexdigest()
+
+
+def model_contents(
+    config: ModelConfig, arrays: dict[str, np.ndarray], source: bytes, target: bytes
+) -> dict[str, bytes]:
+    """The four files, in the order in which to write them: a folder is a model once it has the config."""
+    # The weights name their vocabularies, so replacing them is one rename and a mix-up is noticed.
+    hashes = {
+        WEIGHTS: fingerprint(arrays),
+        SOURCE: hashlib.sha256(source).hexdigest(),
+        TARGET: hashlib.sha256(target).hexdigest(),
+    }
+    return {
+        SOURCE: source,
+        TARGET: target,
+        WEIGHTS: write_tensors(arrays, {"sha256": json.dumps(hashes)}),
+        CONFIG: config_to_json(config).encode(),
+    }
 
 
 def expand(values: np.ndarray, scale: np.ndarray | None = None) -> np.ndarray:

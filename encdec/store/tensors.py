@@ -1,4 +1,4 @@
-"""Reading a safetensors file. Its own library has no build for browsers, and the format is one JSON header."""
+"""Reading and writing a safetensors file, which is one JSON header. Its own library has no build for browsers."""
 
 import json
 from pathlib import Path
@@ -23,3 +23,17 @@ def read_tensors(path: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:
         dtype = "?" if kind == "BOOL" else f"<{_KINDS[kind[0]]}{int(kind[1:]) // 8}"
         arrays[name] = data[start + first : start + last].view(dtype).reshape(entry["shape"])
     return arrays, metadata
+
+
+def write_tensors(arrays: dict[str, np.ndarray], metadata: dict[str, str]) -> bytes:
+    """The file's content. Wider numbers come first, so that every array starts at a multiple of its own width."""
+    header: dict[str, object] = {"__metadata__": metadata}
+    contents, size = [], 0
+    for name, x in sorted(arrays.items(), key=lambda item: (-item[1].itemsize, item[0])):
+        kind = "BOOL" if x.dtype.kind == "b" else f"{x.dtype.kind.upper()}{8 * x.itemsize}"
+        header[name] = {"dtype": kind, "shape": x.shape, "data_offsets": [size, size + x.nbytes]}
+        contents.append(x.astype(x.dtype.newbyteorder("<"), copy=False).tobytes())
+        size += x.nbytes
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    return b"".join([len(text).to_bytes(8, "little"), text, *contents])

@@ -1,6 +1,7 @@
 """Stored weights behind the seam, with NumPy for the arithmetic."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,6 @@ from encdec.model import cho
 from encdec.model.runner import Runner
 from encdec.model.seam import Network
 from encdec.store.model_files import expand
-
-NO_GRADIENT = "This needs a gradient, which only PyTorch can work out."
 
 
 class NumpyNetwork(Runner):
@@ -55,10 +54,21 @@ class NumpyNetwork(Runner):
         return self._control()
 
     def gradient(self, source: Sequence[int], directions: np.ndarray) -> np.ndarray:
-        raise InputError(NO_GRADIENT)
+        from encdec.engines.browser.sensitivity import input_gradient  # a page opens sooner without autograd
+
+        return input_gradient(self._encoder, source, directions)
 
     def descend(self, source: Sequence[int], target: Sequence[int], rate: float) -> Iterator[Network]:
-        raise InputError(NO_GRADIENT)
+        from encdec.engines.browser.unrolling import Padded, Unrolling
+
+        unrolling = Unrolling(replace(self.config, share_output=False, embedding_scale=1.0))
+        weights = np.empty(unrolling.size, np.float32)
+        for path, values in unrolling.arrays(weights).items():
+            values[:] = self.stored(path)[:] * (self.config.embedding_scale if "embedding" in path else 1)
+        while True:
+            _, gradient = unrolling.gradient(weights, Padded.of([source]), Padded.of([target]))
+            weights -= rate * gradient
+            yield self.of(unrolling.config, unrolling.arrays(weights))
 
     def _layer(self, path: str) -> tuple[Any, str]:
         side, name, part = path.split(".")

@@ -65,7 +65,7 @@ class NumpyOperations:
         return Embedding(Matrix((tokens, size)))
 
     def dropout(self, share: float) -> LinearMap:
-        return np.asarray  # this engine never trains
+        return np.asarray  # nothing trains with these
 
     def reused(self, layer: Linear) -> LinearMap:
         return layer

@@ -1,12 +1,9 @@
 """A PyTorch module with its vocabularies, to and from a model's folder."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import safetensors.torch
 import torch
 from torch import Tensor
 
@@ -14,17 +11,7 @@ from encdec.engines.pytorch.modules import EncoderDecoder, assemble
 from encdec.engines.pytorch.network import TorchNetwork
 from encdec.model.tokenizer import Tokenizer, tokenizers
 from encdec.store.disk import write_files
-from encdec.store.model_files import (
-    CONFIG,
-    SOURCE,
-    TARGET,
-    WEIGHTS,
-    config_to_json,
-    expand,
-    fingerprint,
-    mismatch,
-    read_model,
-)
+from encdec.store.model_files import expand, mismatch, model_contents, read_model
 from encdec.translator import Translator
 
 Precision = Literal["float32", "float16", "int8"]
@@ -51,19 +38,9 @@ def save(checkpoint: Checkpoint, folder: Path, precision: Precision = "float16")
             tensors[name], tensors[f"{name}.scale"] = (weight / scale).round().to(torch.int8), scale
         else:
             tensors[name] = weight.float() if precision == "float32" else weight.half()
-    # The weights name their vocabularies, so replacing them is one rename and a mix-up is noticed.
-    hashes = {
-        WEIGHTS: fingerprint({name: tensor.numpy() for name, tensor in tensors.items()}),
-        SOURCE: hashlib.sha256(checkpoint.source.model).hexdigest(),
-        TARGET: hashlib.sha256(checkpoint.target.model).hexdigest(),
-    }
-    files: dict[str, bytes | str] = {
-        SOURCE: checkpoint.source.model,
-        TARGET: checkpoint.target.model,
-        WEIGHTS: safetensors.torch.save(tensors, {"sha256": json.dumps(hashes)}),
-        CONFIG: config_to_json(checkpoint.model.config),  # last: a folder is a model once it has this
-    }
-    write_files(folder, files)
+    arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
+    vocabularies = checkpoint.source.model, checkpoint.target.model
+    write_files(folder, model_contents(checkpoint.model.config, arrays, *vocabularies))
 
 
 def load(folder: Path) -> Checkpoint:
