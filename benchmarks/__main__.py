@@ -10,7 +10,18 @@ from scripts.tables import markdown, write_block
 
 from .report import hardware
 
-TIMED = ["decoding", "page", "site", "growth", "studies", "load", "training", "map_growth", "panning"]
+TIMED = [
+    "decoding",
+    "page",
+    "site",
+    "growth",
+    "studies",
+    "load",
+    "training",
+    "map_growth",
+    "panning",
+    "playground",
+]
 NAMES = ["quality", "visitors", "trio", *TIMED, "placement", "purity", "paraphrases", "gloss"]
 
 

@@ -10,9 +10,11 @@ from typing import Any
 from markupsafe import Markup
 
 from encdec import Hypothesis, digits
+from encdec.base.text import normalise
 from encdec.base.words import split_words
 from encdec.gloss import Gloss, gloss
 from encdec.model.seam import before_step
+from encdec.playground.tasks import task_of
 
 from .markup import div, join, shaded_tokens, span, tag
 from .scene import Scene
@@ -20,10 +22,18 @@ from .scene import Scene
 MOST_LOST = 12  # that are named
 
 
+def _has_rule(scene: Scene) -> bool:
+    """Whether the model's task has one right answer, and no language."""
+    return scene.translator.config.copies_digits or task_of(scene.translator.config) is not None
+
+
 def _found(scene: Scene, source: str | None, text: str) -> Gloss | None:
     before_step.get()()  # fifty long samples take as long to gloss as many steps of the network
     if scene.translator.config.copies_digits:
         return None if source is None else digits.mark(source, text)
+    if task := task_of(scene.translator.config):
+        right = None if source is None else task.rule(normalise(source))
+        return None if right is None else digits.mark_symbols(right.split(), text.split())
     shown = scene["gloss"] == "on" and scene.translator.word_list
     return gloss(scene.translator, source, text) if shown else None
 
@@ -56,7 +66,7 @@ def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Mark
 
 
 def _with_lost(scene: Scene, found: Gloss | None, written: Markup) -> Markup:
-    copies, lost = scene.translator.config.copies_digits, found.lost if found else ()
+    copies, lost = _has_rule(scene), found.lost if found else ()
     named = (" " if copies else ", ").join(lost[:MOST_LOST]) + " …" * (len(lost) > MOST_LOST)
     flag = span("lost", "lost: ", tag("b", named), title=found.caveat) if found and lost else ""
     return div("said copied" if copies else "said", written, flag)
@@ -78,7 +88,7 @@ def sentence(
         span("flag", "cut off") if cut else "",
     ]
     language = scene.translator.config.languages[1]
-    language = "" if scene.translator.config.copies_digits else language
+    language = "" if _has_rule(scene) else language
     return _with_lost(scene, found, tag("p", *content, lang=language, dir="auto", css=css, **attributes))
 
 
@@ -98,7 +108,7 @@ def _differing(before: list[str], after: list[str]) -> tuple[set[int], set[int]]
 
 def _unjudged(scene: Scene, source: str, text: str, drawn: list[Markup]) -> list[Markup]:
     """Glossed, with nothing marked as wrong."""
-    found = None if scene.translator.config.copies_digits else _found(scene, source, text)
+    found = None if _has_rule(scene) else _found(scene, source, text)
     if not found:
         return drawn
     return list(_dress(replace(found, added_at=(), repeated_at=(), untranslated_at=()), text.split(), drawn))
@@ -121,7 +131,7 @@ def changed(
         "" if after else span("note", "(the network wrote nothing)"),
         "" if hypothesis.finished else span("flag", "cut off"),
     ]
-    language = "" if scene.translator.config.copies_digits else scene.translator.config.languages[1]
+    language = "" if _has_rule(scene) else scene.translator.config.languages[1]
     written = tag("p", *content, lang=language, dir="auto", css=css)
     if not (gone and with_gone):
         return div("said", written)
@@ -143,13 +153,13 @@ def shaded(scene: Scene, source: str, hypothesis: Hypothesis, **options: Any) ->
 
 def is_possible(scene: Scene) -> bool:
     """Whether the model has a gloss that the visitor can hide."""
-    return bool(scene.translator.word_list) and not scene.translator.config.copies_digits
+    return bool(scene.translator.word_list) and not _has_rule(scene)
 
 
 def key(scene: Scene) -> Markup:
     """What the words under a translation are."""
-    if scene.translator.config.copies_digits:
-        return span("note gloss-key", span("", "Under a wrong digit: the right one"))
+    if _has_rule(scene):
+        return span("note gloss-key", span("", "Under a mistake: what is right"))
     if not is_possible(scene) or scene["gloss"] == "off":
         return Markup()
     language = span("named", f"{scene.shared.model.languages[0]} by ")

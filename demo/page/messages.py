@@ -39,6 +39,21 @@ class Message:
         chosen = {verb: _typed(steps, verb, int) for verb in ("read", "write") if verb in steps}
         return {"html": article.draw(self.session.scene(), **chosen), "number": self.number}
 
+    @property
+    def order(self) -> dict[str, Any]:
+        """What a widget asks of its view's `feed`."""
+        return _typed(self._sent, "order", dict)
+
+    def feed(self) -> dict[str, Any]:
+        """The reply to a widget's order."""
+        view, reply = self.session.view, {"number": self.number}
+        try:
+            if self.session.faults or view.feed is None:
+                raise InputError("That order does not fit the page's settings. Reload the page.")
+            return reply | view.feed(self.session.scene(), self.order)
+        except InputError as error:
+            return reply | {"fault": str(error)}
+
     def perform(
         self,
         download: Callable[[Session, str], bytes] = Session.download,

@@ -160,6 +160,8 @@ class View:
     instant_actions: Sequence[str] = ()  # the actions that compute nothing, and so wait for nobody's
     # Each refuses what its action would, but sooner.
     prechecks: Mapping[str, Action] = field(default_factory=dict)
+    # Answers the orders of a widget that keeps itself up to date. Each should take a fraction of a second.
+    feed: Callable[[Scene, Mapping[str, Any]], dict[str, Any]] | None = None
     # Each fills a cache that `draw` reads, for several visitors' scenes in one batch.
     prefetch: Sequence[Callable[[list[Scene]], object]] = ()
     # It takes several searches. Such a view, like one with a long job, is drawn only when the typing pauses.

@@ -26,12 +26,14 @@ class Setting:
     outdated_by: tuple[str, ...] = ()  # it goes back to its default when one of these changes without it
     # The visitor's work on the phrase. It outlives an edit of the phrase, and comes back with it. See work.py.
     made: bool = False
+    across_tasks: bool = False  # it stays when the page turns to another model
     private: bool = False  # kept out of links and of the browser's history
     phrase: bool = False  # the network reads its lines, so their length counts towards the view's limit
     translation: bool = False  # as `phrase`, for lines in the language that the network writes
 
 
-def _numeric(name: str, value: Any) -> Any:
+def numeric(name: str, value: Any) -> Any:
+    """The number in a control's or a link's text. Anything else is left for a check to refuse."""
     if value is None or (isinstance(value, str) and not value.strip()):
         raise InputError(f"{name} needs a number.")
     for kind in (int, float) if isinstance(value, str) else ():
@@ -50,7 +52,7 @@ def whole(key: str, default: int, low: int, high: int, label: str = "", **traits
     def check(value: Any) -> int:
         if low == -1 and value in ("", None, -1, "-1"):
             return -1
-        return check_integer(label or key, _numeric(label or key, value), 0 if low == -1 else low, high)
+        return check_integer(label or key, numeric(label or key, value), 0 if low == -1 else low, high)
 
     def control(value: int) -> Markup:
         box = tag("input", type="number", data_key=key, min=max(low, 0), value=None if value < 0 else value)
@@ -74,8 +76,8 @@ def slider(
 
     def check(value: Any) -> float:
         if step == 1:
-            return check_integer(label, _numeric(label, value), math.ceil(low), math.floor(high))
-        return check_number(label, _numeric(label, value), low, high)
+            return check_integer(label, numeric(label, value), math.ceil(low), math.floor(high))
+        return check_number(label, numeric(label, value), low, high)
 
     def control(value: float) -> Markup:
         reach: dict[str, Any] = {"min": low, "max": high, "step": step, "value": value}
@@ -135,7 +137,7 @@ def numbers(key: str, most: int, **traits: Any) -> Setting:
         items = filter(None, value.split(".")) if isinstance(value, str) else value
         if not isinstance(value, str | list | tuple) or len(items := list(items)) > most:
             raise InputError(f"{key} must be a list of at most {most:,} numbers.")
-        return tuple(check_integer(key, _numeric(key, item), 0, 10**7) for item in items)
+        return tuple(check_integer(key, numeric(key, item), 0, 10**7) for item in items)
 
     return Setting(key, (), check, **traits)
 

@@ -9,7 +9,7 @@ from encdec.mapping.worker import Fit
 from .guide.parse import Step
 from .resources.abilities import SERVER
 from .resources.additions import Additions
-from .resources.examples import built_in_guide, examples_for
+from .resources.examples import Examples, built_in_guide, examples_for
 from .resources.files import Files
 from .resources.lists import Fitter
 from .resources.model import Model
@@ -37,7 +37,8 @@ class Shared:
     ) -> None:
         self.translator = translator
         self.additions = additions or Additions()
-        self.examples = examples_for(translator)
+        self.fit = fit
+        self.examples = self._make_examples()
         self.model = self._make_model(phrase_map)
         self.results = self._make_results()
         self.visitors = VisitorsData(self.abilities.host_name, fit)
@@ -68,6 +69,9 @@ class Shared:
             f"The network from the Playground is gone: {self.abilities.host_name} keeps one only for a while. "
             "Train it again there, under Learning."
         )
+
+    def _make_examples(self) -> Examples:
+        return examples_for(self.translator)
 
     def _make_model(self, phrase_map: PhraseMap | None) -> Model:
         return Model(self.translator, phrase_map)

@@ -176,8 +176,9 @@ def _implied_by_task(home: Shared, now: State, task: str) -> State:
     implied = starting_state(home, 0, task)
     if task == WORDS:
         implied |= now["left"]
-    for key in _ACROSS_TASKS:
-        implied[key] = now[key]
+    for key, setting in SETTINGS.items():
+        if key in _ACROSS_TASKS or setting.across_tasks:
+            implied[key] = now[key]
     return implied | _page_left(home, now)
 
 

@@ -1,5 +1,6 @@
 """Where the server answers the page's messages and the Web API, each as a job for the workers."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,12 +11,13 @@ from encdec.base.config import MAX_BEAM_SIZE, check_integer
 from ..page.messages import Message
 from ..page.resources.lists import Upload
 from ..page.resources.results import Search
-from ..page.session import Session
+from ..page.session import LONG_JOB, Session
 from ..page.shared import Shared
 from .jobs import Job
 from .workers import MOST_MIDDLING, MOST_QUICK, Cancelled, Workers
 
 ACTION_EFFORT = MOST_MIDDLING + 1
+MOST_FEEDS = 100  # orders at once, each of which holds one of the web server's threads
 
 
 class Host:
@@ -23,6 +25,7 @@ class Host:
 
     def __init__(self, shared: Shared) -> None:
         self.shared, self.workers = shared, Workers()
+        self._feeds = threading.Semaphore(MOST_FEEDS)
 
     def view(self, message: Any, page: str) -> dict[str, Any] | None:
         """The page as it stands after the message's changes. None if that page has sent a later one, or left."""
@@ -42,6 +45,23 @@ class Host:
             return self.workers.run(Job(asked.draw_article, effort, page=page))
         except Cancelled:
             return None
+
+    def feed(self, message: Any, page: str) -> dict[str, Any]:
+        """A widget's order. It is short, but others follow it, so it takes turns with the slowest jobs."""
+        asked = Message(self.shared, message)
+        if not self._feeds.acquire(blocking=False):
+            return {
+                "number": asked.number,
+                "fault": "Too many networks are training here. Try again in a minute.",
+            }
+        try:  # one run's orders go one after another
+            return self.workers.run(
+                Job(asked.feed, LONG_JOB, cache_key=str(asked.order.get("run") or id(asked)))
+            )
+        except Cancelled as error:
+            return {"number": asked.number, "fault": str(error)}
+        finally:
+            self._feeds.release()
 
     def action(self, message: Any, page: str) -> dict[str, Any]:
         """A download or an action. Neither draws anything, so no later message replaces it."""

@@ -34,8 +34,11 @@ def _page(request: gr.Request) -> str:
     return request.session_hash or ""
 
 
-def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
-    """The one way that a request travels: a queued event from an unseen component, whose value is the reply."""
+def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int | None) -> None:
+    """The one way that a request travels: an event from an unseen component, whose value is the reply.
+
+    With no `at_once` it passes by Gradio's queue, whose polling would take most of the time between two frames.
+    """
 
     def answer(event: gr.EventData, request: gr.Request) -> Any:
         replied = reply(json.loads(event.message), _page(request))
@@ -49,6 +52,7 @@ def add_line(name: str, reply: Callable[[Any, str], Any], at_once: int) -> None:
         show_progress="hidden",
         trigger_mode="multiple",
         concurrency_limit=at_once,
+        queue=at_once is not None,
     ).failure(
         None,
         js=f"() => {TRANSPORT}.then(({{ fail }}) => fail('{name}', '{UNREACHABLE}'))",
@@ -64,6 +68,7 @@ def add_page(host: Host) -> None:
     add_line("view", host.view, AT_ONCE["view"])
     add_line("action", host.action, AT_ONCE["action"])
     add_line("article", host.article, AT_ONCE["article"])
+    add_line("feed", host.feed, None)
 
 
 @contextmanager

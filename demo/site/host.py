@@ -33,7 +33,9 @@ class Host:
         try:
             asked = Message(self.shared, json.loads(sent))
             self._parts.need(*self._parts_for(asked))
-            reply = {"view": asked.draw, "article": asked.draw_article}.get(line, asked.perform)()
+            reply = {"view": asked.draw, "article": asked.draw_article, "feed": asked.feed}.get(
+                line, asked.perform
+            )()
             return json.dumps({"reply": reply}, separators=(",", ":"))
         except Interruption as interruption:
             return json.dumps({"needs": interruption.args})

@@ -13,7 +13,7 @@ from ..page.tabs.experiments import study_views
 from ..page.tabs.phrase_map import map_tab
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
-PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio"]}
+PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio", "controls"]}
 PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
 PARTS_OF_WAY = {"squeeze": ["components"]}  # of Inside c
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from encdec import InputError, Translator
 from encdec.challenge_set import LANGUAGES
-from encdec.comparison import CLAUSES, trio_for
+from encdec.comparison import trio_for
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.network import untrained
 from encdec.publishing import contents
@@ -21,10 +21,11 @@ from encdec.studies import BUNDLED
 from ..code_files import code_files
 from ..page.findings import FINDERS
 from ..page.guide.parse import Step
+from ..page.resources.abilities import SITE
+from ..page.resources.results import REACHING
 from ..page.scene import Scene
 from ..page.session import Session
 from ..page.shared import BUNDLED_TASKS, Shared
-from ..page.tabs.learning.attention_view import contest
 from ..page.tabs.learning.pair_view import exercise
 from . import runtime
 
@@ -76,26 +77,18 @@ def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str,
         )
     packed["guide"] = {}
     if shared.model.trio:
-        sources = (
-            contest(scene)[1] for scene in _scenes(shared, "architectures", _lengthenings(shared), guide)
+        packed["controls"] = _controls(shared)
+    if not SITE.practises(translator):
+        taught = [example["settings"] for example in shared.examples.practice]
+        exercises = map(exercise, _scenes(shared, "practice", [{}, *taught], guide))
+        packed["guide"] |= _stored(
+            "practice", {tuple(one): shared.results.practice_cache(one) for one in exercises}
         )
-        packed["guide"] |= _stored("reach", dict(map(shared.results.reach, dict.fromkeys(sources))))
-    taught = [example["settings"] for example in shared.examples.practice]
-    exercises = map(exercise, _scenes(shared, "practice", [{}, *taught], guide))
-    packed["guide"] |= _stored(
-        "practice", {tuple(one): shared.results.practice_cache(one) for one in exercises}
-    )
     return packed
 
 
 def _stored(part: str, value: object) -> Folder:
     return {f"{part}.pickle": pickle.dumps(value, protocol=4)}
-
-
-def _lengthenings(shared: Shared) -> list[dict[str, Any]]:
-    opening = {"text": shared.examples.defaults.get("text") or CLAUSES[0]}
-    lengthened = (opening | {"clauses": clauses} for clauses in range(-1, len(CLAUSES) + 1))
-    return [*lengthened, *(example["settings"] for example in shared.examples.chips)]
 
 
 def _scenes(
@@ -111,11 +104,23 @@ def _scenes(
                 yield session.scene()
 
 
-def _untrained(translator: Translator) -> Folder:
+def _untrained(translator: Translator, folder: str = "untrained", encoder_only: bool = False) -> Folder:
+    module = untrained(translator.config)
+    if encoder_only:  # zeros take no room in a download
+        for weight in module.decoder.parameters():
+            weight.detach().zero_()
     sides = translator.source_tokenizer, translator.target_tokenizer
-    with tempfile.TemporaryDirectory() as folder:
-        checkpoint.save(checkpoint.Checkpoint(untrained(translator.config), *sides), Path(folder), "int8")
-        return {f"untrained/{path.name}": path.read_bytes() for path in Path(folder).iterdir()}
+    with tempfile.TemporaryDirectory() as scratch:
+        checkpoint.save(checkpoint.Checkpoint(module, *sides), Path(scratch), "int8")
+        return {f"{folder}/{path.name}": path.read_bytes() for path in Path(scratch).iterdir()}
+
+
+def _controls(shared: Shared) -> Folder:
+    """The untrained encoders whose reach is drawn beside that of the trained ones."""
+    names, files = trio_for(shared.translator.config), Folder()
+    for key in REACHING:
+        files |= _untrained(shared.model.trio[key], f"controls/{names[key]}", encoder_only=True)
+    return files
 
 
 def _archive(folder: Mapping[str, bytes]) -> bytes:

@@ -2,12 +2,11 @@
 
 import pickle
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from encdec import InputError, PhraseMap, Translator
-from encdec.comparison import Reach
 from encdec.components import Components
 from encdec.engines.browser.loading import load
 from encdec.engines.browser.nearness import CompactMap
@@ -53,15 +52,18 @@ class StoredParts:
         self.need(part)
         return pickle.loads((self.root / f"{part}.pickle").read_bytes())
 
-    def open_model(self, folder: Path) -> Translator:
-        """Load a model, and delete its weights' file, since files are in memory here."""
-        translator = load(folder, self.product, self._untrained)
+    def open_model(self, folder: Path, control: str = "untrained") -> Translator:
+        """Load a model, and delete its weights' file, since files are in memory here.
+
+        `control` is the folder of its untrained network, which is in the part that its path starts with.
+        """
+        translator = load(folder, self.product, partial(self._untrained, control))
         (folder / WEIGHTS).unlink()
         return translator
 
-    def _untrained(self) -> Network:
-        self.need("untrained")
-        return self.open_model(self.root / "untrained").network
+    def _untrained(self, control: str) -> Network:
+        self.need(Path(control).parts[0])
+        return self.open_model(self.root / control).network
 
 
 class SiteModel(Model):
@@ -71,8 +73,8 @@ class SiteModel(Model):
         self.languages = parts.read("model")
 
     def load_bundled(self, name: str) -> Translator:
-        self._parts.need("trio")
-        return self._parts.open_model(bundled("checkpoints") / name)
+        self._parts.need("trio", "controls")
+        return self._parts.open_model(bundled("checkpoints") / name, f"controls/{name}")
 
     @property
     def phrase_map(self) -> PhraseMap:
@@ -102,17 +104,19 @@ class SiteModel(Model):
 
 
 class SiteResults(Results):
-    """Where a result needs a gradient and none was stored for what is asked, the first stored one stands in."""
+    """For a model too large for gradient steps, the first stored exercise stands in for any that was not stored."""
 
     def __init__(self, model: Model, examples: Examples, parts: StoredParts) -> None:
         super().__init__(model, examples, SITE)
         self._parts = parts
 
     def practice(self, exercise: Exercise) -> tuple[Exercise, Practice]:
+        if SITE.practises(self._translator):
+            return super().practice(exercise)
         stored = self._parts.read("practice")
         if not stored:
             raise InputError(
-                "This site cannot compute a gradient, and its model came with no example to store."
+                "This model is too large to train in a browser, and it came with no example to store."
             )
         chosen = exercise if exercise in stored else Exercise(*next(iter(stored)))
         return chosen, stored[chosen]
@@ -120,16 +124,12 @@ class SiteResults(Results):
     def finding(self, kind: str, name: str) -> Finding:
         return Finding(**self._parts.read("findings")[kind, name])
 
-    def reach(self, source: str) -> tuple[str, dict[str, tuple[Reach, Reach]]]:
-        stored = self._parts.read("reach")
-        return (source, stored[source]) if source in stored else next(iter(stored.items()))
-
 
 class SiteShared(Shared):
     abilities = SITE
 
     def __init__(self, parts: StoredParts, files: Files, fit: Fitter, has_guide: bool = True) -> None:
-        self._parts, self._fit = parts, fit
+        self._parts = parts
         super().__init__(parts.open_model(parts.root / "model"), files=files, fit=fit)
         self.guide = [Step(*step) for step in parts.read("guide")] if has_guide else []
 
@@ -142,4 +142,4 @@ class SiteShared(Shared):
     def _make_bundled(self, task: str) -> Shared:
         self._parts.need(task)
         parts = replace(self._parts, root=self._parts.root / task, all_here=True)
-        return SiteShared(parts, self.files, self._fit, has_guide=False)
+        return SiteShared(parts, self.files, self.fit, has_guide=False)

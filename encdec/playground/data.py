@@ -78,7 +78,7 @@ class Drawn:
 class Listed:
     """Someone's own pairs. Of ten inputs or more, one in ten is kept unseen."""
 
-    languages, longest = ("input", "output"), None
+    languages, longest = ("source", "target"), None
     usual = Tuning(hidden_size=48)
 
     def __init__(self, given: Iterable[tuple[str, str]]) -> None:

@@ -84,9 +84,9 @@ def _convert_date(source: str) -> str | None:
 
 
 TASKS = {
-    "sort": _digit_task("Sort", "sorted", lambda text: "".join(sorted(text)), 5),
-    "copy": _digit_task("Copy", "copied", lambda text: text, 4),
-    "reverse": _digit_task("Reverse", "reversed", lambda text: text[::-1], 4),
+    "sort": _digit_task("Sort", "sorted digits", lambda text: "".join(sorted(text)), 5),
+    "copy": _digit_task("Copy", "copied digits", lambda text: text, 4),
+    "reverse": _digit_task("Reverse", "reversed digits", lambda text: text[::-1], 4),
     "add": Task(
         "Add",
         ("two numbers", "their sum"),
@@ -99,7 +99,7 @@ TASKS = {
         length_limits=(1, 4),
     ),
     "dates": Task(
-        "Convert dates",
+        "Dates",
         ("a date", "year-month-day"),
         (DIGIT_CHARACTERS + ".," + "".join(MONTHS), DIGIT_CHARACTERS + "-"),
         _draw_date,

@@ -3,8 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+import encdec
 from demo.page.guide.links import TARGETS
 from demo.page.shared import Shared
+from encdec.practice import practise
 from scripts.browser import DESKTOP, PHONE
 
 from .conftest import both_hosts, on_site
@@ -110,6 +112,14 @@ def test_a_site_scores_a_visitors_pair_and_says_that_its_steps_are_stored(visit,
     assert "stored example" in visitor.panel.inner_text()
     visitor.set(tab="components", keep=1000)
     assert visitor.panel.locator(".outcome").inner_text() == visitor.translation
+
+
+@on_site
+def test_a_site_takes_gradient_steps_on_a_small_model(visit):
+    visitor = visit(task="digits", tab="practice", text="5 1 8", right="8 1 5", taken=3)
+    wanted = practise(encdec.load("digits"), "5 1 8", "8 1 5", steps=3).token_losses[3]
+    losses = [float(x) for x in visitor.panel.locator(".forcing").first.locator("b").all_inner_texts()]
+    assert losses == pytest.approx(wanted, abs=0.05) and "stored example" not in visitor.panel.inner_text()
 
 
 def test_embed_copies_a_frame_of_the_view(visit):

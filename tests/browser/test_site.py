@@ -10,9 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 import encdec
+from demo.page.session import Session
 from demo.page.shared import Shared
 from demo.page.tabs import VIEWS
-from demo.page.tabs.learning import attention_view
 from demo.site.build import build_site
 from encdec.concepts import find_concept
 from encdec.engines.pytorch import checkpoint
@@ -214,12 +214,10 @@ def test_an_own_concept_a_unit_a_lesson_and_compare_are_pythons(visit, shipped):
     assert shipped.phrase_map.phrases[0] in visitor.download("lesson.html").read_text("utf-8")
 
     visitor.set(tab="architectures")
-    assert attention_view.STORED not in visitor.panel.inner_text()
-    visitor.type(FIRST)
-    assert (
-        attention_view.STORED in visitor.panel.inner_text()
-        and "garden" in visitor.chart("reach").inner_text()
-    )
+    visitor.set(text=FIRST, clauses=0)
+    drawn = visitor.chart("reach").evaluate("(plot) => plot.data.map((line) => Array.from(line.y))")
+    served = Session(Shared(shipped), {"tab": "architectures", "text": FIRST, "clauses": 0}).draw()
+    np.testing.assert_allclose(drawn, [line["y"] for line in served["widgets"]["reach"]["data"]], rtol=0.1)
     assert visitor.page.locator(".notice.error").count() == 0
 
 

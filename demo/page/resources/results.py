@@ -15,6 +15,7 @@ from .model import Model
 LONGEST_OUTPUT = 256  # tokens
 PRACTICE_STEPS = 8
 MOST_PRACTICES = 64
+REACHING = ("ungated", "cho")  # of the trio. The third has the same kind of encoder as the second
 
 
 class Search(NamedTuple):
@@ -54,7 +55,7 @@ class Results:
         return self.trace_cache((text, target))
 
     def practice(self, exercise: Exercise) -> tuple[Exercise, Practice]:
-        """An exercise, which is this one wherever there are gradients, and what its steps do."""
+        """An exercise, which is this one wherever the host can take its steps, and what they do."""
         return exercise, self.practice_cache(exercise)
 
     def run_exercise(self, exercise: Exercise, steps: int = PRACTICE_STEPS) -> Practice:
@@ -69,10 +70,10 @@ class Results:
             self.finding_cache[kind, name] = bundled_finding(self._translator, kind, name)
         return self.finding_cache[kind, name]
 
-    def reach(self, source: str) -> tuple[str, dict[str, tuple[Reach, Reach]]]:
-        """A sentence, which is this one wherever there are gradients, and its words' reach untrained and trained."""
-        models = {key: self._model.trio[key] for key in ("ungated", "cho")}
-        return source, {key: (reach(t.untrained, source), reach(t, source)) for key, t in models.items()}
+    def reach(self, source: str) -> dict[str, tuple[Reach, Reach]]:
+        """The reach of a sentence's words, untrained and trained, without gates and with them."""
+        models = {key: self._model.trio[key] for key in REACHING}
+        return {key: (reach(t.untrained, source), reach(t, source)) for key, t in models.items()}
 
     def _search_all(self, searches: list[Search]) -> list[SearchTree]:
         """Those with the same settings are one batch."""

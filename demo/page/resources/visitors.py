@@ -9,8 +9,10 @@ from .lists import MOST_UPLOADED, Fitter, KeyedStore, Lists, Upload
 
 if TYPE_CHECKING:
     from ..shared import Shared
+    from ..tabs.learning.playground.frames import Watched
 
 MOST_MODELS = 60
+MOST_WEIGHTS_IN_RUNS = 8_000_000  # over all visitors: about 100 MB, with Adam's two numbers for each
 
 
 class VisitorsData:
@@ -23,3 +25,4 @@ class VisitorsData:
         self.models: KeyedStore[Shared] = KeyedStore(
             host_name, lambda model: 1, MOST_MODELS
         )  # trained in the Playground
+        self.runs: KeyedStore[Watched] = KeyedStore(host_name, lambda run: run.size, MOST_WEIGHTS_IN_RUNS)

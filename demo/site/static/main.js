@@ -131,6 +131,6 @@ async function post(line, message) {
   worker?.postMessage({ line, ticket, number: message.number, sent: JSON.stringify(message) });
 }
 
-for (const line of ["view", "action", "article"]) connect(line, (message) => post(line, message));
+for (const line of ["view", "action", "article", "feed"]) connect(line, (message) => post(line, message));
 const controller = start(/** @type {HTMLElement} */ (document.getElementById("ed-page")));
 watchForUpdates(description);

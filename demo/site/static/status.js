@@ -8,6 +8,7 @@ const NAMES = {
   model: "the model",
   map: "the phrase map",
   trio: "the three models to compare",
+  controls: "their untrained controls",
   untrained: "an untrained network, as a control",
   readers: "the file readers",
 };

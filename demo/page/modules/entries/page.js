@@ -4,6 +4,7 @@ import { Controller } from "#modules/core/controller.js";
 import { offerSharing } from "#modules/core/sharing.js";
 import { ignoreStrayClicks } from "#modules/core/stray_clicks.js";
 import { network } from "#modules/widgets/network/widget.js";
+import { playground } from "#modules/widgets/playground/widget.js";
 import { plotly } from "#static/chart.js";
 import { pointer } from "#static/guide.js";
 import { heatmaps } from "#static/heatmaps.js";
@@ -11,7 +12,7 @@ import { map } from "#static/map.js";
 import { cloud } from "#static/model.js";
 
 /** Every kind of widget, by the name that Python gives it. */
-const WIDGET_KINDS = { cloud, heatmaps, map, network, plotly, pointer };
+const WIDGET_KINDS = { cloud, heatmaps, map, network, playground, plotly, pointer };
 
 /**
  * @param {HTMLElement} root What `shell` in frame.py makes.

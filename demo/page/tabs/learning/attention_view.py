@@ -14,11 +14,10 @@ from encdec.plot.pieces import percent
 from encdec.store.records import read_scores, training_rounds
 
 from ... import glossing, settings
-from ...markup import card, div, figures, join, note, notice, scrubber, shading_key, span, tag
+from ...markup import card, div, figures, join, note, scrubber, shading_key, span, tag
 from ...scene import Scene, View
 
 OWN = "This page's model"
-STORED = "A stored example, not your sentence: this site cannot compute a gradient."
 LENGTHEN = settings.whole("clauses", -1, -1, len(CLAUSES))
 ABOUT = {
     "ungated": "Before 2014: plain tanh units",
@@ -209,8 +208,7 @@ def draw(scene: Scene) -> Markup:
         said = scene.shared.results.search(source, *scene.search_settings).translation.hypotheses[0]
         rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said))
         models |= {} if copies else {OWN: own}
-    reached, found = scene.shared.results.reach(source)
-    stored = notice(STORED) if reached != source else ""
+    found = scene.shared.results.reach(source)
     reaching = charts.reach(
         {LABELS[key]: pair[1] for key, pair in found.items()}, [pair[0] for pair in found.values()]
     )
@@ -230,7 +228,7 @@ def draw(scene: Scene) -> Markup:
             _copying(scene, models) if copies else "",
             div(
                 "pair explained",
-                div("stack", scene.show(reaching), stored, _fading(found)),
+                div("stack", scene.show(reaching), _fading(found)),
                 div(
                     "stack",
                     scene.show(charts.attention(trio["attention"].trace(source, best["attention"]))),

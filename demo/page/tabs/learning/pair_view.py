@@ -16,7 +16,10 @@ from ...resources.results import PRACTICE_STEPS, Exercise
 from ...scene import Scene, View
 
 MOST_MOVED = 5
-STORED = "This site cannot compute a gradient, so the steps below are a stored example, and not your pair."
+STORED = (
+    "This model is too large to train in a browser, so the steps below are a stored example, and not your pair. "
+    "With the digits, or a network from the Playground, they are your own."
+)
 OWN_BEST = "The model already writes this, so there is little to learn. Type another translation."
 RIGHT = settings.text("right", "The right translation", translation=True, made=True)
 WATCH = settings.text("watch", "Another phrase to watch", phrase=True, made=True)
@@ -190,7 +193,7 @@ def draw(scene: Scene) -> Markup:
     target, watched = asked.target or scene.own_best.text, "".join(asked.others)
     inputs = div("fields inputs", scene.control("right", target), scene.control("watch", watched))
     told = [note(OWN_BEST)] * (target == scene.own_best.text)
-    if shared.abilities.has_gradients and not step:
+    if shared.abilities.practises(scene.translator) and not step:
         done, found = asked, shared.results.run_exercise(asked, 0)
     else:
         done, found = shared.results.practice(asked)

@@ -1,0 +1,1 @@
+"""The Playground: a small network that a visitor trains from nothing."""
