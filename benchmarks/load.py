@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 import encdec
 from demo.page.tabs import VIEWS
+from demo.page.tabs.candidates.list_view import LONGEST_WITH_MORE
 from demo.page.tabs.inside.editing import MOST_LADDER_TOKENS
 from demo.server.workers import MOST_QUICK
 from encdec.base.config import MAX_CHARACTERS
@@ -76,13 +77,13 @@ def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -
     walked = {key: longest(MOST_LADDER_TOKENS) for key in ("text", "towards")}
     digits = "".join(random.choices("0123456789", k=MAX_CHARACTERS))
     return [
-        at_limit("occlusion", MAX_OCCLUDED_WORDS),
+        at_limit("compare", MAX_OCCLUDED_WORDS, row="without"),
         {"settings": {"tab": "candidates", "text": digits, "beam": 12, "penalty": 2}},
         {"settings": {"tab": "walk", "beam": 12, "penalty": 2, "stops": 21} | walked},
         {
             "settings": {"tab": "network", "text": longest(MOST_QUICK // 2)}
         },  # the most that still counts as quick
-        at_limit("samples"),
+        at_limit("candidates", samples="on", text=longest(LONGEST_WITH_MORE)),
         at_limit("network"),
         at_limit("architectures", clauses=len(CLAUSES)),
         {

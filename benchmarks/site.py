@@ -147,7 +147,11 @@ def measure(data: Path) -> Rows:
 
             others, sizes = dict[str, float](), [memory.row("after those three views", 500)]
             for views, when, most in (
-                ([v for v in VIEWS if v not in (*BESIDE_GRADIO, *LARGE)], "before the map and Compare", 500),
+                (
+                    [v for v in VIEWS if v not in (*BESIDE_GRADIO, *LARGE)],
+                    "before the map and the three small models",
+                    500,
+                ),
                 (LARGE, "after every view", None),
             ):
                 for view in views:

@@ -127,6 +127,16 @@ def compare(
     return Comparison(one, other, cosine(one.context, other.context))
 
 
+def without_each_word(text: str) -> list[str]:
+    """The phrases that `occlude` reads in place of this one."""
+    spans = word_spans(text)
+    if not 2 <= len(spans) <= MAX_OCCLUDED_WORDS:
+        raise InputError(
+            f"Dropping words needs a phrase of 2 to {MAX_OCCLUDED_WORDS} words; this has {len(spans)}."
+        )
+    return [_without(text, start, end) for start, end in spans]
+
+
 def occlude(
     translator: Translator,
     source: str,
@@ -136,14 +146,9 @@ def occlude(
 ) -> Occlusion:
     """Drop each source word in turn and score the same target again. This is not attention."""
     text = translator.read(source).text
-    spans = word_spans(text)
-    if not 2 <= len(spans) <= MAX_OCCLUDED_WORDS:
-        raise InputError(
-            f"Dropping words needs a phrase of 2 to {MAX_OCCLUDED_WORDS} words; this has {len(spans)}."
-        )
+    spans, shortened = word_spans(text), without_each_word(text)
     if target is None:
         target = translator.translate(source, beam_size, length_penalty).hypotheses[0]
-    shortened = [_without(text, start, end) for start, end in spans]
     whole, *rest = translator.replay_batch([text, *shortened], [target] * (len(spans) + 1), length_penalty)
     change = np.array([hypothesis.token_log_probs for hypothesis in rest]) - whole.token_log_probs
     translate = partial(translator.translate_batch, shortened, beam_size, length_penalty, n_best=1)

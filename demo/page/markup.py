@@ -4,14 +4,13 @@ import html
 import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
 from typing import Any
 
 from markupsafe import Markup
 
 from encdec import Hypothesis
 from encdec.model.tokenizer import END_PIECE, UNKNOWN_PIECE, WORD_START
-from encdec.plot.chart import Chart, Spot
+from encdec.plot.chart import Chart
 from encdec.plot.map_charts import MOST_GROUPS, Grouping
 from encdec.plot.pieces import continues, percent, piece
 
@@ -60,9 +59,28 @@ def button(label: Content, send: str, css: str = "action", **attributes: Any) ->
     return tag("button", label, css=css, type="button", data_send=send, **attributes)
 
 
+def counter(
+    settings: Mapping[str, Any], key: str, most: int, moves: Mapping[str, int], css: str = "action"
+) -> Markup:
+    """Buttons that send `settings` with `key` moved by so much, from 0 to `most`.
+
+    modules/core/counters.js counts the presses, so none is lost while an answer is on its way.
+    """
+    buttons = (
+        button(label, "{}", css=css, data_by=by, data_focus=f"{key} {by}") for label, by in moves.items()
+    )
+    return span("row", *buttons, data_counts=key, data_most=most, data_from=json.dumps(settings))
+
+
 def fold(summary: Content, *children: Content, css: str = "") -> Markup:
     """Folded away until it is opened, and then open across redraws."""
     return tag("details", tag("summary", summary), *children, css=css)
+
+
+def picker(summary: str, choices: Mapping[str, str]) -> Markup:
+    """A menu whose choices may each set several settings. `choices` maps a label to its `data-send`."""
+    buttons = (button(label, send, css="") for label, send in choices.items())
+    return fold(summary, div("choices", *buttons), css="picker")
 
 
 def form(action: str, label: str, submit: str, upload: str = "", placeholder: str = "") -> Markup:
@@ -213,14 +231,5 @@ def chart_frame(chart: Chart) -> Markup:
         aria_label=chart.title,
     )
     caption = tag("figcaption", tag("h3", chart.title), _map_tools(chart) if is_map else "")
-    if chart.spots:
-        spots = div("spots", *map(_spot, chart.spots, count()), role="group", aria_label="Use the arrow keys")
-        place = div("stage", place, spots, style=f"min-width:{chart.min_width}px")
-    scrolls = chart.min_width > 0 and not chart.spots  # by the keyboard too
+    scrolls = chart.min_width > 0 and chart.kind != "heatmaps"  # by the keyboard too; heatmaps take its keys
     return tag("figure", caption, div("scroller", place, tabindex=0 if scrolls else None), css="card")
-
-
-def _spot(spot: Spot, place: int) -> Markup:
-    style = "left:{:.3%};width:{:.3%};top:{:g}px;height:{:g}px".format(*spot.box)
-    reach = {"tabindex": -1 if place else 0, "aria_label": spot.name}
-    return button("", sets(**spot.settings), css="", style=style, data_tip=spot.tip, **reach)

@@ -9,12 +9,11 @@ from ..page.resources.model import NotStored
 from ..page.session import Session
 from ..page.shared import BUNDLED_TASKS, Shared
 from ..page.tabs import VIEWS
-from ..page.tabs.experiments import study_views
 from ..page.tabs.phrase_map import map_tab
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
 PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio", "controls"]}
-PARTS |= {view.key: ["findings"] for view in (study_views.STUDY, study_views.PROBE)}
+PARTS |= {"study": ["findings"]}
 PARTS_OF_WAY = {"squeeze": ["components"]}  # of Inside c
 
 

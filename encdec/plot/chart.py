@@ -11,7 +11,7 @@ import base64
 import html
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,19 +29,8 @@ CLEAR = "rgba(0,0,0,0)"
 _UNMEASURED = {"ticklabeloverflow": "allow"}  # or Plotly lays the page out again for each label
 
 Json = dict[str, Any]
-# The widget that draws a chart in the page: static/chart.js, heatmaps.js or map.js.
+# The widget that draws a chart in the page: see modules/entries/page.js.
 Kind = Literal["plotly", "heatmaps", "map"]
-
-
-class Spot(NamedTuple):
-    """A part of a chart that the page covers with a button, for the mouse, the finger and the keyboard alike."""
-
-    box: tuple[
-        float, float, float, float
-    ]  # left and width as shares of the chart's width; top and height in pixels
-    name: str
-    tip: str  # HTML
-    settings: Json
 
 
 @dataclass(frozen=True)
@@ -51,11 +40,9 @@ class Chart:
     figure: Json
     table: Table  # the plotted numbers
     source: str = ""  # the phrase that it is about, if the title does not say
-    spots: Sequence[Spot] = ()
     _: KW_ONLY
     kind: Kind = "plotly"
     min_width: int = 0  # in pixels. With less room, it scrolls sideways
-    in_view: float = 0  # it is then scrolled until this many pixels from its left edge are in view
     tokens: Sequence[str] = ()  # along the top of heatmaps
 
     def payload(self) -> Json:
@@ -65,7 +52,7 @@ class Chart:
             return common
         if self.kind == "heatmaps":
             return common | {"min_width": self.min_width, "tokens": list(self.tokens)}
-        return common | {"min_width": self.min_width, "in_view": self.in_view}
+        return common | {"min_width": self.min_width}
 
     def _headings(self) -> dict[str, str]:
         return {"title": text(self.title), "subtitle": text(shorten(self.source, 90))}

@@ -75,7 +75,7 @@ def occlusion(result: "Occlusion", source: str = "") -> Chart:
     rows = [shorten(word, 16) for word in result.words]
     drawn = figure(
         [trace],
-        max(34 * len(rows), 120) + 70,
+        max(28 * len(rows), 120) + 70,
         xaxis=token_axis(ticks, side="top", tickfont={"size": 13}),
         yaxis=token_axis(rows, range=[len(rows) - 0.5, -0.5], tickfont={"size": 13})
         | {"title": axis("Word dropped")["title"]},

@@ -1,8 +1,9 @@
 """Gates over time, one unit's curves, and the units' time scales."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,17 @@ CAPTIONS = {
 }
 COMPACT = 132  # a heatmap's height in pixels, unless each unit gets one of its own
 COLUMN = 20  # the fewest pixels for a token; a longer phrase scrolls
+CURVES = 72  # the height of the means
+MOST_OUTLINED = 10  # separate bands of units
+
+
+class Mark(NamedTuple):
+    """Cells to draw a line round, on the heatmaps of `names`."""
+
+    steps: Sequence[int]
+    units: Sequence[int]
+    colour: str = INK
+    names: Sequence[str] = tuple(SYMBOLS)
 
 
 def _scale(name: str) -> Json:
@@ -99,7 +111,7 @@ def _heatmap(
 
 
 def _frame(ticks: list[str]) -> Json:
-    """Fixed margins, because fitting them makes Plotly draw everything twice. heatmaps.js makes room for the tokens."""
+    """Fixed margins, because fitting them makes Plotly draw everything twice. The page makes room for the tokens."""
     return {
         "xaxis": token_axis(
             ticks, side="top", anchor="free", position=1, tickfont={"size": 13}, automargin=False
@@ -133,84 +145,95 @@ def _long_table(
     return places | {name: values[:, order].ravel() for name, values in columns.items()}
 
 
+def _means(seen: Activations, order: NDArray[np.intp], name: str, table: Json) -> list[Json]:
+    """A gate's mean at each step, in a band that holds the middle half of the units. It adds them to `table`."""
+    values, symbol, steps = getattr(seen, name)[:, np.sort(order)], SYMBOLS[name], [*range(len(seen.tokens))]
+    (low, high), mean = np.quantile(values, [0.25, 0.75], axis=1), values.mean(axis=1)
+    for statistic, line in (("mean", mean), ("lower_quartile", low), ("upper_quartile", high)):
+        table[f"{statistic}_{symbol}"] = line.repeat(len(order))
+    band = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": steps + steps[::-1],
+        "y": [*high.tolist(), *low[::-1].tolist()],
+        "fill": "toself",
+        "fillcolor": f"var(--ed-{symbol}-soft)",
+        "line": {"color": CLEAR},
+        "hoverinfo": "skip",
+    }
+    said = zip(labels(seen.tokens), mean, strict=True)
+    curve = {
+        "type": "scatter",
+        "name": f"mean {symbol}",
+        "mode": "lines+markers",
+        "y": mean.tolist(),
+        "line": {"color": COLOURS[name], "width": 2.5},
+        "marker": {"size": 7, "symbol": "circle" if name == "update" else "diamond"},
+        "hovertext": [f"{text(tick)}: mean {symbol} = {value:.3f}" for tick, value in said],
+        "hoverinfo": "text",
+    }
+    return [band, curve]
+
+
+def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and last of each stretch of consecutive numbers."""
+    found: list[tuple[int, int]] = []
+    for number in sorted(numbers):
+        if found and found[-1][1] == number - 1:
+            found[-1] = found[-1][0], number
+        else:
+            found.append((number, number))
+    return found
+
+
+def _outlines(mark: Mark, order: NDArray[np.intp], axis_name: str, tall: bool) -> list[Json]:
+    """Boxes round the marked cells. Units that lie scattered get one dashed box round them all."""
+    rows = runs(np.flatnonzero(np.isin(order, mark.units)).tolist())
+    dash = "solid"
+    if len(rows) > MOST_OUTLINED:
+        rows, dash = [(rows[0][0], rows[-1][1])], "dash"
+    thinnest = 3 if tall else max(len(order) / 60, 0.5)
+    shapes = []
+    for (first, last), (top, bottom) in product(runs(mark.steps), rows):
+        middle, reach = (top + bottom) / 2, max((bottom - top + 1) / 2, thinnest)
+        box = {"x0": first - 0.5, "x1": last + 0.5, "y0": middle - reach, "y1": middle + reach}
+        for colour, width in ((PAPER, 5), (mark.colour, 2)):  # one of the two shows against any cell
+            line = {"color": colour, "width": width, "dash": dash}
+            shapes.append(box | {"type": "rect", "yref": axis_name, "line": line})
+    return shapes
+
+
 def gates(
     trace: Trace,
     side: str,
     title: str,
     order: NDArray[np.intp],
     names: Sequence[str] = ("update", "reset"),
-    cell: tuple[int, int] | None = None,
+    marks: Sequence[Mark] = (),
     tall: bool = False,
 ) -> Chart:
-    """The mean of z and r with their spread, above a heatmap of every unit for each of `names`."""
+    """A heatmap of every unit for each of `names`. Gates have their means and spread above them."""
     seen: Activations = getattr(trace, side)
-    ticks, steps = labels(seen.tokens), list(range(len(seen.tokens)))
-    domains, height = _stack([84] + [max(COMPACT, len(order) * tall)] * len(names))
-    traces: list[Json] = []
+    ticks, has_gates = labels(seen.tokens), "update" in names
+    heights = [max(COMPACT, len(order) if tall else 0)] * len(names)
+    domains, height = _stack([CURVES, *heights] if has_gates else heights)
     table = _long_table(ticks, order, {SYMBOLS[name]: getattr(seen, name) for name in names})
-    for name in ("update", "reset"):
-        values, symbol = getattr(seen, name)[:, np.sort(order)], SYMBOLS[name]
-        (low, high), mean = np.quantile(values, [0.25, 0.75], axis=1), values.mean(axis=1)
-        band = {
-            "fill": "toself",
-            "fillcolor": f"var(--ed-{symbol}-soft)",
-            "line": {"color": CLEAR},
-            "hoverinfo": "skip",
-        }
-        traces.append(
-            band
-            | {
-                "type": "scatter",
-                "mode": "lines",
-                "x": steps + steps[::-1],
-                "y": [*high.tolist(), *low[::-1].tolist()],
-            }
-        )
-        traces.append(
-            {
-                "type": "scatter",
-                "name": f"mean {symbol}",
-                "mode": "lines+markers",
-                "y": mean.tolist(),
-                "line": {"color": COLOURS[name], "width": 2.5},
-                "marker": {"size": 7, "symbol": "circle" if name == "update" else "diamond"},
-                "hovertext": [
-                    f"{text(tick)}: mean {symbol} = {m:.3f}" for tick, m in zip(ticks, mean, strict=True)
-                ],
-                "hoverinfo": "text",
-            }
-        )
-        for statistic, line in (("mean", mean), ("lower_quartile", low), ("upper_quartile", high)):
-            table[f"{statistic}_{symbol}"] = line.repeat(len(order))
-    layout: Json = {
-        "yaxis": axis(domain=domains[0], range=[-0.03, 1.03], tickvals=[0, 0.5, 1], automargin=False)
-    }
-    captions = [_caption("Mean z ● and r ◆, with the middle half of units", domains[0], MUTED)]
-    shapes = _word_rules(seen.tokens)
-    for row, (name, domain) in enumerate(zip(names, domains[1:], strict=True), 2):
-        traces.append(_heatmap(getattr(seen, name), order, row, domain, SYMBOLS[name], _scale(name)))
-        traces[-1]["meta"]["click"] = {"side": side}  # with the cell's step and unit
-        layout[f"yaxis{row}"] = _unit_axis(len(order), domain)
+    traces: list[Json] = []
+    layout: Json = {}
+    captions, shapes = [], _word_rules(seen.tokens)
+    if has_gates:
+        traces = [*_means(seen, order, "update", table), *_means(seen, order, "reset", table)]
+        layout["yaxis"] = axis(domain=domains[0], range=[-0.03, 1.03], tickvals=[0, 0.5, 1], automargin=False)
+        captions.append(_caption("Mean z ● and r ◆ of the units", domains.pop(0), MUTED))
+    for row, (name, domain) in enumerate(zip(names, domains, strict=True), 2 if has_gates else 1):
+        heatmap = _heatmap(getattr(seen, name), order, row, domain, SYMBOLS[name], _scale(name))
+        traces.append(heatmap)
+        layout[heatmap["yaxis"].replace("y", "yaxis")] = _unit_axis(len(order), domain)
         captions.append(_caption(CAPTIONS[name], domain, COLOURS[name]))
-        if cell:
-            y, reach = order.tolist().index(cell[1]), 3 if tall else max(len(order) / 60, 0.5)
-            box = {
-                "x0": cell[0] - 0.5,
-                "x1": cell[0] + 0.5,
-                "y0": y - reach,
-                "y1": y + reach,
-                "yref": f"y{row}",
-            }
-            for colour, width in ((PAPER, 5), (INK, 2)):  # one of the two shows against any cell
-                shapes.append(box | {"type": "rect", "line": {"color": colour, "width": width}})
-    drawn = figure(
-        traces,
-        height + 44,
-        annotations=captions,
-        shapes=shapes,
-        **_frame(ticks),
-        **layout,
-    )
+        for mark in marks:
+            if name in mark.names:
+                shapes += _outlines(mark, order, heatmap["yaxis"], tall)
+    drawn = figure(traces, height + 44, annotations=captions, shapes=shapes, **_frame(ticks), **layout)
     return _heatmaps_chart(side, title, drawn, table, trace.source, ticks)
 
 
@@ -250,7 +273,7 @@ def differences(
     `keys` are the settings that a click gives its step and its unit.
     """
     order = np.argsort(-change["update"].sum(axis=0), kind="stable")
-    domains, height = _stack([130] * len(change))
+    domains, height = _stack([92] * len(change))
     scale, traces, layout, captions = {"colorscale": DIVERGING, "zmin": -1, "zmax": 1}, [], {}, []
     for row, ((name, values), domain) in enumerate(zip(change.items(), domains, strict=True), 1):
         traces.append(_heatmap(values, order, row, domain, f"Δ{SYMBOLS[name]}", scale))
@@ -284,7 +307,7 @@ def unit_curves(trace: Trace, side: str, unit: int, step: int) -> Chart:
             "line": {"color": COLOURS[name], "width": 2, "dash": "dot" if name == "candidate" else "solid"},
             "marker": {"size": 5},
             "hovertemplate": f"{SYMBOLS[name]} = %{{y:.3f}}<extra></extra>",
-            "meta": {"click": {"step": "$x"}},
+            "meta": {"click": {"side": side, "unit": unit, "step": "$x", "named": -1}},
         }
         for name, values in curves.items()
     ]
@@ -326,7 +349,7 @@ def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: t
         }
 
     deaf = {"hoverinfo": "skip", "hovertemplate": ""}  # so that a click finds the nearest trained unit
-    click = {"meta": {"click": {"tab": "gates", "side": side, "unit": "$index", "step": 0}}}
+    click = {"meta": {"click": {"tab": "gates", "side": side, "heatmap": side, "unit": "$index", "step": 0}}}
     traces = [
         dots(control, "untrained control", {"color": MUTED, "size": 4, "opacity": 0.5, "symbol": "x"}) | deaf,
         dots(trained, "trained", {"color": ACCENT, "size": 6, "opacity": 0.6}) | click,

@@ -1,5 +1,6 @@
 """Pictures of a sweep, a study and a probe."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -70,14 +71,18 @@ def _with_intervals(name: str, values: Sequence[float], intervals: Sequence[tupl
     }
 
 
-def _accuracies(name: str, title: str, ticks: list[str], traces: list[Json], about: str) -> Chart:
+def _accuracies(
+    name: str, title: str, ticks: list[str], traces: list[Json], about: str, table: Json
+) -> Chart:
     yaxis = axis(about, range=[0, 1.03], tickformat=".0%")
-    height = 400 if sum(map(len, ticks)) > 60 else 320  # so many letters are set upright, and take room
-    drawn = figure(
-        traces, height, showlegend=True, xaxis=token_axis([shorten(t, 28) for t in ticks]), yaxis=yaxis
-    )
-    table: Json = {"where": ticks} | {trace["name"]: trace["y"] for trace in traces}
-    return Chart(name, f"{title}, with 95% intervals", drawn, table)
+    wrapped = [textwrap.fill(shorten(tick, 28), 12, break_long_words=False) for tick in ticks]
+    drawn = figure(traces, 330, showlegend=True, xaxis=token_axis(wrapped), yaxis=yaxis)
+    return Chart(name, f"{title}, with 95% intervals", drawn, {"where": ticks} | table)
+
+
+def _columns(name: str, values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Json:
+    low, high = zip(*intervals, strict=True)
+    return {name: list(values), f"{name}, 95% from": low, f"{name}, 95% to": high}
 
 
 def _bars(trace: Json, colour: str) -> Json:
@@ -85,25 +90,36 @@ def _bars(trace: Json, colour: str) -> Json:
 
 
 def study(found: "Study") -> Chart:
-    traces = [
-        _bars(_with_intervals(name, [r.accuracy for r in rates], [r.interval for r in rates]), colour)
-        for name, rates, colour in (
-            ("Trained", found.conditions.values(), ACCENT),
-            ("Untrained", found.untrained.values(), FAINT),
-        )
-    ]
-    return _accuracies("study", "Accuracy by condition", [*found.conditions], traces, "Right is the likelier")
+    """Bars of the share of pairs that are right in each condition."""
+    traces = []
+    table: Json = {"pairs": [rate.total for rate in found.conditions.values()]}
+    for name, rates, colour in (
+        ("Trained", found.conditions.values(), ACCENT),
+        ("Untrained", found.untrained.values(), FAINT),
+    ):
+        shares = name, [rate.accuracy for rate in rates], [rate.interval for rate in rates]
+        counts = {
+            "hovertext": [f"{rate.right:g} of {rate.total}" for rate in rates],
+            "hovertemplate": f"{name}: %{{y:.0%}}, %{{hovertext}}<extra></extra>",
+        }
+        traces.append(_bars(_with_intervals(*shares), colour) | counts)
+        table |= _columns(*shares) | {f"{name}, right": [rate.right for rate in rates]}
+    ticks = [*found.conditions]
+    return _accuracies("study", "Accuracy by condition", ticks, traces, "Right is the likelier", table)
 
 
 def probe(found: "Probe | Sequence[Probe]") -> Chart:
     """Bars for one probe, and lines for one at each word."""
     probes, traces = found if isinstance(found, Sequence) else [found], []
+    table: Json = {}
     for key, (name, colour) in PROBED.items():
-        trace = _with_intervals(name, [getattr(p, key) for p in probes], [p.intervals[key] for p in probes])
+        shares = name, [getattr(p, key) for p in probes], [p.intervals[key] for p in probes]
+        trace = _with_intervals(*shares)
         traces.append(
             trace | {"type": "scatter", "line": {"color": colour}}
             if probes is found
             else _bars(trace, colour)
         )
+        table |= _columns(*shares)
     ticks = [f"word {i + 1}" for i in range(len(probes))] if probes is found else ["c"]
-    return _accuracies("probe", "How well the label can be read", ticks, traces, "Held-out accuracy")
+    return _accuracies("probe", "How well the label can be read", ticks, traces, "Held-out accuracy", table)

@@ -110,6 +110,7 @@ def _frame(state: State, watched: Watched) -> dict[str, Any]:
     translations = [result.text for result in translator.translate_batch(watched.phrases, n_best=1)]
     return {
         "step": _steps(state),
+        **({"loss": round(state.losses[-1], 4)} if state.losses else {}),  # of the step's own batch
         "translations": translations,
         "recites": any(map(watched.targets.is_recited, watched.phrases, translations)),
         "gates": {name: np.quantile(x, [0.1, 0.5, 0.9]).round(3).tolist() for name, x in gates.items()},

@@ -63,7 +63,8 @@ def test_with_a_slow_server_the_old_answer_is_stale_and_nothing_asked_meanwhile_
         release(3)
     assert visitor.translation == shipped.translate(SECOND).text
     assert visitor.translation in pending.value.path().read_text("utf-8-sig")
-    assert link(visitor) == {"text": SECOND, "tab": "gates"} and SECOND in visitor.panel.inner_text()
+    assert link(visitor) == {"text": SECOND, "tab": "gates"}
+    assert SECOND in visitor.chart("encoder").get_attribute("aria-label")
     expect(visitor.page.locator("#ed-answer")).to_have_css("opacity", "1")
     posted = {urlsplit(url).path for url in visitor.requests if "/gradio_api/" in url}
     assert not [path for path in posted if "/run/" in path or "component_server" in path]
@@ -84,10 +85,10 @@ def test_a_refused_or_lost_request_costs_nothing(visit, shipped):
 
 
 def test_a_chart_says_that_it_is_loading_or_could_not(visit):
-    visitor, routes = visit(tab="candidates"), []
+    visitor, routes = visit(tab="compare"), []
     visitor.page.route("**/plotly.min.js", lambda route: routes.append(route))
-    visitor.page.get_by_role("button", name="Search tree").click()
-    assert "Loading" in visitor.chart("tree").evaluate(
+    visitor.page.get_by_role("button", name="Time scales").click()
+    assert "Loading" in visitor.chart("encoder-time-scales").evaluate(
         "(chart) => getComputedStyle(chart, '::after').content"
     )
     while not routes:
@@ -97,29 +98,29 @@ def test_a_chart_says_that_it_is_loading_or_could_not(visit):
         routes[0].abort()
     visitor.page.wait_for_timeout(500)  # a chart also tries when it learns its size
     visitor.page.unroute("**/plotly.min.js")
-    visitor.chart("tree").get_by_role("button", name="Try again").click()
-    expect(visitor.chart("tree").locator(".main-svg").first).to_be_visible()
-    assert visitor.page.locator(".notice.error").count() == 0
+    visitor.chart("encoder-time-scales").get_by_role("button", name="Try again").click()
+    expect(visitor.chart("encoder-time-scales").locator(".main-svg").first).to_be_visible()
+    assert visitor.chart("encoder-time-scales").locator(".notice.error").count() == 0
 
 
 @both_hosts
 def test_back_forward_and_reload(visit, shipped):
     visitor = visit(tab="candidates", text=FIRST)
     visitor.type(SECOND)
-    visitor.press("Why not mine?")
+    visitor.press("Add 50 samples")
     long = "\n".join(f"{n} " + "anticonstitutionnellement " * 12 for n in range(8))  # too long for a link
     visitor.type(long, "Your translations", "Shift+Enter")
-    for move, text, view in (
-        (visitor.page.go_back, SECOND, "why-not"),
-        (visitor.page.go_back, SECOND, "candidates"),
-        (visitor.page.go_back, FIRST, "candidates"),
-        (visitor.page.go_forward, SECOND, "candidates"),
-        (lambda: visitor.page.evaluate("history.go(2)"), SECOND, "why-not"),
+    for move, text, sampled in (
+        (visitor.page.go_back, SECOND, True),
+        (visitor.page.go_back, SECOND, False),
+        (visitor.page.go_back, FIRST, False),
+        (visitor.page.go_forward, SECOND, False),
+        (lambda: visitor.page.evaluate("history.go(2)"), SECOND, True),
     ):
         with visitor.redrawn():
             move()
         assert (visitor.box.input_value(), visitor.translation) == (text, shipped.translate(text).text)
-        assert visitor.panel.locator(".body").get_attribute("data-view") == view
+        assert ("Draw again" in visitor.panel.inner_text()) == sampled
     visitor.box.fill("Half typed")
     visitor.reload()
     assert visitor.page.get_by_label("Your translations, one").input_value() == long
@@ -133,7 +134,7 @@ def test_a_control_shows_the_value_that_the_result_used(visit, shipped):
     visitor.panel.locator(".options > summary").click()
     assert visitor.page.get_by_role("slider", name="Beam width").input_value() == "5"
     visitor.type("", "Seed")
-    assert "Seed needs a number" in visitor.page.locator("#ed-faults").inner_text()
+    assert "seed needs a number" in visitor.page.locator("#ed-faults").inner_text()
     assert visitor.page.get_by_label("Seed").input_value() == "4" and "seed 4" in visitor.panel.inner_text()
     visitor.box.fill(SECOND)  # with no pause before the next action
     with visitor.redrawn():
@@ -149,11 +150,11 @@ def test_a_copied_link_carries_only_our_parameters_and_an_embedded_page_only_its
     visitor.page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text); }")
     visitor.share("Copy link")
     copied = visitor.page.wait_for_function("window.copied").json_value()
-    assert dict(parse_qsl(urlsplit(copied).query)) == {"tab": "samples", "text": FIRST}
+    assert dict(parse_qsl(urlsplit(copied).query)) == {"tab": "candidates", "samples": "on", "text": FIRST}
     assert not visitor.page.get_by_text("Gradio").count() + visitor.page.get_by_text("Use via API").count()
     visitor.open(tab="samples", embed=1).type(SECOND)
-    assert link(visitor) == {"tab": "samples", "text": SECOND, "embed": "1"}
-    assert visitor.panel.locator("table").is_visible()
+    assert link(visitor) == {"tab": "candidates", "samples": "on", "text": SECOND, "embed": "1"}
+    assert visitor.panel.locator(".candidate .drawn").first.is_visible()
     assert (
         visitor.page.locator(
             ":is(.masthead, #ed-chips, #ed-tabs, .navigation .pills, footer):visible"

@@ -87,12 +87,12 @@ def test_an_option_hides_the_gloss_and_an_example_changes_the_page_to_digits(vis
 @both_hosts
 def test_the_beam_and_the_gradient_are_stepped_by_the_keyboard(visit):
     visitor = visit(tab="tree")
-    visitor.press("Step through the search")
-    for move in ("Score.", "Prune.", "Expand."):
-        with visitor.redrawn():
-            visitor.page.keyboard.press("Enter")
+    visitor.page.get_by_role("button", name="Step through the search").click()
+    for move in ("Step 1: score.", "Step 1: prune.", "Step 2: expand."):
+        visitor.page.keyboard.press("Enter")
         assert move in visitor.panel.inner_text()
-    visitor.press("Learning", role="tab")
+    visitor.set(tab="practice")
+    visitor.panel.locator(".picker > summary").click()
     visitor.press("A rare word")
     loss = visitor.panel.locator(".loss .figure b").first
     first = float(loss.inner_text())

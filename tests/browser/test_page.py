@@ -1,6 +1,7 @@
-"""The input, the Candidates, Gates and Experiments tabs, links and downloads."""
+"""The input, the Candidates, Gates and Research tabs, links and downloads."""
 
 import csv
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -41,6 +42,7 @@ def test_a_typed_sentence_is_drawn_in_each_tab_as_the_api_gives_it(visit, shippe
 
     visitor.press("Gates", "tab")
     for side in ("encoder", "decoder"):
+        visitor.press(side.capitalize())
         seen = getattr(trace, side)
         assert ticks(visitor, side) == labels(seen.tokens)
         for symbol, values in (("z", seen.update), ("r", seen.reset)):
@@ -86,20 +88,21 @@ def test_hovering_shows_rivals_and_a_chosen_candidate_drives_the_gates(visit, sh
     assert rivals == [label(a.token) for a in shipped.trace(SOURCE).alternatives[1]]
     visitor.press(f"Choose {second.text}")
     visitor.press("Gates", "tab")
+    visitor.press("Decoder")
     assert ticks(visitor, "decoder") == labels(second.tokens)
 
 
 def test_why_not_mine_and_samples(visit, shipped):
     visitor, mine = visit(text=SOURCE, tab="candidates"), "Le félin aperçoit un cheval."
-    visitor.press("Why not mine?")
     visitor.type(f"{mine}\n{MARKUP}", "Your translations", "Shift+Enter")
     verdict = why_not(shipped, shipped.search_tree(SOURCE), mine)
-    row = visitor.panel.locator("tbody tr").nth(1).inner_text()
+    row = visitor.panel.locator(".candidate.typed").first.inner_text()
     assert f"at step {verdict.left_at}," in row and percent(verdict.hypothesis.log_prob) in row
-    visitor.press("Samples")
+    visitor.press("Add 50 samples")
     visitor.press("Draw again")
-    drawn = visitor.panel.locator("tbody td:nth-child(2)").all_inner_texts()
-    assert drawn == [f"{n} of 50" for _, n in count_samples(shipped, SOURCE, seed=1)]
+    drawn = [int(text.split()[0]) for text in visitor.panel.locator(".drawn").all_inner_texts()]
+    assert sorted(filter(None, drawn)) == sorted(n for _, n in count_samples(shipped, SOURCE, seed=1))
+    assert visitor.panel.locator(".candidate.typed").count() == 2
 
 
 def test_clicking_a_cell_opens_that_units_step(visit, shipped):
@@ -126,6 +129,7 @@ def test_clicking_a_cell_opens_that_units_step(visit, shipped):
 def test_gate_options_and_time_scales(visit, shipped):
     visitor = visit(text=SOURCE, tab="gates")
     visitor.panel.locator(".options summary").click()
+    visitor.press("Both", "radio")
     visitor.press("Index", "radio")
     visitor.press("Also h and h̃", "radio")
     np.testing.assert_allclose(
@@ -142,6 +146,7 @@ def test_gate_options_and_time_scales(visit, shipped):
     stops = [int(PALETTE[name][0][1:3], 16) for name in ("zero", "z-mid", "z-full")]
     painted = np.interp(shipped.trace(SOURCE).encoder.update.T.ravel(), [0, 0.5, 1], stops)
     np.testing.assert_allclose(reds, painted, atol=1)
+    visitor.press("Research", "tab")
     visitor.press("Time scales")
     lives, resets = (visitor.drawn("encoder-time-scales", "trained", axis) for axis in "xy")
     assert len(lives) == len(visitor.drawn("encoder-time-scales", "untrained control", "x")) == 1000
@@ -150,7 +155,7 @@ def test_gate_options_and_time_scales(visit, shipped):
     assert f"Encoder unit {unit}," in visitor.panel.inner_text()
     visitor.type("12", "Unit number")
     assert "Encoder unit 12," in visitor.panel.inner_text()
-    visitor.press("Time scales")
+    visitor.press("Research", "tab")
     control = [np.array(visitor.drawn("decoder-time-scales", "untrained control", axis)) for axis in "xy"]
     lives, resets = (np.array(visitor.drawn("decoder-time-scales", "trained", axis)) for axis in "xy")
     buried = np.hypot(np.log10(lives / np.median(control[0])), resets - np.median(control[1])).argmin()
@@ -160,23 +165,24 @@ def test_gate_options_and_time_scales(visit, shipped):
 
 def test_each_experiment(visit, shipped):
     visitor = visit(text=SOURCE, tab="candidates")
-    visitor.press("Experiments", "tab")
-    visitor.press("Silence", "radio")
-    visitor.type("0-499", "Units")
+    visitor.press("Gates", "tab")
+    visitor.press("Silence")
+    visitor.panel.get_by_text("Choose by number").click()
+    visitor.type("0-499", re.compile("^Units"))
     effect = experiments.intervene(shipped, SOURCE, Intervention(silence=True, units=range(500)))
-    assert visitor.panel.locator(".outcome").nth(1).inner_text().startswith(effect.changed.text)
+    assert visitor.panel.locator(".outcome").inner_text().startswith(effect.changed.text)
     assert number(effect.log_prob_change, sign=True) in visitor.panel.inner_text()
-    visitor.type("7-5000", "Units")
+    visitor.type("7-5000", re.compile("^Units"))
     assert "0 to 999" in visitor.panel.inner_text()
 
-    visitor.press("Two phrases")
+    visitor.press("Research", "tab")
     visitor.type("The dog sees the cat.", "Compare your phrase with")
     assert (
         number(experiments.compare(shipped, SOURCE, "The dog sees the cat.").cosine, 3)
         in visitor.panel.inner_text()
     )
 
-    visitor.press("Which word mattered?")
+    visitor.press("Without")
     drawn = visitor.chart("occlusion").evaluate("(plot) => plot.data[0].z")
     np.testing.assert_allclose(drawn, experiments.occlude(shipped, SOURCE).change, atol=1e-4)
     assert "not attention" in visitor.panel.inner_text()
@@ -186,12 +192,12 @@ def test_each_experiment(visit, shipped):
 def test_a_link_reproduces_the_input_the_settings_and_the_tab(visit):
     first = visit(beam=3)
     first.type("Is it 5 o'clock & raining?")
-    first.press("Experiments", "tab")
-    first.press("Hold r", "radio")
-    first.press("Decoder", "radio")
+    first.press("Gates", "tab")
+    first.press("Decoder")
+    first.press("Hold r")
     second = visit(**dict(parse_qsl(urlsplit(first.page.url).query)))
     assert second.box.input_value() == "Is it 5 o'clock & raining?"
-    assert second.page.get_by_role("radio", name="Decoder").is_checked()
+    assert "In all decoder units" in second.panel.inner_text()
     assert second.panel.inner_text() == first.panel.inner_text() and "beam=3" in second.page.url
 
 
@@ -231,9 +237,10 @@ def test_a_word_or_a_unit_is_swapped_and_a_sheet_is_studied(visit, shipped, tmp_
         == shipped.translate(first, intervention=swap).text
     )
 
-    visitor.press("Probe")
+    visitor.press("Your sheet")
+    visitor.press("Probe", "radio")
     assert "labelled singular, plural" in visitor.panel.inner_text()
-    visitor.press("Study")
+    visitor.press("Study", "radio")
     (tmp_path / "mine.csv").write_text("Source;Right;Wrong\nThank you <b>.;Merci.;Le chat dort.\n")
     visitor.upload(tmp_path / "mine.csv", "Upload a sheet")
     assert visitor.drawn("study", "Trained", "y") == [1]

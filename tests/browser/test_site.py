@@ -87,7 +87,7 @@ def test_a_second_visit_tells_the_host_no_phrase_and_needs_no_network(visit, sta
     static.shutdown()
     static.server_close()
     visitor.open(tab="tree", text=SECOND)
-    assert visitor.translation == shipped.translate(SECOND).text and visitor.chart("tree").inner_text()
+    assert visitor.translation == shipped.translate(SECOND).text and visitor.panel.locator(".grown g").count()
     visitor.page.get_by_role("tab", name="Phrase map").click()
     expect(visitor.page.locator("#ed-faults")).to_contain_text("Check your connection")
 

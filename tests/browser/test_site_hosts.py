@@ -168,6 +168,8 @@ def test_the_documented_policy_is_enough(visit, static, shipped):
     visitor.page.on("console", lambda line: "Content Security" in line.text and violations.append(line.text))
     visitor.open(tab="tree", text=FIRST)
     assert visitor.download("tree", "png").read_bytes().startswith(b"\x89PNG")
+    visitor.set(tab="gates")  # which Plotly saves
+    assert visitor.download("encoder", "png").read_bytes().startswith(b"\x89PNG")
     visitor.set(tab="your-phrases")
     visitor.page.get_by_label("Your phrases, one per line").fill("\n".join(shipped.phrase_map.phrases[::300]))
     visitor.press("Map these phrases")

@@ -11,7 +11,7 @@ from .test_calm import FIRST
 MARKS = {
     "network": ".flow svg .band",
     "candidates": ".candidate .token",
-    "tree": ".main-svg",
+    "tree": "g[data-look] rect",
     "gates": "canvas",
     "map": ".map canvas",
 }

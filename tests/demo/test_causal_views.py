@@ -1,5 +1,7 @@
 """The swap, Study and Probe, and what the page shows of a task of one's own."""
 
+import csv
+
 import pytest
 
 from demo.page.article import page as article
@@ -51,8 +53,7 @@ def test_phrases_that_cannot_be_aligned_swap_at_the_end(tiny):
     session = Session(Shared(tiny), {"tab": "compare", "text": FIRST, "other": other, "swap_step": 0})
     assert "only the state at the end" in session.draw()["html"]
     assert (
-        session.change({"swap_step": end}).draw()["html"].unescape().count(f">{tiny.translate(other).text}<")
-        == 2
+        session.change({"swap_step": end}).draw()["html"].striptags().count(tiny.translate(other).text) == 2
     )
 
 
@@ -66,6 +67,15 @@ def test_an_uploaded_study_is_its_owners_and_a_refused_one_leaves_it(tiny):
     asked = uploaded(session, "study", "a,b,c\nd,e,f").draw()
     assert "no column headed source" in asked["html"] and not asked["widgets"].get("study")
     assert FIRST in session.change({"asking": ""}).download("pairs.csv").decode("utf-8-sig")
+
+
+def test_a_studys_download_has_its_counts_and_intervals(tiny):
+    sheet = f"source,right,wrong\n{FIRST},Tom voit Mary.,Tom aide Mary.\n{SECOND},Mary aide Tom.,Mary voit Mary.\n"
+    session = uploaded(Session(Shared(tiny), {"tab": "study"}), "study", sheet)
+    (row,) = csv.DictReader(session.download("study.csv").decode("utf-8-sig").splitlines())
+    assert (row["pairs"], float(row["Trained, right"]), float(row["Trained"])) == ("2", 1, 0.5)
+    wilson = [float(row[f"Trained, 95% {end}"]) for end in ("from", "to")]
+    assert wilson == pytest.approx([0.0945, 0.9055], abs=1e-3) and "Untrained, 95% to" in row
 
 
 def test_a_studys_columns_are_chosen_in_the_page_and_a_condition_left_out(tiny):

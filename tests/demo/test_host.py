@@ -18,7 +18,6 @@ from demo.page.resources.lists import MOST_ITEMS
 from demo.page.resources.results import LONGEST_OUTPUT
 from demo.page.session import Session
 from demo.page.shared import Shared
-from demo.page.tabs import VIEWS
 from demo.server.host import Host
 from demo.server.jobs import Job, Stopped
 from demo.server.workers import MOST_MIDDLING, MOST_QUICK
@@ -94,7 +93,7 @@ def test_a_long_phrase_goes_to_the_slow_worker_and_a_longer_one_is_refused(host,
     session = Session(host.shared, {"tab": view, "text": "Tom " * 60})
     assert session.effort > MOST_QUICK
     drawn = session.change({"text": "a b " * 240}).draw()
-    assert f"up to {VIEWS[view].most_tokens} tokens" in drawn["html"] and "translation" in drawn["answer"]
+    assert "up to 120 tokens" in drawn["html"] and "translation" in drawn["answer"]
 
 
 def test_a_translation_that_does_not_stop_is_cut_off(host):

@@ -9,12 +9,11 @@ import pytest
 from demo.page.session import LONG_JOB, Session
 from demo.page.shared import Shared
 from demo.page.tabs import VIEWS
-from encdec import InputError
 from encdec.candidates import count_samples
 from encdec.plot.pieces import number
 from encdec.practice import practise
 
-from .test_views import TEXT, rows, said
+from .test_views import TEXT, counts, rows, said
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +45,7 @@ def glosses(html):
     ],
 )
 def test_the_gloss_is_wherever_a_translation_is_and_one_setting_hides_it(shared, tab):
-    session = Session(shared, {"tab": tab})
+    session = Session(shared, {"tab": tab, "change": "silence", "units": "0"})
     drawn = session.draw()
     assert "children" in glosses(drawn["html"]) and "garden" in glosses(drawn["answer"])
     assert "word list: can be wrong" in said(session, "answer")
@@ -104,37 +103,33 @@ def test_a_visitors_list_is_set_aside_while_the_other_model_is_shown(small):
     assert session.change({"task": "words"}).settings["own_list"] == "mine"
 
 
-def test_the_moves_show_the_search_and_nothing_that_comes_later(small, tiny):
+def test_every_move_is_sent_at_once_and_the_download_ends_at_the_open_one(small, tiny):
     tree, session = tiny.search_tree(TEXT, 2), Session(small, {"tab": "tree", "text": TEXT, "beam": 2})
-    nodes = [node for node in tree.nodes if node.step == 2]
-    expand, score, prune = (session.change({"stage": stage}).draw() for stage in (3, 4, 5))
-    for node in nodes[:2]:
-        assert number(node.token_log_prob) in expand["html"] and number(node.log_prob) in prune["html"]
-        assert f"{number(node.token_log_prob)} → </span>{number(node.log_prob)}" in score["html"]
-    assert [page["html"].count("option kept") for page in (expand, score, prune)] == [0, 0, 2]
+    drawn = session.change({"stage": 4}).draw()
+    second = drawn["widgets"]["tree"]["steps"][1]
+    for node in [node for node in tree.nodes if node.step == 2][:2]:
+        assert (
+            f'own">{number(node.token_log_prob)}</span><span class="total">{number(node.log_prob)}' in second
+        )
+    assert second.count("option kept") == 2 and len(drawn["widgets"]["tree"]["steps"]) == tree.nodes[-1].step
     assert {row["step"] for row in rows(session, "tree.csv")} == {"1", "2"}
-    assert "pruned" not in re.findall(r'aria-label="Step 2, (\w+)', score["html"])
-    assert prune["html"].count('data-key="beam"') == 1
+    assert drawn["html"].count('data-key="beam"') == 1
 
 
 def test_greedy_loses_in_its_example_and_its_path_is_marked(shared, shipped):
     link = next(e["settings"] for e in shared.examples.chips if e.get("label") == "Greedy loses")
     greedy, best = (shipped.translate(link["text"], width).hypotheses[0] for width in (1, link["beam"]))
     session = Session(shared, link)
-    assert greedy.log_prob < best.log_prob and greedy.text in said(session)
-    boxes = [trace for trace in session.draw()["widgets"]["tree"]["data"] if trace["type"] == "bar"]
-    marked = [
-        text for t in boxes for text, w in zip(t["text"], t["marker"]["line"]["width"], strict=True) if w > 1
-    ]
-    assert len(marked) == len(greedy.tokens) and any(
-        text.endswith(number(greedy.log_prob)) for text in marked
-    )
+    drawn = session.draw()["widgets"]["tree"]
+    assert greedy.log_prob < best.log_prob and greedy.text in drawn["finished"].striptags()
+    marked = re.findall(r'<g class="greedy".*?class="total"[^>]*>(.*?)<', drawn["html"])
+    assert len(marked) == len(greedy.tokens) and number(greedy.log_prob) in marked
 
 
 def test_samples_take_a_temperature_and_a_top_k(small, tiny):
     session = Session(small, {"tab": "samples", "text": TEXT, "temperature": 2, "top_k": 3})
     wanted = count_samples(tiny, TEXT, temperature=2, top_k=3)
-    assert [row["text"] for row in rows(session, "samples.csv")] == [sample.text for sample, _ in wanted]
+    assert counts(rows(session, "candidates.csv")) == {sample.text: n for sample, n in wanted}
     assert "1 or more" in said(session.change({"top_k": 0}))
 
 
@@ -145,19 +140,19 @@ def test_gradient_steps_are_one_visitors_own(tiny):
     wanted = practise(tiny, TEXT, link["right"], 6, 0.2)
     losses = [float(row["loss"]) for row in rows(session, "losses.csv")]
     assert losses == pytest.approx(wanted.token_losses.ravel(), abs=1e-3) and session.effort < LONG_JOB
-    assert f"It now writes{TEXT}{wanted.translations[-1]}" in said(session)
+    assert f"It now writes{wanted.translations[-1]}" in said(session)
     assert Session(shared, link).draw() == before and session.draw()["answer"] == before["answer"]
     for term in ("teacher forcing", "cross-entropy", "perplexity", "backpropagation", "gru", "objective"):
         assert term in said(session).lower()
 
 
-@pytest.mark.parametrize(("tab", "key"), [("practice", "right"), ("why-not", "mine")])
-def test_a_translation_is_measured_in_its_own_languages_tokens(tiny, tab, key):
+@pytest.mark.parametrize(("tab", "key", "most"), [("practice", "right", 40), ("why-not", "mine", 120)])
+def test_a_translation_is_measured_in_its_own_languages_tokens(tiny, tab, key, most):
     session = Session(Shared(tiny), {"tab": tab, "text": "Tom sees Mary."})
-    most, piece = session.view.most_tokens, "voit "
+    piece = "voit "
     each = len(tiny.target_tokenizer.encode(piece)) - 1
     fitting = piece * ((most - 1) // each)
     assert len(tiny.source_tokenizer.encode(fitting)) > most
-    session.change({key: fitting}).check_length()
-    with pytest.raises(InputError, match=f"has {len(tiny.target_tokenizer.encode(fitting + piece))}"):
-        session.change({key: fitting + piece}).check_length()
+    assert "notice error" not in session.change({key: fitting}).draw()["html"]
+    over = len(tiny.target_tokenizer.encode(fitting + piece))
+    assert f"has {over}" in said(session.change({key: fitting + piece}))

@@ -153,7 +153,7 @@ def test_a_visitor_makes_a_concept_for_a_model_that_has_none_and_nobody_else_see
     drawn = act(session, "find").change({"dial_yours": 0.7}).draw()
     assert "aujourd'hui" in words(drawn) and "surface of the words" in words(drawn)
     assert "<b>now" not in drawn["html"] and "now" not in drawn["link"]
-    assert "Named units <b>now" in words(session.change({"tab": "gates"}).draw())
+    assert "&lt;b&gt;now (" in session.change({"tab": "gates"}).draw()["html"]
     assert "Named units" not in words(Session(session.shared, {"tab": "gates"}).draw())
     with pytest.raises(InputError, match="3,000 tokens"):
         act(session.change({"tab": "concepts", "with": "7 7 7\n" * 900}), "find")
@@ -167,7 +167,9 @@ def test_a_named_unit_shades_the_visitors_words_and_can_be_silenced(shared, ship
     values = shipped.trace(text).encoder.hidden[:, negation.units[0]]
     np.testing.assert_allclose([float(x.replace("−", "-")) for x in shown], values, atol=0.006)
     silenced = shipped.translate(text, intervention=Intervention(silence=negation.units)).text
-    outcome = re.search(r'outcome"[^>]*>(.*?)</p>', session.change({"silence": "best"}).draw()["html"])[1]
+    outcome = re.search(r'large outcome"[^>]*>(.*?)</p>', session.change({"silence": "best"}).draw()["html"])[
+        1
+    ]
     assert html.unescape(re.sub(r"<[^>]*>", "", outcome)) == silenced
 
 

@@ -218,7 +218,7 @@ def test_a_trained_model_names_its_architecture_and_keeps_it(architecture, comma
     refused = {view for view, html in pages.items() if "notice error" in html}
     assert "network" in refused and ("time-scales" in refused or architecture == "attention")
     assert ("none to edit" in pages["inside"]) == (architecture == "attention")
-    assert not refused & {"candidates", "tree", "map", "occlusion"}
+    assert not refused & {"candidates", "tree", "gates", "map", "compare"}
     other = command(
         "train", toy_file, "--out", tmp_path / "next", "--start-from", out, "--architecture", "cho"
     )

@@ -89,7 +89,7 @@ def lesson_page(scene_of: Callable[..., Scene], phrases: Sequence[str], with_map
         {
             "text": phrase,
             "answer": frame.answer(scene_of(text=phrase)),
-            "views": {key: _view(scene_of(text=phrase, tab=key), clouds) for key in views},
+            "views": {key: _view(scene_of(text=phrase, tab=key, sides="both"), clouds) for key in views},
         }
         for phrase in phrases
     ]

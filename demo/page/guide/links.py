@@ -16,7 +16,7 @@ TARGETS = {
     "z": '[data-vector="z"]',
     "c": "[data-context]",
     "rivals": '[data-rivals="0"]',
-    "outcome": '[data-view="intervene"] > .pair',
+    "outcome": ".held-outcome",
     "map": '[data-widget][data-name="map"]',
     "stepper": ".stepper",
     "models": ".contenders",

@@ -5,12 +5,10 @@ type WidgetKinds = import("#modules/core/widgets.js").WidgetKinds;
 
 declare module "#static/chart.js" {
   export const plotly: MakeWidget;
+  export function savePlot(figure: object, element: HTMLElement, format: string): Promise<unknown>;
 }
 declare module "#static/guide.js" {
   export const pointer: MakeWidget;
-}
-declare module "#static/heatmaps.js" {
-  export const heatmaps: MakeWidget;
 }
 declare module "#static/map.js" {
   export const map: MakeWidget;

@@ -85,7 +85,6 @@ export const plotly = function (plot, send) {
     const { data, layout } = themed({ data: figure.data, layout: figure.layout });
     const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
     await Plotly.react(plot, data, { ...layout, width: plot.offsetWidth }, config);
-    if (figure.in_view) plot.parentElement.scrollLeft = figure.in_view + 40 - plot.parentElement.clientWidth;
     pinLabels();
     if (!bound) plot.on("plotly_click", clicked);
     bound = true;

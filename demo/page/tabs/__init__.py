@@ -1,11 +1,11 @@
 """The tabs, in order. Each is a `scene.Tab` in a folder of its own, and the first is the one that opens."""
 
 from .candidates import candidates_tab
-from .experiments import experiments_tab
 from .gates import gates_tab
 from .learning import learning_tab
 from .network import network_tab
 from .phrase_map import map_tab
+from .research import research_tab
 
 TABS = [
     network_tab.TAB,
@@ -13,7 +13,7 @@ TABS = [
     gates_tab.TAB,
     map_tab.TAB,
     learning_tab.TAB,
-    experiments_tab.TAB,
+    research_tab.TAB,
 ]
 VIEWS = {view.key: view for tab in TABS for view in tab.views}
 TAB_OF = {view.key: tab for tab in TABS for view in tab.views}

@@ -72,7 +72,7 @@ export function listenToTools(root, widgets, settled) {
  * @param {HTMLElement} root
  */
 export function listenToMenus(root) {
-  const openMenus = () => /** @type {HTMLDetailsElement[]} */ (findAll(root, ".menu[open]"));
+  const openMenus = () => /** @type {HTMLDetailsElement[]} */ (findAll(root, ":is(.menu, .picker)[open]"));
   root.addEventListener("click", (event) => {
     const isChoice = closestTo(event, "[data-send], [data-upload], [data-tool], [data-image]");
     for (const menu of openMenus()) {

@@ -1,6 +1,7 @@
 // A panel shows Python's HTML with its widgets, and reports what the visitor does there. The page, a lesson file and a
 // map's file each have one, and differ in who answers.
 import { listenToButtons, listenToMenus, listenToSettings, listenToTools } from "#modules/core/controls.js";
+import { countPresses } from "#modules/core/counters.js";
 import { find, findAll } from "#modules/core/elements.js";
 import { followArrowKeys, noteFocus } from "#modules/core/focus.js";
 import { fill } from "#modules/core/morph.js";
@@ -43,6 +44,7 @@ export class Panel {
       return make(element, send, keep);
     });
     listenToMenus(root);
+    countPresses(root);
     listenToButtons(root, send);
     listenToTools(root, this.#widgets, settled);
     listenToSettings(root, send);

@@ -1,6 +1,6 @@
 // A lesson file. It carries this module and all that this imports, and nothing else.
+import { heatmaps } from "#modules/widgets/heatmaps/widget.js";
 import { network } from "#modules/widgets/network/widget.js";
-import { heatmaps } from "#static/heatmaps.js";
 import { lesson } from "#static/lesson.js";
 import { map } from "#static/map.js";
 

@@ -3,16 +3,17 @@ import { followTool } from "#modules/article.js";
 import { Controller } from "#modules/core/controller.js";
 import { offerSharing } from "#modules/core/sharing.js";
 import { ignoreStrayClicks } from "#modules/core/stray_clicks.js";
+import { heatmaps } from "#modules/widgets/heatmaps/widget.js";
 import { network } from "#modules/widgets/network/widget.js";
 import { playground } from "#modules/widgets/playground/widget.js";
+import { tree } from "#modules/widgets/tree.js";
 import { plotly } from "#static/chart.js";
 import { pointer } from "#static/guide.js";
-import { heatmaps } from "#static/heatmaps.js";
 import { map } from "#static/map.js";
 import { cloud } from "#static/model.js";
 
 /** Every kind of widget, by the name that Python gives it. */
-const WIDGET_KINDS = { cloud, heatmaps, map, network, playground, plotly, pointer };
+const WIDGET_KINDS = { cloud, heatmaps, map, network, playground, plotly, pointer, tree };
 
 /**
  * @param {HTMLElement} root What `shell` in frame.py makes.

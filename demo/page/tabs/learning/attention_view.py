@@ -186,7 +186,7 @@ def _own_models(scene: Scene) -> Markup:
     caveat = note("A model can be sure and wrong.")
     return join(
         [
-            div("card contenders", *rows, div("sides", caveat, shading_key())),
+            div("card contenders", *rows, div("sides", caveat, shading_key()), data_picture=True),
             div("pair", *map(scene.show, pictures)),
         ]
     )
@@ -204,9 +204,10 @@ def draw(scene: Scene) -> Markup:
     clauses, source, best = contest(scene)
     rows = [_row(scene, place, LABELS[key], ABOUT[key], source, best[key]) for place, key in enumerate(trio)]
     models = {LABELS[key]: translator for key, translator in trio.items()}
+    trained_alike, own_row = div("", _sentence(scene, source, clauses), *rows, data_picture=True), Markup()
     if all(own.fingerprint != translator.fingerprint for translator in trio.values()):
         said = scene.shared.results.search(source, *scene.search_settings).translation.hypotheses[0]
-        rows.append(_row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said))
+        own_row = _row(scene, len(trio), OWN, _how_it_differs(own, trio["cho"]), source, said)
         models |= {} if copies else {OWN: own}
     found = scene.shared.results.reach(source)
     reaching = charts.reach(
@@ -221,8 +222,8 @@ def draw(scene: Scene) -> Markup:
         [
             div(
                 "card contenders",
-                _sentence(scene, source, clauses),
-                *rows,
+                trained_alike,
+                own_row,
                 div("sides", caveat, shading_key()),
             ),
             _copying(scene, models) if copies else "",

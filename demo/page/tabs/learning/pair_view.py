@@ -11,7 +11,23 @@ from encdec.practice import RATE, Practice
 
 from ... import glossing, settings
 from ...assets import read_static
-from ...markup import bar, button, card, div, figures, join, note, notice, scrubber, sets, span, tag
+from ...markup import (
+    bar,
+    button,
+    card,
+    counter,
+    div,
+    figures,
+    fold,
+    join,
+    note,
+    notice,
+    picker,
+    scrubber,
+    sets,
+    span,
+    tag,
+)
 from ...resources.results import PRACTICE_STEPS, Exercise
 from ...scene import Scene, View
 
@@ -22,8 +38,8 @@ STORED = (
 )
 OWN_BEST = "The model already writes this, so there is little to learn. Type another translation."
 RIGHT = settings.text("right", "The right translation", translation=True, made=True)
-WATCH = settings.text("watch", "Another phrase to watch", phrase=True, made=True)
-TAKEN = settings.whole("taken", 0, 0, PRACTICE_STEPS, made=True, outdated_by=("right",))
+WATCH = settings.text("watch", "Another phrase to watch", "A similar one", phrase=True, made=True)
+TAKEN = settings.whole("taken", 0, 0, PRACTICE_STEPS, outdated_by=("right",), made=True)
 _ROLES = (
     {
         "source_embedding": "the vectors of the words read",
@@ -134,21 +150,31 @@ def _moved(found: Practice, step: int) -> Markup:
     )
 
 
-def _steps(scene: Scene, found: Practice, step: int) -> Markup:
-    more = step < PRACTICE_STEPS
-    stepper = div(
+def _stepper(step: int) -> Markup:
+    take = counter({TAKEN.key: step}, TAKEN.key, PRACTICE_STEPS, {"Take a gradient step": 1}, "primary")
+    again = button("Start again", sets(taken=0), css="primary", data_focus="taken 1")
+    return div(
         "stepper compact",
-        button(
-            "Take a gradient step" if more else "Start again",
-            sets(taken=(step + 1) * more),
-            css="primary",
-            data_focus="gradient step",
-        ),
+        take if step < PRACTICE_STEPS else again,
         scrubber(TAKEN.key, "Steps taken", step, PRACTICE_STEPS, f"{step} of {PRACTICE_STEPS} steps"),
     )
+
+
+def _steps(scene: Scene, found: Practice, step: int) -> Markup:
+    """The steps with what they have done to this translation, and below that to another and to the weights."""
+    written = glossing.sentence(scene, found.source, found.translations[step], aria_live="polite")
     said = note(
         tag("b", "Teacher forcing: "), "the decoder is fed the right token, whatever it would have written."
     )
+    tool = div(
+        "stack practice",
+        _stepper(step),
+        _forcing(found, step),
+        div("now-writes", span("side", "It now writes"), written),
+        data_picture=True,
+    )
+    before = found.translations[0]
+    was = note("Before any step it wrote “", before, "”") if found.translations[step] != before else ""
     others = (
         _change(
             scene,
@@ -165,15 +191,8 @@ def _steps(scene: Scene, found: Practice, step: int) -> Markup:
     )
     return join(
         [
-            card(
-                "", div("sides", stepper, said), div("with-aside", _forcing(found, step), _loss(found, step))
-            ),
-            div(
-                "trio even",
-                _change(scene, "It now writes", found.source, found.translations, step),
-                *others,
-                _moved(found, step),
-            ),
+            div("card with-aside", div("stack", tool, was, said), _loss(found, step)),
+            div("trio even", *others, _moved(found, step)),
         ]
     )
 
@@ -185,13 +204,11 @@ def _has_long_job(scene: Scene) -> bool:
 
 
 def draw(scene: Scene) -> Markup:
+    """The pair, and the steps taken on it so far."""
     asked, step, shared = exercise(scene), scene["taken"], scene.shared
-    tries = [
-        button(example["label"], sets(**example["settings"], rate=RATE), css="chip")
-        for example in shared.examples.practice
-    ]
-    target, watched = asked.target or scene.own_best.text, "".join(asked.others)
-    inputs = div("fields inputs", scene.control("right", target), scene.control("watch", watched))
+    tries = {one["label"]: sets(**one["settings"], rate=RATE, taken=0) for one in shared.examples.practice}
+    target = asked.target or scene.own_best.text
+    inputs = div("teaching", scene.control("right", target), picker("Examples", tries) if tries else "")
     told = [note(OWN_BEST)] * (target == scene.own_best.text)
     if shared.abilities.practises(scene.translator) and not step:
         done, found = asked, shared.results.run_exercise(asked, 0)
@@ -199,7 +216,10 @@ def draw(scene: Scene) -> Markup:
         done, found = shared.results.practice(asked)
     if done != asked:
         own = shared.results.run_exercise(asked._replace(others=()), 0)
-        told += [card("Your pair, before any step", _forcing(own, 0)), notice(STORED)]
+        told += [
+            card("Your pair, before any step", _forcing(own, 0)),
+            notice(STORED, f" It is “{found.source}”"),
+        ]
     steps = range(step + 1)
     numbers: Table = {
         "step": [n for n in steps for _ in found.tokens],
@@ -210,9 +230,9 @@ def draw(scene: Scene) -> Markup:
     return join(
         [
             inputs,
-            div("stack", div("row", span("side", "Teach it"), *tries) if tries else "", *told),
+            div("stack", *told),
             _steps(scene, found, step),
-            Markup(read_static("objective.html")),
+            fold("What training does", Markup(read_static("objective.html"))),
         ]
     )
 
@@ -222,8 +242,11 @@ VIEW = View(
     "One pair",
     "Give the right translation, then take gradient steps on a copy of the model and watch the loss fall.",
     draw,
-    options=[settings.slider("rate", "Learning rate", RATE, 0.01, 1, 0.01, "Too large a step overshoots.")],
-    hidden=[RIGHT, WATCH, TAKEN],
+    options=[
+        WATCH,
+        settings.slider("rate", "Learning rate", RATE, 0.01, 1, 0.01, "Too large a step overshoots."),
+    ],
+    hidden=[RIGHT, TAKEN],
     has_long_job=_has_long_job,
     slow=True,
     ignores_prefix=True,

@@ -60,17 +60,18 @@ def _watched(scene: Scene, history: list[dict[str, Any]]) -> Markup:
     start = (
         f"from step {steps[0]:,}, as earlier ones were not recorded" if steps[0] else "from random weights"
     )
+    vocabulary = len(scene.translator.target_tokenizer)
     said = table(scene.shared.model.languages, zip(record["phrases"], frame["translations"], strict=True))
     return div(
         "stack learning",
         card(
-            "Watch it learn",
-            note(f"Drag through {len(frames)} moments of training, {start}."),
+            "",
             scrubber(FRAME.key, "Training step", at, len(steps) - 1, f"Step {steps[at]:,}"),
+            note(f"Drag through {len(frames)} moments of training, {start}."),
         ),
         div(
             "trio even",
-            scene.show(model_charts.loss_curve(history, frame["step"])),
+            scene.show(model_charts.loss_over_moments(history, frames, frame["step"], vocabulary)),
             card("What it said then", said, _gates(frame["gates"]) if frame["gates"] else ""),
             _cloud(scene, record, frame["points"]) if frame["points"] else "",
         ),
@@ -78,6 +79,7 @@ def _watched(scene: Scene, history: list[dict[str, Any]]) -> Markup:
 
 
 def draw(scene: Scene) -> Markup:
+    """One moment of the run, above its curves."""
     if not (rounds := training_rounds(scene.translator.folder)):
         return note("This model has no record of its training.")
     history = training_history(rounds)
@@ -93,7 +95,7 @@ def draw(scene: Scene) -> Markup:
 VIEW = View(
     "training",
     "Training run",
-    "Training is thousands of such steps, each on a batch of pairs: drag through them, and read what it said.",
+    "Drag through the real training run, and read what the network said at each moment.",
     draw,
     hidden=[FRAME],
 )

@@ -1,4 +1,4 @@
-"""The Study and Probe views: a bundled or an uploaded sheet, beside the controls."""
+"""The Your sheet view: a study or a probe of the visitor's sheet or of a bundled one, beside the controls."""
 
 from functools import partial
 from typing import Any
@@ -10,17 +10,22 @@ from encdec.challenge_set import LANGUAGES
 from encdec.corpus import MinimalPair
 from encdec.corpus.sheet import Sheet
 from encdec.plot.pieces import number
+from encdec.probing import Probe
 from encdec.studies import BUNDLED
 
 from ... import settings
 from ...findings import FINDERS, MOST_ROWS, Finding
-from ...markup import button, card, div, join, note, notice, sets, span, table, tag
+from ...markup import button, card, div, join, note, notice, picker, sets, span, table, tag
 from ...scene import Scene, View
 from ..sheet_chooser import Chooser
 
 COLUMNS = {
     "study": "source, right and wrong, and optionally condition and donor",
     "probe": "phrase and label, and optionally item, for phrases that a split must keep together",
+}
+LEADS = {
+    "study": "Of two translations that differ in one thing, does the network find the right one likelier?",
+    "probe": "Can a phrase's label be read from what the encoder holds, and better than from the bare words?",
 }
 STORED = "These are stored examples: this site cannot fit a probe to a sheet of your own."
 
@@ -38,7 +43,7 @@ def _check(kind: str, scene: Scene, sheet: Sheet, leave_out: list[str]) -> None:
 def _find(kind: str, scene: Scene, sheet: Sheet, leave_out: list[str]) -> dict[str, Any]:
     found = FINDERS[kind].find(scene.translator, sheet, leave_out)
     scene.shared.visitors.findings.drop(scene[f"own_{kind}"])
-    return {f"own_{kind}": scene.shared.visitors.findings.add(found), "own_shown": "yes"}
+    return {f"own_{kind}": scene.shared.visitors.findings.add(found), "own_shown": "yes", "test": kind}
 
 
 # They read more rows than the page takes, since some may be left out.
@@ -73,29 +78,27 @@ def _shows_bundled(kind: str, scene: Scene) -> bool:
 
 
 def _sheets(kind: str, scene: Scene) -> Markup:
-    """The row that chooses a sheet."""
-    names, own, bundled = _bundled_names(scene), _own(kind, scene), _shows_bundled(kind, scene)
-    chips = [
-        button(
-            name.capitalize(),
-            sets(study=name, own_shown="", asking=""),
-            css="chip",
-            aria_pressed=str(bundled and name == scene["study"]).lower(),
-        )
-        for name in names
-    ]
+    """The row that chooses the test and the sheet."""
+    own, bundled = _own(kind, scene), _shows_bundled(kind, scene)
+    choices = {name.capitalize(): sets(study=name, own_shown="", asking="") for name in _bundled_names(scene)}
+    shown = scene["study"].capitalize() if bundled else "Sheets"
     if own:
-        pressed = not bundled and not CHOOSERS[kind].is_asking(scene)
-        chips.append(
-            button(own.name, sets(own_shown="yes", asking=""), css="chip", aria_pressed=str(pressed).lower())
-        )
+        choices[own.name or "Your text"] = sets(own_shown="yes", asking="")
+        shown = shown if bundled else own.name or "Your text"
+    parts = [scene.control("test"), picker(shown, choices) if choices else Markup()]
     if _can_upload(kind, scene):
-        chips.append(CHOOSERS[kind].offer(scene))
-        chips.append(tag("button", "Upload a sheet", css="action", type="button", data_upload=f"{kind}_add"))
-        hint = f"Its columns are {COLUMNS[kind]}. Up to {MOST_ROWS} rows."
-    else:
-        hint = STORED if names else "This site cannot fit a probe."
-    return div("row", span("side", "Sheet"), *chips, span("note", hint))
+        parts.append(CHOOSERS[kind].offer(scene))
+        parts.append(tag("button", "Upload a sheet", css="action", type="button", data_upload=f"{kind}_add"))
+    return div("compact sheet-bar", *parts)
+
+
+def _hint(kind: str, scene: Scene) -> Markup:
+    if not _can_upload(kind, scene):
+        return note(STORED if _bundled_names(scene) else "This site cannot fit a probe.")
+    return note(
+        f"To {kind} a sheet of your own, give it the columns {COLUMNS[kind]}, and up to {MOST_ROWS} rows. "
+        "The map reads the same sheet."
+    )
 
 
 def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
@@ -110,21 +113,19 @@ def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
     return choice, None if CHOOSERS[kind].is_asking(scene) else own
 
 
-def _has_long_job(kind: str, scene: Scene) -> bool:
+def _has_long_job(scene: Scene) -> bool:
+    kind = scene["test"]
     return _shows_bundled(kind, scene) and (kind, scene["study"]) not in scene.shared.results.finding_cache
 
 
 def _pair(pair: MinimalPair, margin: float) -> list[Markup | str]:
-    shows = {"tab": "compare", "other": pair.donor} if pair.donor else {"tab": "network"}
+    shows = {"tab": "compare", "row": "second", "other": pair.donor} if pair.donor else {"tab": "network"}
     source = button(pair.source, sets(text=pair.source, **shows), css="link")
     both = join([div("", pair.right), span("note", "not: ", pair.wrong)])
     return [source, both, join([number(margin, 1, sign=True), span("flag", "wrong") if margin <= 0 else ""])]
 
 
-def studying(scene: Scene) -> Markup:
-    choice, found = _chosen(scene, "study")
-    if found is None:
-        return choice
+def _study(scene: Scene, found: Finding) -> Markup:
     pairs, margins = zip(*found.pairs, strict=True)
     columns: dict[str, Any] = dict(zip(MinimalPair._fields, zip(*pairs, strict=True), strict=True))
     scene.offer_table("pairs", columns | {"margin": margins}, "Each pair and its margin")
@@ -135,40 +136,40 @@ def studying(scene: Scene) -> Markup:
         "Choose a sentence to look inside it.",
     )
     listing = div("scrolling", table(["Sentence", "Right translation", "Margin"], rows, numeric=(2,)))
-    return join(
-        [choice, div("pair", scene.show(found.charts[0]), card("Its pairs, worst first", listing, reading))]
-    )
+    return div("pair", scene.show(found.charts[0]), card("Its pairs, worst first", listing, reading))
 
 
-def probing(scene: Scene) -> Markup:
-    choice, found = _chosen(scene, "probe")
-    if found is None or found.probe is None:
-        return choice
-    verdict = tag("p", tag("b", found.probe.verdict), " ", found.about, css="callout")
-    caveat = note("A probe shows that a label can be read from the state, not that the network uses it.")
-    return join([choice, verdict, div("pair", *map(scene.show, found.charts)), caveat])
+def _probe(scene: Scene, found: Finding, probe: Probe) -> Markup:
+    caveat = " A probe shows that a label can be read from the state, not that the network uses it."
+    verdict = tag("p", tag("b", probe.verdict), " ", found.about, caveat, css="callout")
+    return join([div("pair", *map(scene.show, found.charts)), verdict])
 
 
-STUDY = View(
+def draw(scene: Scene) -> Markup:
+    """The sheet's chooser, and what the chosen test finds."""
+    kind = scene["test"]
+    scene.lead = LEADS[kind]
+    choice, found = _chosen(scene, kind)
+    if found is None:
+        return join([choice, _hint(kind, scene)])
+    result = _probe(scene, found, found.probe) if found.probe else _study(scene, found)
+    return join([choice, result, _hint(kind, scene)])
+
+
+_CHOSEN = {setting.key: setting for chooser in CHOOSERS.values() for setting in chooser.settings}
+VIEW = View(
     "study",
-    "Study",
-    "Of two translations that differ in one thing, is the right one the likelier?",
-    studying,
+    "Your sheet",
+    LEADS["study"],
+    draw,
     hidden=[
+        settings.choice("test", "Test", {"study": "Study", "probe": "Probe"}),
         settings.choice("study", "", dict.fromkeys(BUNDLED, "")),
-        settings.text("own_study", private=True),
+        *(settings.text(f"own_{kind}", private=True) for kind in CHOOSERS),
         OWN_SHOWN,
-        *CHOOSERS["study"].settings,
+        *_CHOSEN.values(),
     ],
-    actions=CHOOSERS["study"].actions,
-    has_long_job=partial(_has_long_job, "study"),
-)
-PROBE = View(
-    "probe",
-    "Probe",
-    "Can a label be read from what the encoder holds, and better than from the bare words?",
-    probing,
-    hidden=[settings.text("own_probe", private=True), OWN_SHOWN, *CHOOSERS["probe"].settings],
-    actions=CHOOSERS["probe"].actions,
-    has_long_job=partial(_has_long_job, "probe"),
+    sections={"probe": {"test": "probe"}},
+    actions=CHOOSERS["study"].actions | CHOOSERS["probe"].actions,
+    has_long_job=_has_long_job,
 )

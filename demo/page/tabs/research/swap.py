@@ -14,7 +14,7 @@ from encdec.plot.pieces import percent, piece
 from encdec.translator.interventions import aligned, same_word_count, word_ends
 
 from ... import glossing, settings
-from ...markup import button, card, div, join, note, sets, span
+from ...markup import button, div, join, note, sets, span
 from ...scene import Scene
 
 OFFERED = 10  # units
@@ -28,6 +28,7 @@ SETTINGS = [
 
 
 def rank_units(scene: Scene, _: object) -> dict[str, Any]:
+    """The action that tries every unit."""
     right, wrong = (
         scene.shared.results.search(scene[key], *scene.search_settings).translation.hypotheses[0]
         for key in _OF_THE_PHRASES
@@ -41,7 +42,8 @@ def rank_units(scene: Scene, _: object) -> dict[str, Any]:
     return {"swap_ranked": ranked, "swap_units": sorted(ranked)}
 
 
-def draw(scene: Scene, both: Comparison) -> Markup:
+def row(scene: Scene, both: Comparison) -> tuple[Markup, Markup]:
+    """The words and units to choose from, and the translation after the swap."""
     ours, theirs = both.first.encoder, both.second.encoder
     if same_word_count(ours.tokens, theirs.tokens):
         matched = enumerate(aligned(ours.tokens, theirs.tokens))
@@ -54,7 +56,7 @@ def draw(scene: Scene, both: Comparison) -> Markup:
     chips = (
         button(
             "".join(map(piece, ours.tokens[start + 1 : end + 1])),
-            sets(swap_step=-1 if end == step else end),
+            sets(row="second", swap_step=-1 if end == step else end),
             css="chip",
             aria_pressed=str(start < step <= end).lower(),
             data_focus=f"swap {end}",
@@ -62,11 +64,11 @@ def draw(scene: Scene, both: Comparison) -> Markup:
         for start, end in zip([-1, *ends], ends, strict=False)
         if end in places
     )
-    chooser = div("row", span("side", "Swap after"), *chips, "" if step in places else span("note", said))
     if step not in places:
-        return card("", chooser)
+        return div("row", *chips), note(said)
     difference = np.abs(ours.hidden[step] - theirs.hidden[places[step]])
-    return card("", chooser, _units(scene, both, difference), _outcome(scene, both, step, places[step]))
+    chooser = join([div("row", *chips), _units(scene, both, difference)])
+    return chooser, _outcome(scene, both, step, places[step])
 
 
 def _units(scene: Scene, both: Comparison, difference: np.ndarray) -> Markup:
@@ -122,7 +124,7 @@ def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
     what = f"{len(units)} unit{'s' * (len(units) > 1)}" if units else "the whole state"
     return join(
         [
-            glossing.outcome(scene, text, best, aria_live="polite"),
+            div("", glossing.changed(scene, text, best, both.first.target), aria_live="polite"),
             note(
                 f"After “{ours}”, the first phrase takes {what} from the second after “{theirs}”. ",
                 ", and ".join(moves) + ".",

@@ -1,4 +1,5 @@
 import html
+import math
 
 import pytest
 
@@ -26,7 +27,7 @@ def drawn(folder, **link):
 def test_a_model_without_records_of_learning_shows_its_curves_alone(tiny_folder):
     page = drawn(tiny_folder)
     assert set(page["widgets"]) == {"loss", "bleu"}
-    assert "teacher" not in page["html"] and "Watch it learn" not in page["html"]
+    assert "teacher" not in page["html"] and "moments of training" not in page["html"]
 
 
 @pytest.mark.parametrize(("link", "at"), [({}, 1), ({"frame": 0}, 0), ({"frame": 99}, 1)])
@@ -36,7 +37,7 @@ def test_the_scrubber_shows_one_frame_and_marks_its_step_on_the_loss_curve(tiny_
     assert html.escape(frame["translations"][0]) in page["html"]
     assert f"{frame['gates']['encoder z'][1]:.2f}" in page["html"]
     assert page["widgets"]["cloud"]["points"] == frame["points"]
-    assert page["widgets"]["loss"]["layout"]["shapes"][-1]["x0"] == frame["step"]
+    assert page["widgets"]["loss"]["layout"]["shapes"][-1]["x0"] == math.log10(1 + frame["step"])
 
 
 def test_learning_that_was_recorded_from_part_way_says_so(tiny_folder):

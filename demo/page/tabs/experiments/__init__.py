@@ -1,1 +1,0 @@
-"""The Experiments tab. experiments_tab.py lists its views."""

@@ -1,0 +1,1 @@
+"""The Research tab. research_tab.py lists its views."""
