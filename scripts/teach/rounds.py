@@ -29,10 +29,9 @@ class Round(NamedTuple):
 
 
 ROUNDS = [
-    Round(Amounts(frames=16, repeats=6, respellings=10, anchors=50_000)),
-    Round(Amounts(frames=24, repeats=8, respellings=10, anchors=80_000)),
-    Round(Amounts(frames=30, repeats=8, respellings=6, anchors=70_000, long=25_000), back=0.3),
-    Round(Amounts(frames=24, repeats=4, respellings=4, anchors=70_000, long=35_000), back=0.1),
+    Round(Amounts(frames=20, repeats=6, respellings=10, anchors=45_000, long=15_000)),
+    Round(Amounts(frames=30, repeats=8, respellings=8, anchors=55_000, long=30_000)),
+    Round(Amounts(frames=36, repeats=8, respellings=6, anchors=45_000, long=50_000), back=0.25),
 ]
 
 
