@@ -22,6 +22,9 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _OTHER_UNSPACED = re.compile("[\u3040-\u30ff\u0e00-\u109f\u1780-\u17ff]")
 _BATCH_TOKENS = 2000
 RESAMPLES = 500
+TOO_SHORT_FOR_BLEU = (
+    "BLEU has no meaning here: it counts runs of four words, and most references are shorter."
+)
 # A model writes only normalised text, so the references are normalised too. sacreBLEU alone would not.
 NORMALISED = "normalised:nfc,apostrophes,spaces,ligatures"
 
@@ -141,8 +144,7 @@ def evaluate(
         beam_size=beam_size,
         length_penalty=translator.config.penalty(length_penalty),
         by_length=buckets,
-        bleu_note="BLEU has no meaning here: it counts runs of four words, and most references are shorter."
-        * short,
+        bleu_note=TOO_SHORT_FOR_BLEU if short else "",
         exact=sum(o.finished and text in right for o, text, right in zip(made, texts, wanted, strict=True))
         / len(made),
         cut=sum(not output.finished for output in made),
@@ -167,7 +169,7 @@ def headline(scores: Mapping[str, Any]) -> str:
 
 
 def exactness(scores: Mapping[str, Any]) -> str:
-    cut = f" The length limit cut off {scores['cut']:,} of {scores['sources']:,}." * bool(scores["cut"])
+    cut = f" The length limit cut off {scores['cut']:,} of {scores['sources']:,}." if scores["cut"] else ""
     return f"Exact match {scores['exact']:.1%}.{cut}"
 
 

@@ -94,7 +94,9 @@ def inspect_unit(translator: "Translator", trace: Trace, side: Side, step: int, 
     if side == "encoder":
         e = row("source_embedding", seen.token_ids[step])
     else:
-        e = row("target_embedding", seen.token_ids[step - 1]) * (step > 0)  # e(y_0) = 0
+        e = row("target_embedding", seen.token_ids[step - 1])
+        if step == 0:
+            e = np.zeros_like(e)  # e(y_0) = 0
     e = e * translator.config.embedding_scale
 
     c = (

@@ -25,8 +25,9 @@ class Shown:
 
     def _shortened(self) -> Summary:
         title, header, rows, notes = self._summary()
-        more = [f"… and {len(rows) - MOST_ROWS:,} more"] * (len(rows) > MOST_ROWS)
-        return Summary(f"{type(self).__name__}: {title}", header, rows[:MOST_ROWS], [*more, *notes])
+        if len(rows) > MOST_ROWS:
+            notes = [f"… and {len(rows) - MOST_ROWS:,} more", *notes]
+        return Summary(f"{type(self).__name__}: {title}", header, rows[:MOST_ROWS], notes)
 
     def __repr__(self) -> str:
         title, header, rows, notes = self._shortened()

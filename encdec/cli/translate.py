@@ -85,7 +85,7 @@ def translate(
             print(_format(result, as_json) if result else "")
         sys.stdout.flush()
     if refused:
-        say(f"encdec: {refused:,} refused line{'s' * (refused > 1)} left empty.")
+        say(f"encdec: {refused:,} refused {'lines' if refused > 1 else 'line'} left empty.")
         raise typer.Exit(1)
 
 

@@ -80,4 +80,5 @@ def _shown(cell: Any) -> str:
         return f"{value:.15g}"
     with decimal.localcontext(prec=400, rounding=decimal.ROUND_HALF_UP):
         size = abs(decimal.Decimal(f"{value:.15g}")) * 100 ** re.sub(_LITERAL, "", written).count("%")
-        return f"{'-' * (value < 0)}{parts[1]}{format_decimal(size, parts[2], locale='en')}{parts[3]}"
+        sign = "-" if value < 0 else ""
+        return f"{sign}{parts[1]}{format_decimal(size, parts[2], locale='en')}{parts[3]}"

@@ -175,10 +175,11 @@ def _signatures(sets: dict[str, Any]) -> str:
     groups: dict[str, list[str]] = {}
     for name, r in sets.items():
         groups.setdefault(f"`{r['bleu_signature']}` and `{r['chrf_signature']}`", []).append(_plain(name))
-    return " ".join(
-        f"sacreBLEU signatures{(' on ' + ', '.join(names)) * (len(groups) > 1)}: {signatures}."
-        for signatures, names in groups.items()
-    )
+    sentences = []
+    for signatures, names in groups.items():
+        where = f" on {', '.join(names)}" if len(groups) > 1 else ""
+        sentences.append(f"sacreBLEU signatures{where}: {signatures}.")
+    return " ".join(sentences)
 
 
 def _scores(scores: dict[str, Any], challenge_set_unseen: bool) -> list[str]:
@@ -197,7 +198,7 @@ def _scores(scores: dict[str, Any], challenge_set_unseen: bool) -> list[str]:
         if note := result.get("bleu_note"):
             sections.append(f"On {_plain(name)}, go by chrF. {note}")
         if "exact" in result:
-            cut = f" The length limit cut off {result['cut']:,}." * bool(result["cut"])
+            cut = f" The length limit cut off {result['cut']:,}." if result["cut"] else ""
             sections.append(f"On {_plain(name)}, {result['exact']:.1%} of outputs equal a reference.{cut}")
         if found := result.get("calibration"):
             sections.append(
@@ -287,10 +288,13 @@ def upbringing(rounds: list[dict[str, Any]]) -> str:
     minutes = sum(record["minutes"] for record in rounds)
     time = f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{minutes:.1f} minutes"
     cores = sorted({r["threads"] * r.get("processes", 1) for r in rounds if r["device"] == "cpu"})
-    places = [f"{' or '.join(map(str, cores))} CPU core{'s' * (cores != [1])}"] * bool(cores)
-    places += ["a GPU"] * any(record["device"] != "cpu" for record in rounds)
+    places = []
+    if cores:
+        places.append("1 CPU core" if cores == [1] else f"{' or '.join(map(str, cores))} CPU cores")
+    if any(record["device"] != "cpu" for record in rounds):
+        places.append("a GPU")
     teachers = " and ".join(dict.fromkeys(r["teacher"] for r in rounds if "teacher" in r))
-    taught = f"It learned from a teacher: a tuned {teachers} wrote much of its French. " * bool(teachers)
+    taught = f"It learned from a teacher: a tuned {teachers} wrote much of its French. " if teachers else ""
     return f"{taught}It had {time} of training, on {' and '.join(places)}."
 
 
