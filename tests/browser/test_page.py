@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from demo.page.shared import Shared
 from encdec import Intervention, experiments
@@ -13,6 +14,7 @@ from encdec.candidates import count_samples, why_not
 from encdec.plot.palette import PALETTE
 from encdec.plot.pieces import label, labels, number, percent
 from encdec.units import order_units
+from scripts.browser import PHONE
 
 from .conftest import both_hosts
 
@@ -103,6 +105,13 @@ def test_why_not_mine_and_samples(visit, shipped):
     drawn = [int(text.split()[0]) for text in visitor.panel.locator(".drawn").all_inner_texts()]
     assert sorted(filter(None, drawn)) == sorted(n for _, n in count_samples(shipped, SOURCE, seed=1))
     assert visitor.panel.locator(".candidate.typed").count() == 2
+
+
+def test_enter_scores_a_typed_line_brings_its_row_into_sight_and_begins_the_next(visit):
+    visitor = visit(size=PHONE, text=SOURCE, tab="candidates", beam=12)
+    visitor.type("Un hibou dort !", "Your translations")
+    expect(visitor.panel.locator(".candidate.typed")).to_be_in_viewport(ratio=0.9)
+    assert visitor.page.locator(":focus").input_value() == "Un hibou dort !\n"
 
 
 def test_clicking_a_cell_opens_that_units_step(visit, shipped):

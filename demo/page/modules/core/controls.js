@@ -132,6 +132,8 @@ export function listenToSettings(root, send) {
     const readout = control.type === "range" && control.nextElementSibling;
     if (readout) readout.textContent = control.value.replace("-", "−");
     if (control.dataset.live) send({ live: true });
+    const endsLine = event instanceof InputEvent && event.inputType === "insertLineBreak";
+    if (endsLine && control.closest("[data-each-line]")) commit(control, false);
   });
   // Text is sent by Enter, or along with the next action. The phrase box also has typing.js.
   root.addEventListener("change", (event) => {

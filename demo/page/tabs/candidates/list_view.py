@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from encdec import InputError, Node
 from encdec.base.config import MAX_OUTPUT_TOKENS
+from encdec.base.text import normalise
 from encdec.candidates import SampleCount, Verdict, count_samples, rank_translations
 from encdec.plot.pieces import label, number, percent
 
@@ -126,7 +127,7 @@ def _adders(scene: Scene) -> Markup:
             button("Draw again", sets(seed=(scene["seed"] + 1) % 10**9), data_focus="again"),
             button("Remove samples", sets(samples="off"), data_focus="samples"),
         ]
-    return div("adders", scene.control("mine"), div("compact dice", *dice))
+    return div("adders", scene.control("mine"), div("compact dice", *dice), data_each_line=True)
 
 
 def _badge(scene: Scene, row: Row) -> Markup:
@@ -188,6 +189,8 @@ def draw(scene: Scene) -> Markup:
         columns += ["Normalised score", "Share of the candidates"]
 
     lines = [div("candidate heading", span(""), shading_key(), *(span("number", name) for name in columns))]
+    last_typed = normalise(scene["mine"].strip().rpartition("\n")[2]).replace(" ", "")
+    newest = next((r for r in rows if r.verdict and r.hypothesis.text.replace(" ", "") == last_typed), None)
     for row in rows:
         chosen = row.rank == scene.rank
         lines.append(
@@ -196,6 +199,7 @@ def draw(scene: Scene) -> Markup:
                 _badge(scene, row),
                 _words(scene, row, rivals),
                 *_numbers(row, sampled, detailed),
+                data_reveal=row.hypothesis.text if row is newest else None,
                 data_send=None if chosen or row.rank is None else sets(candidate=row.rank),
             )
         )

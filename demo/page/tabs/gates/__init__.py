@@ -1,1 +1,1 @@
-"""The Gates tab. gates_tab.py lists its views."""
+"""The Gates tab. gates_tab.py has its one view."""

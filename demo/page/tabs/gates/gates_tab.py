@@ -190,7 +190,7 @@ def draw(scene: Scene) -> Markup:
 VIEW = View(
     "gates",
     "Gates",
-    "Each column is a token and each thin row a unit: click a cell to open it, or drag to hold its gate.",
+    "Each column is a token and each thin row a unit: open a cell, or hold a gate and see what changes.",
     draw,
     prefetch=[traces],
     options=[

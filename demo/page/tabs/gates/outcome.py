@@ -33,7 +33,7 @@ def invitation(scene: Scene) -> Markup:
         if config.gated or change["change"] not in GATES
     )
     return card(
-        "What if it were stuck?",
+        "What if a gate were stuck?" if config.gated else "What if units were silent?",
         tag(
             "p",
             "Hold a gate or silence units, on the heatmap, and the translation that follows appears here.",

@@ -1,6 +1,7 @@
 """The One pair view: gradient steps on one translation, taken on a copy of the model."""
 
 import math
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -160,9 +161,16 @@ def _stepper(step: int) -> Markup:
     )
 
 
+def _written(scene: Scene, found: Practice, step: int) -> Markup:
+    """What the steps have changed is the visitor's doing, so it is marked as new and not as wrong."""
+    before, now = found.translations[0], found.translations[step]
+    if now == before:
+        return glossing.sentence(scene, found.source, now)
+    return glossing.changed(scene, found.source, replace(scene.own_best, text=now, finished=True), before)
+
+
 def _steps(scene: Scene, found: Practice, step: int) -> Markup:
-    """The steps with what they have done to this translation, and below that to another and to the weights."""
-    written = glossing.sentence(scene, found.source, found.translations[step], aria_live="polite")
+    """The steps, with what they have done to the loss and to the translation."""
     said = note(
         tag("b", "Teacher forcing: "), "the decoder is fed the right token, whatever it would have written."
     )
@@ -170,11 +178,13 @@ def _steps(scene: Scene, found: Practice, step: int) -> Markup:
         "stack practice",
         _stepper(step),
         _forcing(found, step),
-        div("now-writes", span("side", "It now writes"), written),
+        div("now-writes", span("side", "It now writes"), _written(scene, found, step), aria_live="polite"),
         data_picture=True,
     )
-    before = found.translations[0]
-    was = note("Before any step it wrote “", before, "”") if found.translations[step] != before else ""
+    return div("with-aside", div("stack", tool, said), _loss(found, step))
+
+
+def _side_effects(scene: Scene, found: Practice, step: int) -> Markup:
     others = (
         _change(
             scene,
@@ -189,12 +199,7 @@ def _steps(scene: Scene, found: Practice, step: int) -> Markup:
         )
         for other in found.others
     )
-    return join(
-        [
-            div("card with-aside", div("stack", tool, was, said), _loss(found, step)),
-            div("trio even", *others, _moved(found, step)),
-        ]
-    )
+    return div("trio even", *others, _moved(found, step))
 
 
 def _has_long_job(scene: Scene) -> bool:
@@ -229,9 +234,8 @@ def draw(scene: Scene) -> Markup:
     scene.offer_table("losses", numbers, "The loss of each token, step by step")
     return join(
         [
-            inputs,
-            div("stack", *told),
-            _steps(scene, found, step),
+            card("", inputs, div("stack", *told), _steps(scene, found, step)),
+            _side_effects(scene, found, step),
             fold("What training does", Markup(read_static("objective.html"))),
         ]
     )

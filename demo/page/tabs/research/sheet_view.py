@@ -136,13 +136,15 @@ def _study(scene: Scene, found: Finding) -> Markup:
         "Choose a sentence to look inside it.",
     )
     listing = div("scrolling", table(["Sentence", "Right translation", "Margin"], rows, numeric=(2,)))
-    return div("pair", scene.show(found.charts[0]), card("Its pairs, worst first", listing, reading))
+    chart = div("", scene.show(found.charts[0]), data_picture=True)
+    return div("pair", chart, card("Its pairs, worst first", listing, reading))
 
 
 def _probe(scene: Scene, found: Finding, probe: Probe) -> Markup:
     caveat = " A probe shows that a label can be read from the state, not that the network uses it."
     verdict = tag("p", tag("b", probe.verdict), " ", found.about, caveat, css="callout")
-    return join([div("pair", *map(scene.show, found.charts)), verdict])
+    on_c, *by_word = map(scene.show, found.charts)
+    return join([div("pair", div("", on_c, data_picture=True), *by_word), verdict])
 
 
 def draw(scene: Scene) -> Markup:
@@ -151,9 +153,9 @@ def draw(scene: Scene) -> Markup:
     scene.lead = LEADS[kind]
     choice, found = _chosen(scene, kind)
     if found is None:
-        return join([choice, _hint(kind, scene)])
+        return div("card finding", choice, _hint(kind, scene))
     result = _probe(scene, found, found.probe) if found.probe else _study(scene, found)
-    return join([choice, result, _hint(kind, scene)])
+    return div("card finding", choice, result, _hint(kind, scene))
 
 
 _CHOSEN = {setting.key: setting for chooser in CHOOSERS.values() for setting in chooser.settings}
