@@ -23,7 +23,7 @@ from encdec.store.disk import write_files
 from encdec.store.records import LEARNING, TRAINING, training_rounds
 from encdec.survey import SIDES, UnitSurvey
 
-from .release import bundle_map, warning, word_list
+from .release import bundle_map, features, warning, word_list
 from .release.gate import check_no_worse
 from .release.scoring import EVERYDAY, scores_of
 from .tables import ROOT, markdown, write_block
@@ -90,6 +90,7 @@ def main(data: str, run: str | None = None, *benchmarks: str) -> None:
     scores = scores_of(translator, Path(data))
     warning.remake(translator, Path(data))
     bundle_map.remake(translator)
+    features.remake(translator, Path(data))
     write_figures(scores)
     for step in (
         ["scripts.screenshots"],

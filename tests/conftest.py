@@ -75,6 +75,16 @@ def tiny():
     return encdec.load(FORMAT_1)
 
 
+@pytest.fixture(scope="session")
+def featured(tmp_path_factory):
+    """The tiny model, with features."""
+    from encdec.training.features import fit_features
+
+    folder = shutil.copytree(FORMAT_1, tmp_path_factory.mktemp("featured") / "model")
+    fit_features(encdec.load(folder), *zip(*toy.pairs(), strict=True)).save(folder)
+    return encdec.load(folder)
+
+
 @cache
 def tiny_module():
     """The tiny model as training runs it, which is a reference for what crosses the seam."""

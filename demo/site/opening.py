@@ -14,7 +14,7 @@ from ..page.tabs.phrase_map import map_tab
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
 PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio", "controls"]}
 PARTS |= {"study": ["findings"]}
-PARTS_OF_WAY = {"squeeze": ["components"]}  # of Inside c
+PARTS_OF_WAY = {"": ["features"], "parts": ["features"], "squeeze": ["components"]}  # of Inside c
 
 
 def parts_behind(settings: dict[str, Any]) -> list[str]:

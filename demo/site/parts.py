@@ -15,7 +15,7 @@ from encdec.comparison import trio_for
 from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.network import untrained
 from encdec.publishing import contents
-from encdec.store import phrase_map
+from encdec.store import feature_file, phrase_map
 from encdec.studies import BUNDLED
 
 from ..code_files import code_files
@@ -70,6 +70,9 @@ def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str,
             packed["last-states"] = _stored("last-states", shared.model.last_states)
             with suppress(InputError):  # which the view then says
                 packed["components"] = _stored("components", shared.model.components)
+    packed["model"] |= _stored("has-features", shared.model.has_features)
+    if (path := f"model/{feature_file.FILE}") in model:
+        packed["features"] = {path: packed["model"].pop(path)}
     if translator.config.languages == LANGUAGES:
         sheets = product(FINDERS, BUNDLED)  # as fields, since this package has another name in a checkout
         packed["findings"] = _stored(

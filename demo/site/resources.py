@@ -8,6 +8,7 @@ from typing import Any
 
 from encdec import InputError, PhraseMap, Translator
 from encdec.components import Components
+from encdec.engines.browser.features import CompactFeatures
 from encdec.engines.browser.loading import load
 from encdec.engines.browser.nearness import CompactMap
 from encdec.engines.browser.operations import Product
@@ -15,6 +16,7 @@ from encdec.mapping.projection import Pca
 from encdec.model.seam import Network
 from encdec.practice import Practice
 from encdec.store.disk import bundled
+from encdec.store.feature_file import FILE as FEATURE_FILE
 from encdec.store.model_files import WEIGHTS
 from encdec.store.phrase_map import FILE as MAP_FILE
 from encdec.units import LastStates
@@ -71,10 +73,15 @@ class SiteModel(Model):
         super().__init__(translator)
         self._parts = parts
         self.languages = parts.read("model")
+        self._has_loaded_features = False
 
     def load_bundled(self, name: str) -> Translator:
         self._parts.need("trio", "controls")
         return self._parts.open_model(bundled("checkpoints") / name, f"controls/{name}")
+
+    @property
+    def has_map(self) -> bool:
+        return (self._parts.root / "pca.pickle").exists()  # which comes with the model, if a map is to come
 
     @property
     def phrase_map(self) -> PhraseMap:
@@ -86,6 +93,22 @@ class SiteModel(Model):
         stored = super().phrase_map
         (self._parts.root / "model" / MAP_FILE).unlink()
         return CompactMap.of(stored, self._parts.product)
+
+    @property
+    def has_features(self) -> bool:
+        return self._parts.read("has-features")
+
+    @property
+    def features_at_hand(self) -> bool:
+        return self.has_features and (self._parts.all_here or not self._parts.browser.lacks("features"))
+
+    def load_features(self) -> None:
+        if not self._has_loaded_features:
+            self._parts.need("features")
+            super().load_features()
+            self.translator.features = CompactFeatures.of(self.translator.features, self._parts.product)
+            (self._parts.root / "model" / FEATURE_FILE).unlink()
+            self._has_loaded_features = True
 
     @cached_property
     def components(self) -> Components:

@@ -8,7 +8,7 @@ import typer
 
 from encdec import __version__
 from encdec.base.errors import InputError
-from encdec.cli import evaluate, phrases, score, train, translate
+from encdec.cli import evaluate, features, phrases, score, train, translate
 from encdec.cli.options import say
 
 # Another package adds commands by an entry point in this group, which names a mapping from names to functions.
@@ -22,7 +22,14 @@ def application() -> typer.Typer:
     for entry in entry_points(group=COMMAND_GROUP):
         for name, command in entry.load().items():
             app.command(name)(command)
-    for command in (translate.translate, score.score, evaluate.evaluate, train.train, phrases.phrases):
+    for command in (
+        translate.translate,
+        score.score,
+        evaluate.evaluate,
+        train.train,
+        phrases.phrases,
+        features.features,
+    ):
         app.command()(command)
     return app
 

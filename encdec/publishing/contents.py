@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from encdec.publishing import card
 from encdec.publishing.privacy import private_files
-from encdec.store import phrase_map
+from encdec.store import feature_file, phrase_map
 from encdec.store.disk import bundled
 from encdec.store.download import MODEL_FILES
 from encdec.translator import Translator
@@ -21,6 +21,8 @@ def model_files(translator: Translator, licence: str | None, with_corpus: bool) 
     names = [name for name in MODEL_FILES if (folder / name).is_file() and name not in left_out]
     if phrase_map.FILE in names:
         translator.phrase_map  # noqa: B018 (refuses a stale map now, not once it is hosted)
+    if feature_file.FILE in names:
+        translator.features  # noqa: B018 (likewise)
     files = {f"model/{name}": (folder / name).read_bytes() for name in names}
     if licence or card.FILE not in names:
         files[f"model/{card.FILE}"] = card.licensed_card(translator, licence).encode()

@@ -17,6 +17,7 @@ MODEL_FILES = [
     "phrase_map.safetensors",
     "units.safetensors",
     "concepts.safetensors",
+    "features.safetensors",
     "presets.json",
     "word_list.tsv.gz",
     "training.json",

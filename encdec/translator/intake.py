@@ -63,7 +63,7 @@ def as_list(items: Iterable[T], what: str) -> list[T]:
     return list(items)
 
 
-def one_each(sources: Sequence[Source], items: Iterable[T], what: str) -> list[T]:
+def one_each(sources: Sequence[object], items: Iterable[T], what: str) -> list[T]:
     if len(items := as_list(items, what)) != len(sources):
         raise InputError(f"Give one {what} for each source: {len(sources):,}, not {len(items):,}.")
     return items

@@ -18,6 +18,7 @@ from encdec.model.seam import Network
 from encdec.model.search import sample
 from encdec.model.tokenizer import Tokenizer
 from encdec.store.concept_file import Concept, load_concepts
+from encdec.store.feature_file import FeatureSet
 from encdec.store.phrase_map import PhraseMap
 from encdec.store.word_list import WordList
 from encdec.translator import intake, replaying
@@ -63,6 +64,13 @@ class Translator:
     def concepts(self) -> dict[str, Concept]:
         """Those that come with the model, by name. `encdec.concepts.find_concept` makes others."""
         return load_concepts(self.folder, self.fingerprint)
+
+    @cached_property
+    def features(self) -> FeatureSet:
+        """The features of c that are stored beside the weights, for `encdec.features`."""
+        if self.folder is None:
+            raise InputError("This model was not loaded from a folder, so it has no features.")
+        return FeatureSet.load(self.folder, self.fingerprint)
 
     @cached_property
     def word_list(self) -> WordList | None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
+from encdec.features.labels import FRENCH_GRAMMAR
 from encdec.store.disk import bundled
 
 RATED = 50
@@ -121,27 +122,17 @@ class Recipe(NamedTuple):
     shows: str  # a pattern that lower-cased French matches if it has the concept
 
 
-_AUXILIARY = r"ai|as|a|avons|avez|ont|suis|es|est|sommes|êtes|sont"
 RECIPES = {
     "negation": Recipe(_negation, r"\bn(?:e |').*\b(?:pas|jamais|plus|rien|aucune?)\b"),
     "question": Recipe(_question, r"\?$"),
-    "past": Recipe(
-        _mood("past"),
-        rf"\b(?:{_AUXILIARY})(?:-[\w-]+)? (?:pas |bien |beaucoup )?\w+(?:ée?s?|i[est]?|ue?s?|ert)\b"
-        r"|\b\w*[^r\W](?:ais|ait|aient|ions|iez)\b|\b\w+èrent\b|\bfu(?:s|t|rent)\b"
-        r"|\b(?:cou|ouv|répa|préfé|ado)r(?:ais|ait|aient)\b",
-    ),
-    "future": Recipe(
-        _mood("will"),
-        r"\b\w+r(?:ai|as|a|ons|ez|ont)\b"
-        r"|\b(?:vais|vas|va|allons|allez|vont)(?:-[\w-]+)? (?:pas )?\w+(?:er|ir|re)\b",
-    ),
+    "past": Recipe(_mood("past"), FRENCH_GRAMMAR["past tense"]),
+    "future": Recipe(_mood("will"), FRENCH_GRAMMAR["future tense"]),
     "first person": Recipe(
         _subject(("he", "I"), ("she", "I"), ("you", "I"), ("they", "we")), r"\bje\b|\bj'|\bnous\b"
     ),
     "plural": Recipe(_plural, r"^(?:est-ce qu[e'] ?)?(?:les|des|ces|mes)\b|\b(?:ils|elles|nous)\b"),
     "feminine": Recipe(_subject(*[("he", "she")] * 3, ("I", "she"), ("you", "she")), r"\belle\b"),
-    "conditional": Recipe(_mood("would"), r"\b\w+r(?:ais|ait|ions|iez|aient)\b"),
+    "conditional": Recipe(_mood("would"), FRENCH_GRAMMAR["conditional mood"]),
     "ability": Recipe(
         _mood("can", actions_only=True),
         r"\b(?:peux|peut|puis|pouvons|pouvez|peuvent|sais|sait|savons|savez|savent)\b",

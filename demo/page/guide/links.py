@@ -18,6 +18,7 @@ TARGETS = {
     "rivals": '[data-rivals="0"]',
     "outcome": ".held-outcome",
     "map": '[data-widget][data-name="map"]',
+    "parts": ".tiles",
     "stepper": ".stepper",
     "models": ".contenders",
 }

@@ -24,6 +24,8 @@ declare module "#static/standalone.js" {
 }
 
 declare module "#static/drawing.js" {
+  export function measure(words: string, style: string): number;
+  export function shorten(words: string, style: string, room: number): string;
   export function share(value: number): string;
   export function decimal(value: number): string;
   export function save(drawing: SVGSVGElement, title: string, name: string, format: string): Promise<void>;

@@ -62,4 +62,5 @@ def built_in_guide(model: Model) -> list[Step]:
     steps = built_in(
         translator.config.languages == LANGUAGES and not read_record(translator.folder, EXAMPLES)
     )
-    return [step for step in steps if step.target != "map" or model.has_map]
+    can_show = {"map": model.has_map, "parts": model.has_features}
+    return [step for step in steps if can_show.get(step.target, True)]

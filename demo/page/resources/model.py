@@ -11,6 +11,7 @@ from encdec.components import Components
 from encdec.mapping.presets import Preset, load_presets
 from encdec.mapping.projection import Pca
 from encdec.publishing.card import language_name
+from encdec.store.feature_file import FILE as FEATURE_FILE
 from encdec.store.phrase_map import FILE as MAP_FILE
 from encdec.survey import UnitSurvey
 from encdec.translator import intake
@@ -18,18 +19,16 @@ from encdec.units import LastStates
 
 
 class NotStored(InputError):
-    """The model lacks a file that `encdec map` would store beside it."""
+    """The model lacks a file that a command would store beside it."""
 
 
 @contextmanager
-def _for_visitors(what: str) -> Iterator[None]:
+def _for_visitors(what: str, remedy: str = "build one with “encdec map”") -> Iterator[None]:
     """A stored file's own message names the server's folders and a command's options."""
     try:
         yield
     except InputError as error:
-        raise NotStored(
-            f"This model has no usable {what}. Whoever runs the page can build one with “encdec map”."
-        ) from error
+        raise NotStored(f"This model has no usable {what}. Whoever runs the page can {remedy}.") from error
 
 
 class Model:
@@ -77,6 +76,21 @@ class Model:
         """The fixed map. Without one, this raises `NotStored`."""
         with _for_visitors("phrase map"):
             return self.translator.phrase_map if self._map is None else self._map
+
+    @property
+    def has_features(self) -> bool:
+        """Whether features of c are stored with the model. This does not load them."""
+        return self.translator.folder is not None and (self.translator.folder / FEATURE_FILE).is_file()
+
+    @property
+    def features_at_hand(self) -> bool:
+        """Whether they can be used with no wait for a download."""
+        return self.has_features
+
+    def load_features(self) -> None:
+        """Make `translator.features` ready for `encdec.features`. Without any, this raises `NotStored`."""
+        with _for_visitors("features of c", "fit them with “encdec features”"):
+            _ = self.translator.features
 
     @cached_property
     def components(self) -> Components:

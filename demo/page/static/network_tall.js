@@ -1,5 +1,6 @@
 // The Network view from top to bottom, for a narrow screen: a row for each step, with the rivers down the left.
 import { svg } from "#modules/core/elements.js";
+import { partNames } from "#modules/widgets/network/part_names.js";
 import { box, grid, measure, point, share, shorten, straight, text } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
 
@@ -89,6 +90,7 @@ export const networkTall = (run, width) => {
         text(10, bottom + 26, "context-name", "c"),
         text(34, bottom + 23, "share", `${run.size} numbers: all that the decoder gets`),
       ),
+      partNames(run.parts, width / 2, (top + bottom) / 2, width - 16),
     ),
     marks.heading(cellLeft, start - 38, decoder, run.languages),
     text(cellLeft, start - 21, "key", "Each token with its probability,"),

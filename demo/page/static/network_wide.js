@@ -1,6 +1,7 @@
 // The Network view from left to right. The cells lie on one line through c: words enter from below it and leave
 // above it, and each river runs on the other side of its cells.
 import { svg } from "#modules/core/elements.js";
+import { partNames } from "#modules/widgets/network/part_names.js";
 import { arrow, box, fitted, grid, measure, point, share, straight, text, wrap } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
 
@@ -191,6 +192,7 @@ export const networkWide = (run, room, spread) => {
         context.node,
         box(left - 1, C[0] - 1, CONTEXT + 2, C[1] - C[0] + 2, "context-frame", { rx: 3 }),
       ),
+      partNames(run.parts, middle, AXIS),
       [`${run.size} numbers`, "are all that the", "decoder gets"].map((line, i) => text(right, C[1] + 22 + 14 * i, `key end ${i ? "" : "strong"}`, line)),
     ),
     decoder.steps.map((step) => drawStep(run, decoder, step, writing, style)),

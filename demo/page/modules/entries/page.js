@@ -5,6 +5,7 @@ import { offerSharing } from "#modules/core/sharing.js";
 import { ignoreStrayClicks } from "#modules/core/stray_clicks.js";
 import { heatmaps } from "#modules/widgets/heatmaps/widget.js";
 import { network } from "#modules/widgets/network/widget.js";
+import { parts } from "#modules/widgets/parts.js";
 import { playground } from "#modules/widgets/playground/widget.js";
 import { tree } from "#modules/widgets/tree.js";
 import { plotly } from "#static/chart.js";
@@ -13,7 +14,7 @@ import { map } from "#static/map.js";
 import { cloud } from "#static/model.js";
 
 /** Every kind of widget, by the name that Python gives it. */
-const WIDGET_KINDS = { cloud, heatmaps, map, network, playground, plotly, pointer, tree };
+const WIDGET_KINDS = { cloud, heatmaps, map, network, parts, playground, plotly, pointer, tree };
 
 /**
  * @param {HTMLElement} root What `shell` in frame.py makes.

@@ -28,6 +28,7 @@ class Change(NamedTuple):
     apply: Callable[[Array], Array]
     undo: Mapping[str, Any]  # the settings that take it back
     phrases: Sequence[str] = ()  # others that it draws on, which may make the translation longer
+    reset: Mapping[str, Any] | None = None  # where several share a setting, what takes them all back
 
 
 class Panels(NamedTuple):

@@ -7,15 +7,15 @@ from encdec import InputError
 from ... import settings
 from ...markup import button, div, join, note, notice, sets, tag
 from ...scene import Scene, View
-from . import analogy, concept_cards, dials, output, squeeze, walk
+from . import analogy, concept_cards, dials, output, part_edits, parts, squeeze, walk
 from .editing import Edit, Panels, Way
 
 # In the order in which their changes apply. Only the last depends on those before it.
-WAYS = {way.key: way for way in (dials.WAY, walk.WAY, analogy.WAY, squeeze.WAY)}
+WAYS = {way.key: way for way in (parts.WAY, dials.WAY, walk.WAY, analogy.WAY, squeeze.WAY)}
 
 
 def _open_way(scene: Scene) -> Way:
-    return WAYS[scene["way"] or "dials"]
+    return WAYS[scene["way"] or ("parts" if scene.shared.model.has_features else "dials")]
 
 
 def _edit(scene: Scene) -> tuple[Edit, list[str]]:
@@ -30,7 +30,7 @@ def _edit(scene: Scene) -> tuple[Edit, list[str]]:
     return Edit(scene, changes), faults
 
 
-def _pills(edit: Edit, shown: Way) -> Markup:
+def _pills(scene: Scene, edit: Edit, shown: Way) -> Markup:
     pills = (
         button(
             way.label,
@@ -39,6 +39,7 @@ def _pills(edit: Edit, shown: Way) -> Markup:
             aria_pressed=str(way is shown).lower(),
         )
         for way in WAYS.values()
+        if way is not parts.WAY or way is shown or scene.shared.model.has_features
     )
     return div("pills ways", *pills, role="group", aria_label="Ways to edit c")
 
@@ -61,10 +62,12 @@ def draw(scene: Scene) -> Markup:
     bench = div(
         "card bench",
         output.translation(scene, edit),
-        _pills(edit, way),
+        _pills(scene, edit, way),
         div("stack", *(notice(fault, error=True) for fault in dict.fromkeys(faults))),
         div("tool", panels.tool, data_name=way.key),
         data_picture=True,
+        # On a phone, a feature is added from far below. An open card is brought into sight instead.
+        data_reveal=" ".join(part_edits.parse(scene["added"])) if scene["feature"] < 0 else None,
     )
     return join([div("inside", bench, tag("aside", panels.side, css="stack")), panels.below])
 
@@ -86,6 +89,6 @@ VIEW = View(
         "components": {"way": "squeeze"},
     },
     actions={"find": concept_cards.find},
-    slow=True,
+    slow=lambda scene: scene["way"] in ("walk", "squeeze"),
     ignores_prefix=True,
 )

@@ -23,7 +23,7 @@ def translation(scene: Scene, edit: Edit) -> Markup:
         button(change.label, sets(**change.undo), css="term", title="Take this back")
         for change in edit.changes
     ]
-    undo = {key: value for change in edit.changes for key, value in change.undo.items()}
+    undo = {key: value for change in edit.changes for key, value in (change.reset or change.undo).items()}
     same = "the same translation, " if edit.changes and best.text == edit.usual.text else ""
     numbers: Table = {"unit of c": np.arange(len(edit.c)), "c": edit.c, "edited c": edit.vector}
     scene.offer_table("edited-c", numbers, "c and its edit")

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from encdec import InputError, Trace, Translator
 from encdec.base.config import Side
+from encdec.features import split
 from encdec.plot import river
 from encdec.plot.chart import Json, encoded
 from encdec.plot.pieces import label, percent, piece
@@ -19,7 +20,7 @@ from ...resources.caches import BatchCache
 from ...scene import Scene, Tab, View, traces
 from . import worksheet
 
-RIVALS = 3
+RIVALS = NAMED_PARTS = 3
 MOST_GUESSES = 40  # each is a translation, so their cost grows with the square of the length
 SIDES: tuple[Side, Side] = ("encoder", "decoder")
 
@@ -93,6 +94,20 @@ def _vectors(trace: Trace) -> Json:
     return found
 
 
+def _part_names(scene: Scene) -> list[str] | None:
+    """Those of c's strongest parts. A site has none to give until Inside c has fetched the features."""
+    model = scene.shared.model
+    if not model.features_at_hand:
+        return [] if model.has_features else None
+    try:
+        model.load_features()
+    except InputError:
+        return None
+    return [
+        part.name for part in split(scene.translator, scene["text"], scene.trace.context).parts[:NAMED_PARTS]
+    ]
+
+
 def run_data(scene: Scene, live: bool) -> Json:
     """With a server behind it (`live`), rivals can be forced, and the vectors stay behind until they are needed."""
     trace, vocabulary = scene.trace, scene.translator.target_tokenizer.vocabulary
@@ -113,6 +128,7 @@ def run_data(scene: Scene, live: bool) -> Json:
         "encoder": encoder,
         "decoder": decoder,
         "context": packed(trace.context),
+        "parts": _part_names(scene) if live else None,
         "vectors": _vectors(trace) if not live or max(scene["cell"], scene["follow"]) >= 0 else None,
         "cell": scene["cell"],
         "follow": scene["follow"],

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from encdec import InputError
 from encdec.concepts import Concept
+from encdec.features import Feature
 from encdec.plot import map_charts as maps
 from encdec.plot.chart import shorten
 
@@ -13,12 +14,13 @@ from ... import settings
 from ...markup import join, map_legend, select, span, tag
 from ...scene import Scene
 from ...shared import Shared
+from . import features_on_map
 
 OWN = "yours"  # stands for the visitor's own concept, whatever they called it
 GROUPINGS = {"shape": "Sentence shape", "category": "Category"}
 PLAIN = {"length": "Length", "confidence": "Confidence", "unit": "One unit"}
 SETTINGS = [
-    settings.text("colour"),  # a key of those, or "concept:" and a concept's key
+    settings.text("colour"),  # a key of those, "concept:" and a concept's key, or "feature:" and a number
     settings.whole("map_unit", -1, -1, 10**6, "Unit"),
     settings.text("category", outdated_by=("search",)),
     settings.text("own_concept", private=True),
@@ -33,6 +35,8 @@ def concepts_of(scene: Scene) -> dict[str, Concept]:
 
 def _choices(scene: Scene, cloud: maps.Cloud) -> dict[str, str]:
     plain = {key: name for key, name in PLAIN.items() if key != "confidence" or cloud.confidence is not None}
+    if feature := features_on_map.colouring_feature(scene):
+        plain[scene["colour"]] = f"Feature: {shorten(feature.label, 24)}"
     return (
         {key: GROUPINGS[key] for key in cloud.groupings}
         | plain
@@ -60,14 +64,16 @@ def shade(scene: Scene, cloud: maps.Cloud) -> tuple[maps.Shade | None, str]:
         return None, f"These points cannot be coloured by {colour!r:.40}, so they show their usual colours."
     try:
         by = _unit(scene) if colour == "unit" else concepts_of(scene).get(colour.partition(":")[2], colour)
-        return shade_by(scene.shared, cloud, by), ""
+        return shade_by(scene.shared, cloud, features_on_map.colouring_feature(scene) or by), ""
     except InputError as error:
         return None, str(error)
 
 
 @lru_cache(maxsize=16)
-def shade_by(shared: Shared, cloud: maps.Cloud, by: str | int | Concept) -> maps.Shade | None:
+def shade_by(shared: Shared, cloud: maps.Cloud, by: str | int | Concept | Feature) -> maps.Shade | None:
     assert cloud.vectors is not None
+    if isinstance(by, Feature):
+        return features_on_map.shade(by, cloud.vectors)
     if isinstance(by, Concept):
         return maps.by_concept(by, cloud.vectors)
     if isinstance(by, int):

@@ -34,6 +34,7 @@ import { SLIGHT } from "#static/network_marks.js";
  * @property {SentSide} encoder
  * @property {SentSide} decoder
  * @property {Packed} context
+ * @property {string[] | null} parts The names of c's strongest parts, if the model has features.
  * @property {VectorsAs<Packed> | null} vectors Most of the data, so a host sends them only when they are needed.
  * @property {number} cell The position that is open, or NONE.
  * @property {number} follow The unit that is followed, or NONE.

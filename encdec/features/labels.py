@@ -1,0 +1,139 @@
+"""What can be true of a phrase, and so can name a feature: words, their pieces and pairs, shape and grammar."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from encdec.base.text import lower, normalise, word_spans
+from encdec.model.tokenizer import WORD_START
+from encdec.translator import Translator
+
+OR = " / "  # joins the words of a feature that fires on any of them
+PIECE = "…"
+FEW_WORDS, MANY_WORDS = 3, 10
+
+_PLAIN_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?", re.IGNORECASE)
+_SHORTENED = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "'d", "'s": "'s"}
+_IRREGULAR = {"can't": ["can", "not"], "cannot": ["can", "not"], "won't": ["will", "not"]}
+# English words that only look like a form of another.
+_NOT_FORMS = set(
+    """news does goods evening morning during wedding building ceiling pudding meeting clothes glasses means ours yours
+    hers theirs its has was being united wicked naked herring earring sometimes besides politics ones""".split()  # noqa: SIM905
+)
+
+_AUXILIARY = r"ai|as|a|avons|avez|ont|suis|es|est|sommes|êtes|sont"
+# What lower-cased French matches if it has each.
+FRENCH_GRAMMAR = {
+    "past tense": rf"\b(?:{_AUXILIARY})(?:-[\w-]+)? (?:pas |bien |beaucoup )?\w+(?:ée?s?|i[est]?|ue?s?|ert)\b"
+    r"|\b\w*[^r\W](?:ais|ait|aient|ions|iez)\b|\b\w+èrent\b|\bfu(?:s|t|rent)\b"
+    r"|\b(?:cou|ouv|répa|préfé|ado)r(?:ais|ait|aient)\b",
+    "future tense": r"\b\w+r(?:ai|as|a|ons|ez|ont)\b"
+    r"|\b(?:vais|vas|va|allons|allez|vont)(?:-[\w-]+)? (?:pas )?\w+(?:er|ir|re)\b",
+    "conditional mood": r"\b\w+r(?:ais|ait|ions|iez|aient)\b",
+    "plural form": r"\b(?:les|des|aux|ces|mes|tes|ses|nos|vos|leurs|ils|elles)\b",
+}
+_SHAPES = {
+    "question mark": r"[?？]",
+    "exclamation mark": r"[!！]",
+    "no final stop": r"\w$",
+    "has comma": r", ",
+    "has digits": r"\d",
+    "has quotes": r'["“«]',
+}
+GRAMMAR = (*FRENCH_GRAMMAR, *_SHAPES, "few words", "many words")  # the names that are not words of the phrase
+_FRENCH, _SHAPE = ({name: re.compile(x) for name, x in one.items()} for one in (FRENCH_GRAMMAR, _SHAPES))
+# Words that the patterns would take for verbs.
+_NOT_VERBS = re.compile(
+    r"\b(?:jamais|mais|fais|fait|sais|sait|lait|vrai|français|anglais|mauvais|bras)\b"
+    r"|\bvais\b(?! (?:pas )?\w+(?:er|ir|re)\b)"
+)
+
+
+class Labeller:
+    """Reads phrases in one model's languages."""
+
+    def __init__(self, translator: Translator) -> None:
+        self.language, target = translator.config.languages
+        self.reads_translations = target == "fr" and not translator.config.copies_digits
+        self._translator = translator
+
+    def written(self, phrase: str) -> list[str]:
+        """Its words as they are written. In English, "don't" is "do" and "not"."""
+        text = normalise(phrase)
+        words = _PLAIN_WORD.findall(text) if text.isascii() else [text[a:b] for a, b in word_spans(text)]
+        if self.language != "en" or not ("'" in text or "annot" in text):
+            return words
+        return [part for word in words for part in _spelt_out(word)]
+
+    def words(self, phrase: str) -> list[str]:
+        """Those in lower case."""
+        return [lower(word, self.language) for word in self.written(phrase)]
+
+    def forms(self, word: str) -> tuple[str, ...]:
+        """A lower-cased word, after those that it may be a regular English form of."""
+        return (*_bases(word), word) if self.language == "en" else (word,)
+
+    def pieces(self, ids: list[int]) -> Iterator[str]:
+        """Those of its words that the vocabulary does not hold whole, such as "peng…" and "…uin"."""
+        for one, other in pairwise(self._translator.source_tokenizer.pieces(ids)):
+            if other.isalpha() and one[-1].isalpha():
+                yield PIECE + other.lower()
+                if one.startswith(WORD_START):
+                    yield one[1:].lower() + PIECE
+
+    def grammar(self, phrase: str, translation: str, words: int) -> Iterator[str]:
+        """Those of `GRAMMAR` that the phrase, of so many words, or its translation shows."""
+        yield from (name for name, pattern in _SHAPE.items() if pattern.search(phrase))
+        if words <= FEW_WORDS:
+            yield "few words"
+        if words >= MANY_WORDS:
+            yield "many words"
+        if self.reads_translations:
+            french = _NOT_VERBS.sub("x", translation.lower())
+            yield from (name for name, pattern in _FRENCH.items() if pattern.search(french))
+
+    def is_about(self, name: str, word: str) -> bool:
+        """Whether a name is a form of a lower-cased word, or offers one among others."""
+        forms = set(self.forms(word))
+        return any(not forms.isdisjoint(self.forms(one)) for one in lower(name, self.language).split(OR))
+
+    def holds(self, name: str, phrase: str, translation: str) -> bool:
+        """Whether a name is true of a phrase."""
+        words = self.words(phrase)
+        if name in GRAMMAR:
+            return name in self.grammar(phrase, translation, len(words))
+        if PIECE in name:
+            return name in self.pieces(self._translator.read(phrase).ids)
+        if " " in name and OR not in name:
+            return lower(name, self.language) in map(" ".join, pairwise(words))
+        return any(self.is_about(name, word) for word in words)
+
+
+def _spelt_out(word: str) -> list[str]:
+    if (small := word.lower()) in _IRREGULAR:
+        return _IRREGULAR[small]
+    for ending, whole in _SHORTENED.items():
+        if small.endswith(ending) and small != ending:
+            return [word[: -len(ending)], whole]
+    return [word]
+
+
+@lru_cache(maxsize=1 << 16)
+def _bases(word: str) -> tuple[str, ...]:
+    """What is left without a regular ending. Some are no words, which does no harm."""
+    if len(word) < 4 or word in _NOT_FORMS:
+        return ()
+    if word.endswith(("ies", "ied")):
+        return word[:-3] + "y", word[:-1]
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        return (word[:-1], word[:-2]) if re.search(r"(?:[sxzo]|[cs]h)es$", word) else (word[:-1],)
+    found = re.fullmatch(r"(.*[aeiouy].*?)(?:(?<!e)ed|ing)", word)
+    if not found:
+        return ()
+    stem = found[1]
+    if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", stem):  # "hated" is of "hate": "hat" would double its t
+        return (stem + "e",)
+    if stem[-2:] == stem[-1] * 2:
+        return stem, stem[:-1]
+    return stem, stem + "e"
