@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from encdec.base.results import Array
-from encdec.mapping.shapes import FRAGMENT, NOUN, Shape, shapes
+from encdec.mapping.shapes import ASKING, COUNTED, FRAGMENT, NOUN, YES_NO, Shape, shapes
 
 # For each level: the zoom from which it shows, and the fewest phrases of a region, as a share of them all.
 LEVELS = ((1.0, 0.006), (2.2, 0.002), (5.0, 0.0008))
@@ -16,6 +16,8 @@ FEWEST = 8
 CELLS = 20  # down the screen at any level, and twice as many across
 SHARE = 0.7  # of the phrases in and around a cell
 _RENAMED = {NOUN: "a noun as the subject", FRAGMENT: ""}  # away from a legend, "other" names nothing
+# For an island on which several shapes mix.
+_BROAD = {YES_NO: "questions", ASKING: "questions", COUNTED: "fragments", FRAGMENT: "fragments"}
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
 
@@ -36,6 +38,7 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
         np.unique(x, return_inverse=True)
         for x in (categories or [""] * len(phrases), openings, kinds, traits)
     ]
+    broad = np.unique([_BROAD.get(one.kind, "") for one in shaped], return_inverse=True)
     scaled, regions = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9), []
     for zoom, least in LEVELS:
         rows = round(min(CELLS * zoom, len(phrases) ** 0.5 * zoom / 3) + 1)
@@ -44,15 +47,20 @@ def find_regions(phrases: Sequence[str], points: Array, categories: Sequence[str
         names = [_name(parts, zoom > 1) for parts in zip(*shared, strict=True)]
         # A wide region is named again in each screenful.
         tiles = (scaled * zoom * 0.999).astype(int).tolist()
-        found = [
-            part for part in _connected(cells, names, tiles) if len(part) >= max(FEWEST, least * len(phrases))
-        ]
-        for members in sorted(found, key=len, reverse=True):
+        fewest = max(FEWEST, least * len(phrases))
+        found = [(part, False) for part in _connected(cells, names, tiles) if len(part) >= fewest]
+        named, broad_names = {i for part, _ in found for i in part}, _shared(cells, *broad)
+        for part in _connected(cells, broad_names, tiles):
+            unnamed = [i for i in part if i not in named]
+            if len(unnamed) >= max(fewest, len(part) / 2):
+                found.append((unnamed, True))
+        for members, is_broad in sorted(found, key=lambda part: len(part[0]), reverse=True):
             middle = members[
                 np.linalg.norm(scaled[members] - np.median(scaled[members], axis=0), axis=1).argmin()
             ]
             x, y = points[middle].tolist()
-            regions.append(Region(names[middle], bool(shared[0][middle]), (x, y), zoom, members))
+            name = broad_names[middle] if is_broad else names[middle]
+            regions.append(Region(name, bool(shared[0][middle]) and not is_broad, (x, y), zoom, members))
     return regions
 
 

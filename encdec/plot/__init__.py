@@ -13,7 +13,7 @@ from encdec.plot.figures import (
     study,
     sweep,
 )
-from encdec.plot.map_charts import phrase_map
+from encdec.plot.notebook_map import phrase_map
 
 __all__ = [
     "attention",

@@ -1,17 +1,16 @@
 """Maps: a cloud of points, how they look, and the marks laid over them.
 
-The page draws `map_figure` on a canvas (static/map.js), and a notebook gets the same cloud from `phrase_map`.
+The page draws `map_figure` on a canvas (modules/widgets/map/), and a notebook gets the same cloud from notebook_map.py.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from encdec.base.errors import InputError
 from encdec.base.lazy import lazy
 from encdec.base.results import Array
 from encdec.base.text import word_spans
@@ -19,23 +18,16 @@ from encdec.mapping.lookup import Lookup
 from encdec.mapping.regions import Region, find_regions
 from encdec.mapping.shapes import SHAPES, shapes
 from encdec.plot.chart import (
+    ACCENT,
     INK,
-    PAPER,
     YOURS,
-    Chart,
     Json,
-    colour_bar,
     encoded,
-    figure,
     shorten,
-    text,
     typed,
 )
 from encdec.store.concept_file import Concept
 from encdec.store.phrase_map import PhraseMap
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 # Paul Tol's and Okabe and Ito's hues, less the magenta that marks the visitor's phrase. The last is grey.
 HUES = [
@@ -48,7 +40,7 @@ SEQUENTIAL = ("#6a51a3", "#3b7fb8", "#1fa187", "#73c056", "#e0b000")  # viridis,
 LEVELS = 24  # of a shade
 FILLING = 0  # in place of a height: as much as the window has
 
-LabelKind = Literal["strong", "yours", "chosen"]
+LabelKind = Literal["strong", "yours", "chosen", "blend"]
 
 
 class Shade(NamedTuple):
@@ -131,8 +123,18 @@ class Cloud:
         return [] if self.vectors is None else find_regions(self.names, self.points, self.groups)
 
     @lazy
+    def _other_columns(self) -> dict[str, Sequence[str]]:
+        """Those of a user's file that hold neither the phrases nor their labels, such as an id."""
+        return {name: cells for name, cells in self.columns.items() if cells not in (self.names, self.groups)}
+
+    def row(self, index: int) -> str:
+        """What the other columns of a user's file say of a point."""
+        cells = ((name, column[index]) for name, column in self._other_columns.items())
+        return " · ".join(f"{shorten(name, 40)}: {cell}" for name, cell in cells if cell)
+
+    @lazy
     def _lookup(self) -> Lookup:
-        return Lookup(self.names, self.details)
+        return Lookup(self.names, self.details, *self._other_columns.values())
 
     def find(self, query: str) -> list[int]:
         return self._lookup(query) if query else []
@@ -148,13 +150,8 @@ class Cloud:
         categories = self.groupings["category"]
         texts = {"names": list(self.names), "details": list(self.details), "groups": list(categories.sizes)}
         doubts = {} if self.confidence is None else {"doubts": (9 - 9 * self.confidence).astype(int).tolist()}
-        if rest := {
-            name: cells for name, cells in self.columns.items() if cells not in (self.names, self.groups)
-        }:
-            rows = (zip(rest, row, strict=True) for row in zip(*rest.values(), strict=True))
-            texts["rows"] = [
-                " · ".join(f"{shorten(name, 40)}: {cell}" for name, cell in row if cell) for row in rows
-            ]
+        if self._other_columns:
+            texts["rows"] = [self.row(index) for index in range(len(self.names))]
         return (
             texts
             | doubts
@@ -248,6 +245,15 @@ def chosen(point: Array, neighbours: Array, name: str) -> list[Json]:
     return [*spokes(point, neighbours, INK), rings(point, "chosen", size=8) | {"cue": shorten(name, 24)}]
 
 
+def blend(spot: ArrayLike, parts: Array) -> list[Json]:
+    """A spot between the points, joined to those that its vector is made of."""
+    return [
+        _mark("spokes", "blend", np.vstack([spot, parts]), ACCENT, 0),
+        rings(parts, "blended", ACCENT),
+        rings(spot, "blend", ACCENT, size=9),
+    ]
+
+
 def trail(points: Array, names: Sequence[str]) -> Json:
     return _mark("trail", "path", points, YOURS, 3.5) | {"names": list(names)}
 
@@ -269,6 +275,7 @@ def map_figure(
     address: str = "",
     shade: Shade | None = None,
     lit: Sequence[int] | None = None,
+    selected: Sequence[int] = (),
     focus: Array | None = None,
     select: str = "",
     height: int = FILLING,
@@ -278,9 +285,8 @@ def map_figure(
     """Zoom is kept while `revision` stays the same, and goes to the points in `focus` when they change.
 
     `address` is where `drawn.packed()` is served; without one the figure holds it. All points but the `lit` are
-    dimmed. A lasso sets the setting `select`. Of the options, `click` is the setting that a point's index goes
-    to, `under` the address of a cloud to draw in grey beneath, `moved` that of other `places` for the points, `frame`
-    the box to show, and `ordered` says that the first points are the first to be written.
+    dimmed, and the `selected` are outlined. A lasso sets the setting `select`. modules/widgets/map/picture.js
+    lists the options, such as `click`, the setting that a point's index goes to.
     """
     spec: Json = {
         "height": height,
@@ -303,94 +309,13 @@ def map_figure(
             "levels": levels,
         }
     if lit is not None:
-        spec["lit"] = encoded(np.packbits(np.isin(np.arange(len(drawn.names)), lit)))
+        spec["lit"] = _bits(drawn, lit)
+    if selected:
+        spec["selected"] = _bits(drawn, selected)
     if focus is not None:
         spec["focus"] = box(focus, 0.25)
     return spec | options
 
 
-def phrase_map(
-    fixed: PhraseMap, colour: str | Concept | ArrayLike = "", star: ArrayLike | None = None
-) -> "Figure":
-    """Coloured by "shape", "category", "length", "confidence", a concept, or a number for each phrase.
-
-    `star` is a vector c, or several, to mark where it belongs.
-    """
-    if not isinstance(fixed, PhraseMap):
-        raise InputError(f"Expected a phrase map, such as `t.phrase_map`, not {type(fixed).__name__}.")
-    starred = None if star is None else fixed.locate_all(np.atleast_2d(star))
-    title = f"{len(fixed):,} phrases, by {fixed.method}"
-    drawn = phrase_cloud(fixed)
-    grouped = isinstance(colour, str) and colour in ("", *drawn.groupings)
-    look = drawn.grouping(str(colour)) if grouped else _shade(fixed, colour)
-    return _plotly_chart(drawn, title, look, starred).to_plotly()
-
-
-def _shade(fixed: PhraseMap, colour: str | Concept | ArrayLike) -> Shade:
-    if isinstance(colour, Concept):
-        return by_concept(colour, fixed.vectors)
-    if isinstance(colour, str) and colour in ("length", "confidence"):
-        return by_length(fixed.phrases) if colour == "length" else by_confidence(fixed.confidence)
-    values = np.asarray(colour)
-    if values.dtype.kind not in "biuf" or values.shape != (len(fixed),):
-        raise InputError(
-            'Colour by "shape" (of English), "category", "length", "confidence", a concept, '
-            "or one number for each phrase."
-        )
-    values = values.astype(np.float32)
-    return Shade("", values, np.nanmin(values), np.nanmax(values))
-
-
-def _plotly_chart(drawn: Cloud, title: str, look: Shade | Grouping, starred: Array | None) -> Chart:
-    """The cloud in Plotly's schema, with a legend or a colour bar, and names on its largest regions."""
-
-    def trace(rows: Sequence[int], marker: Json, name: str = "") -> Json:
-        hover = [_hover(drawn.names[i], drawn.details[i], drawn.groups[i]) for i in rows]
-        x, y = map(typed, drawn.points[rows].T)
-        size = {"size": 4 if len(drawn.names) > 1000 else 9, "opacity": 0.85}
-        style = {"type": "scattergl", "mode": "markers", "hoverinfo": "text", "showlegend": bool(name)}
-        return style | {"x": x, "y": y, "marker": size | marker, "hovertext": hover, "name": text(name)}
-
-    if isinstance(look, Shade):
-        shade = look
-        scale = [[i / (len(shade.ramp) - 1), colour] for i, colour in enumerate(shade.ramp)]
-        bar = colour_bar(title={"text": text(shade.title), "side": "right"})
-        colours = {"color": typed(shade.values), "cmin": float(shade.low), "cmax": float(shade.high)}
-        traces = [trace(list(range(len(drawn.names))), colours | {"colorscale": scale, "colorbar": bar})]
-    else:
-        looks = np.minimum(look.index, MOST_GROUPS)
-        traces = [
-            trace(np.flatnonzero(looks == i).tolist(), {"color": s["colour"]}, s["name"])
-            for i, s in enumerate(look.styles)
-        ]
-    if starred is not None:
-        marker = {"size": 18, "symbol": "star", "color": YOURS, "line": {"color": PAPER, "width": 1}}
-        x, y = starred.reshape(-1, 2).T.tolist()
-        traces.append(
-            {"type": "scattergl", "mode": "markers", "x": x, "y": y, "marker": marker, "name": "yours"}
-        )
-    names = [
-        {
-            "text": text(r.name),
-            "x": r.centre[0],
-            "y": r.centre[1],
-            "showarrow": False,
-        }
-        | {"bgcolor": "var(--ed-veil)"}
-        for r in drawn.regions
-        if r.zoom == 1
-    ]
-    hidden = {"visible": False}
-    layout = {
-        "xaxis": hidden,
-        "yaxis": hidden,
-        "annotations": names,
-        "dragmode": "pan",
-        "showlegend": isinstance(look, Grouping),
-    }
-    return Chart("map", title, figure(traces, 560, legend={"itemsizing": "constant"}, **layout), {})
-
-
-def _hover(name: str, detail: str, group: str) -> str:
-    lines = [("<b>{}</b>", name), ("{}", detail), ("<i>{}</i>", group)]
-    return "<br>".join(style.format(text(shorten(line, 70))) for style, line in lines if line)
+def _bits(drawn: Cloud, rows: Sequence[int]) -> str:
+    return encoded(np.packbits(np.isin(np.arange(len(drawn.names)), rows)))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from encdec.base.config import check_integer
+from encdec.base.config import check_integer, check_number
 from encdec.base.errors import InputError
 from encdec.base.results import Array
 from encdec.store import arrayfile, origins
@@ -22,6 +22,7 @@ SAME_PHRASE = 1e-4  # cosine distance; int8 storage moves a vector by about 2e-5
 AGREEING = 0.6  # the share of a firm placement's neighbours that lie in its part of the map, …
 SAME_PART = 0.08  # … which is within this share of the diagonal
 FAR = 0.05  # the share of the map's own phrases whose nearest is as far as a loose one's
+BLENDED = 6  # phrases, in the vector of a spot on the map
 
 EMPHASIS = 1.2  # the length of a phrase's leading components beside its whole direction, if a map has them
 
@@ -44,6 +45,12 @@ class Placement(NamedTuple):
     @property
     def loose(self) -> bool:
         return self.far or self.scattered
+
+
+class Blend(NamedTuple):
+    vector: Array
+    rows: list[int]  # the phrases in it, the largest share first
+    shares: list[float]  # which add up to 1
 
 
 def unit_length(vectors: ArrayLike) -> Array:
@@ -135,6 +142,14 @@ class PhraseMap:
             point, near, near[0].similarity < self._far, bool((apart <= SAME_PART).mean() < AGREEING)
         )
 
+    def vector_at(self, x: float, y: float) -> Array:
+        """A vector for any spot, (H,), to decode. The map has no inverse, so it is a blend of the phrases around."""
+        return self.blend_at(x, y).vector
+
+    def blend_at(self, x: float, y: float) -> Blend:
+        """`vector_at`, with the phrases that it is made of."""
+        return blend_among(self.points, self.vectors, x, y)
+
     def _neighbours(self, similarity: Array, k: int) -> list[Neighbour]:
         return [
             Neighbour(self.phrases[i], min(float(similarity[i]), 1.0), int(i))
@@ -200,6 +215,23 @@ def place_among(points: Array, directions: Array, similarities: Callable[[Array]
     blocks, diagonal = (directions[i : i + 256] for i in range(0, len(directions), 256)), _diagonal(points)
     placed = [_place(points, row, diagonal) for block in blocks for row in similarities(block)]
     return np.array(placed, dtype=np.float32).reshape(-1, 2)
+
+
+def blend_among(points: Array, vectors: np.ndarray, x: float, y: float) -> Blend:
+    """The mean of the nearest points' vectors, weighted by nearness. On a point, it is that point's own."""
+    spot = [check_number(name, value, -1e6, 1e6) for name, value in (("x", x), ("y", y))]
+    distances = np.linalg.norm(points.astype(np.float64) - spot, axis=1)
+    rows = _largest(-distances, BLENDED + 1)
+    # A weight falls to nothing at the next nearest point, so the blend does not jump as the spot moves.
+    reach = distances[rows[BLENDED]] if len(rows) > BLENDED else np.inf
+    rows = rows[:BLENDED]
+    weights = np.square(1 / np.maximum(distances[rows], 1e-12) - 1 / max(reach, 1e-12))
+    if not weights.any():  # all are equally far
+        weights = np.ones(len(rows))
+    shares, parts = weights / weights.sum(), vectors[rows].astype(np.float64)
+    # A mean is shorter than its parts, and the decoder has met only vectors of their length.
+    length = float(shares @ np.linalg.norm(parts, axis=1))
+    return Blend(unit_length(shares @ parts) * np.float32(length), rows.tolist(), shares.tolist())
 
 
 def _diagonal(points: Array) -> float:
