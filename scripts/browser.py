@@ -182,7 +182,7 @@ class Visitor:
         return np.frombuffer(b64decode(found["bdata"]), "f4").reshape([*map(int, found["shape"].split(","))])
 
     def on_map(self, name: str, expression: str) -> Any:
-        """The value of an expression over what a map shows, once it is at rest. See `shown` in map.js."""
+        """The value of an expression over what a map shows, once it is at rest. See `shown` in map/widget.js."""
         drawn = self.chart(name).element_handle()
         self.page.wait_for_function("(map) => map.shown && !map.shown.moving", arg=drawn)
         return drawn.evaluate(f"({{ shown: {{ view, cloud, marks, labels, lit, lasso }} }}) => {expression}")

@@ -211,11 +211,11 @@ def map_legend(grouping: Grouping, picked: str = "") -> Markup:
 
 
 def _map_tools(chart: Chart) -> Markup:
-    labels = {"pan": "Pan", "lasso": "Lasso"} if chart.figure["select"] else {}
-    labels |= {"in": "Zoom in", "out": "Zoom out", "reset": "Reset"}
+    tools = [("lasso", "Lasso", "")] if chart.figure["select"] else []
+    tools += [("in", "+", "Zoom in"), ("out", "−", "Zoom out"), ("reset", "Reset", "")]
     buttons = (
-        tag("button", label, type="button", data_tool=tool, data_of=chart.name)
-        for tool, label in labels.items()
+        tag("button", label, type="button", data_tool=tool, data_of=chart.name, aria_label=name, title=name)
+        for tool, label, name in tools
     )
     return span("tools", *buttons)
 

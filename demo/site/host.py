@@ -12,7 +12,6 @@ from encdec.model.seam import before_step
 
 from ..page.messages import Message
 from ..page.resources.files import Files
-from ..page.tabs.phrase_map import own_phrases
 from .browser import Browser, BrowserFit, Interruption
 from .resources import SiteShared, StoredParts
 
@@ -47,7 +46,7 @@ class Host:
 
     def _parts_for(self, asked: Message) -> list[str]:
         """Those that must be here before the answer begins."""
-        if asked.session.view is own_phrases.VIEW:
+        if (asked.session.settings["tab"], asked.session.settings["layer"]) == ("map", "own"):
             return ["readers", "map"] if asked.session.shared is self.shared else ["readers"]
         if asked.has_file or asked.wants_workbook:
             return ["readers"]

@@ -30,6 +30,8 @@ def _check_own_guide(shared: Shared) -> None:
     for number, step in enumerate(shared.additions.guide, 1):
         session = Session(shared, {"guide": number})
         try:
+            if session.settings["tab"] == "map" and session.settings["layer"] != "own":
+                _ = session.shared.model.phrase_map  # the view itself would only say that there is none
             session.view.draw(session.scene())
         except NotStored:
             raise InputError(

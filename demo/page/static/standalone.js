@@ -3,11 +3,11 @@ import { Panel } from "#modules/core/panel.js";
 
 export const standalone = function ({ html, figure }, kinds) {
   document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
-  const { names, details, groupings } = figure.cloud;
+  const { names, details, groupings, rows } = figure.cloud;
   const { styles, index } = groupings[figure.by];
   const searchable = (text) =>
     text.toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae").replace(/[’‘ʼ]/g, "'").normalize("NFKD").replace(/[\u0300-\u036f]/g, "").trim();
-  const texts = names.map((name, i) => searchable(`${name}\n${details[i]}`));
+  const texts = names.map((name, i) => searchable(`${name}\n${details[i]}\n${rows?.[i].replace(/(^| · )[^:]*: /g, "\n") ?? ""}`));
   const [box, root] = [document.querySelector("input"), document.getElementById("map")];
   let category = "";
 

@@ -75,7 +75,7 @@ export class Widgets {
 
   /** Show which of each map's tools is on. */
   markTools() {
-    for (const button of findAll(this.#root, "[data-tool=pan], [data-tool=lasso]")) {
+    for (const button of findAll(this.#root, "[data-tool=lasso]")) {
       button.ariaPressed = `${this.get(button.dataset.of)?.mode?.() === button.dataset.tool}`;
     }
   }

@@ -4,13 +4,13 @@ import { Controller } from "#modules/core/controller.js";
 import { offerSharing } from "#modules/core/sharing.js";
 import { ignoreStrayClicks } from "#modules/core/stray_clicks.js";
 import { heatmaps } from "#modules/widgets/heatmaps/widget.js";
+import { map } from "#modules/widgets/map/widget.js";
 import { network } from "#modules/widgets/network/widget.js";
 import { parts } from "#modules/widgets/parts.js";
 import { playground } from "#modules/widgets/playground/widget.js";
 import { tree } from "#modules/widgets/tree.js";
 import { plotly } from "#static/chart.js";
 import { pointer } from "#static/guide.js";
-import { map } from "#static/map.js";
 import { cloud } from "#static/model.js";
 
 /** Every kind of widget, by the name that Python gives it. */

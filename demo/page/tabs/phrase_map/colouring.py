@@ -51,6 +51,9 @@ def _unit(scene: Scene) -> int:
 
 
 def controls(scene: Scene, cloud: maps.Cloud) -> Markup:
+    """None for words, which have no c to be coloured by."""
+    if cloud.vectors is None:
+        return Markup()
     choices = _choices(scene, cloud)
     chosen = scene["colour"] if scene["colour"] in choices else next(iter(choices))
     unit = scene.control("map_unit", _unit(scene)) if chosen == "unit" else ""
@@ -60,6 +63,8 @@ def controls(scene: Scene, cloud: maps.Cloud) -> Markup:
 def shade(scene: Scene, cloud: maps.Cloud) -> tuple[maps.Shade | None, str]:
     """The shade, or None for categories; and why it is not the one asked for, if it is not."""
     colour = scene["colour"]
+    if cloud.vectors is None:
+        return None, ""
     if colour and colour not in _choices(scene, cloud):
         return None, f"These points cannot be coloured by {colour!r:.40}, so they show their usual colours."
     try:
