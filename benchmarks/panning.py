@@ -49,15 +49,13 @@ def measure(data: Path) -> Rows:
             "At rest": frame_times(visitor, "map", moving=False),
             "The fixed map": frame_times(visitor, "map"),
         }
-        visitor.open(tab="your-phrases")
+        visitor.open(tab="map", layer="own")
         box = visitor.page.get_by_label("Your phrases, one per line")
         box.evaluate(
             "(box, text) => (box.value = text)", "\n".join(sources(data, 5000, "tatoeba.train.tsv.gz"))
         )
         visitor.press("Map these phrases")
-        cases[f"With {visitor.on_map('your-phrases', 'cloud.x.length'):,} added"] = frame_times(
-            visitor, "your-phrases"
-        )
+        cases[f"With {visitor.on_map('map', 'cloud.x.length'):,} added"] = frame_times(visitor, "map")
     rows = [["A frame of", "Median, ms", "95th percentile, ms", "Median over that at rest", "Target"]]
     for name, times in cases.items():
         ratio = float(np.median(times) / np.median(cases["At rest"]))

@@ -168,7 +168,7 @@ def test_dragging_a_dial_rewrites_the_translation_before_it_is_let_go(visit, shi
 
 def test_words_walk_and_analogy_which_takes_what_is_typed(visit, shipped):
     visitor = visit(tab="words", text="I am here.")
-    visitor.type("three", "Find a word")
+    visitor.type("three", "Search")
     assert visitor.panel.locator("aside > .table .link").all_inner_texts() == [
         n.phrase for n in nearest_words(shipped, "three", among=shipped.phrase_map.words)
     ]
@@ -195,10 +195,10 @@ def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shi
     visitor.reload()
     visitor.press("On the fixed map")
     placed = shipped.phrase_map.locate_all(shipped.embed(phrases))
-    np.testing.assert_allclose(visitor.on_map("your-phrases", "[...cloud.x]"), placed[:, 0], atol=1e-3)
+    np.testing.assert_allclose(visitor.on_map("map", "[...cloud.x]"), placed[:, 0], atol=1e-3)
     assert visitor.panel.locator("u, s, td i").count() == 0
     assert {"<i>café</i>", "<s>x"} <= set(visitor.panel.inner_text().split())
-    with visitor.download("your-phrases.xlsx").open("rb") as file:
+    with visitor.download("map.xlsx").open("rb") as file:
         cells = [cell for row in openpyxl.load_workbook(file).active.rows for cell in row]
     assert ("=1+1", "s") in [(cell.value, cell.data_type) for cell in cells]
     visitor.panel.get_by_text("See its first rows").click()
@@ -207,7 +207,7 @@ def test_an_upload_is_placed_at_once_stays_text_and_outlives_a_reload(visit, shi
     with visitor.redrawn():
         visitor.panel.get_by_role("combobox", name="Phrases").select_option("1")
     visitor.press("Map it this way")
-    assert visitor.on_map("your-phrases", "cloud.names") == ["phrase", *phrases]
+    assert visitor.on_map("map", "cloud.names") == ["phrase", *phrases]
 
 
 def test_a_fit_shows_pca_meanwhile_keeps_errors_on_screen_and_holds_nobody_up(visit, shipped):

@@ -174,15 +174,15 @@ def test_own_phrases_are_read_placed_and_fitted_as_python_does(visit, shipped, t
     (tmp_path / "mine.csv").write_text("phrase;label\nA café in Paris;x\ntwo weeks ago;y\n", "cp1252")
     visitor = visit(tab="your-phrases")
     visitor.upload(tmp_path / "mine.csv")
-    assert visitor.on_map("your-phrases", "cloud.names") == ["A café in Paris", "two weeks ago"]
+    assert visitor.on_map("map", "cloud.names") == ["A café in Paris", "two weeks ago"]
     visitor.upload(tmp_path / "mine.xlsx")
     visitor.press("On the fixed map")
-    placed = visitor.on_map("your-phrases", "[...cloud.x]")
+    placed = visitor.on_map("map", "[...cloud.x]")
     np.testing.assert_allclose(placed, shipped.phrase_map.points[::75, 0], atol=1e-3)
 
     visitor.press("Fit UMAP")
     visitor.panel.get_by_role("heading", name="by UMAP (15 neighbours").wait_for()
-    with visitor.download("your-phrases.csv").open(encoding="utf-8-sig") as file:
+    with visitor.download("map.csv").open(encoding="utf-8-sig") as file:
         ours = np.array([[float(row[axis]) for axis in "xy"] for row in csv.DictReader(file)])
     vectors = shipped.embed(phrases)
 

@@ -194,7 +194,7 @@ def test_offline_the_map_waits_for_try_again_and_then_its_whole_tab_works(visit,
     visitor.open(tab="your-phrases")
     visitor.page.get_by_label("Your phrases, one per line").fill("a red door\ntwo weeks ago")
     visitor.press("Map these phrases")
-    assert visitor.on_map("your-phrases", "cloud.names") == ["a red door", "two weeks ago"]
+    assert visitor.on_map("map", "cloud.names") == ["a red door", "two weeks ago"]
 
 
 @on_site

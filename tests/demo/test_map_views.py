@@ -115,9 +115,8 @@ def test_a_colouring_that_does_not_exist_is_named_and_the_map_stays(shared, chan
 def test_every_preset_zooms_in_and_states_its_control(shared):
     assert {preset.label[:6] for preset in shared.model.presets.values()} == {"Fig. 4", "Fig. 5"}
     for key, preset in shared.model.presets.items():
-        view = "map" if preset.on == "phrases" else "words"
-        drawn = Session(shared, {"tab": view, "preset": key}).draw()
-        figure = drawn["widgets"][view]
+        drawn = Session(shared, {"tab": "map", "layer": preset.on, "preset": key}).draw()
+        figure = drawn["widgets"]["map"]
         assert len(lit(figure)) == len(preset.members)
         assert np.diff(figure["focus"])[::2].prod() < np.diff(figure["frame"])[::2].prod() / 2
         assert f"{preset.untrained_purity:.0%} in an untrained network" in words(drawn)

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from demo.page.session import LONG_JOB, Session
 from demo.page.shared import Shared
-from demo.page.tabs.phrase_map import own_phrases
+from demo.page.tabs.phrase_map import list_translating
 from encdec import InputError, PhraseMap
 from encdec.corpus import AmbiguousFile, parse_phrases, read_phrases
 
@@ -51,7 +51,7 @@ def session(tiny, sheet):
 
 def test_an_upload_opens_whole_in_its_own_layout_coloured_by_condition(session):
     drawn = session.draw()
-    figure = drawn["widgets"]["your-phrases"]
+    figure = drawn["widgets"]["map"]
     assert mapped(session) == [(row[2], row[1]) for row in SHEET] and "12 of yours, by PCA" in words(drawn)
     assert figure["by"] == "category" and not {"lit", "shade", "under"} & figure.keys()
     assert "item_id: S0n" in json.loads(session.shared.files.read(figure["cloud"]))["rows"][0]
@@ -59,13 +59,11 @@ def test_an_upload_opens_whole_in_its_own_layout_coloured_by_condition(session):
 
 def test_every_download_carries_every_column(session, tiny):
     session.change({"own_selection": [0, 7], "search": tiny.translate(SENTENCES[2]).text})
-    for name, wanted in (("your-phrases", range(12)), ("selection", [0, 7]), ("matches", [2, 8])):
+    for name, wanted in (("map", range(12)), ("selection", [0, 7]), ("matches", [2, 8])):
         found = rows(session, f"{name}.xlsx")
         assert [[row[column] for column in HEADER] for row in found] == [SHEET[i] for i in wanted]
         assert {"encdec x", "y", "translation"} < found[0].keys()
-    assert np.load(io.BytesIO(session.download("your-phrases.npz")))["file"].tolist() == [
-        row[5] for row in SHEET
-    ]
+    assert np.load(io.BytesIO(session.download("map.npz")))["file"].tolist() == [row[5] for row in SHEET]
     assert session.download("metadata.tsv").decode().splitlines()[1].split("\t")[:6] == SHEET[0]
     assert b"S5b" in session.download("map.html")
 
@@ -78,27 +76,27 @@ def test_a_condition_is_left_off_the_map(session):
 
 def test_another_label_column_and_one_more_phrase_keep_the_fit_and_the_selection(session):
     act(session, "fit").change({"own_selection": [1, 2]})
-    before = [row["y"] for row in rows(session, "your-phrases.xlsx")]
+    before = [row["y"] for row in rows(session, "map.xlsx")]
     act(session, "add", "Tom sees Tom.")
     act(session, "add", "Tom sees Tom.\nMary sees Mary.")
     act(session.change({"label_column": "4"}), "reread")
     typed = [("Tom sees Tom.", "typed"), ("Mary sees Mary.", "typed")]
     assert mapped(session) == [(row[2], row[3]) for row in SHEET] + typed
-    assert [row["y"] for row in rows(session, "your-phrases.xlsx")][:12] == before
+    assert [row["y"] for row in rows(session, "map.xlsx")][:12] == before
     assert "14 of yours, by UMAP" in words(session.draw()) and "2 selected" in words(session.draw())
     assert mapped(act(act(session, "clear"), "add", "Tom")) == [("Tom", "unlabelled")]
 
 
 def test_a_long_list_is_translated_when_it_is_first_searched(tiny, sheet, monkeypatch):
-    monkeypatch.setattr(own_phrases, "TRANSLATED_AT_ONCE", 2)
+    monkeypatch.setattr(list_translating, "TRANSLATED_AT_ONCE", 2)
     session = act(Session(Shared(tiny), {"tab": "your-phrases"}), "add", sheet)
     assert not session.draw()["poll"] and session.effort < LONG_JOB
-    monkeypatch.setattr(own_phrases, "MOMENT", 0)
+    monkeypatch.setattr(list_translating, "MOMENT", 0)
     waiting = session.change({"search": tiny.translate(SENTENCES[0]).text}).draw()
     assert waiting["poll"] and "6 phrases to go" in words(waiting) and session.effort == LONG_JOB
-    monkeypatch.setattr(own_phrases, "MOMENT", 60)
+    monkeypatch.setattr(list_translating, "MOMENT", 60)
     done = session.draw()
-    assert not done["poll"] and lit(done["widgets"]["your-phrases"]) == [0, 6]
+    assert not done["poll"] and lit(done["widgets"]["map"]) == [0, 6]
 
 
 @pytest.mark.training

@@ -9,7 +9,7 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.placement import kept
-from encdec import PhraseMap
+from encdec import InputError, PhraseMap
 from encdec.engines.browser.nearness import CompactMap
 from encdec.engines.browser.operations import plain_product
 from encdec.mapping import shapes
@@ -98,6 +98,41 @@ def test_regions_are_named_by_what_lies_there_and_a_mixed_one_is_not_named():
     found = {(region.name, region.is_category, region.members[0] // 100) for region in regions}
     assert found == {("cars", True, 0), ("cars, “The …” sentences", True, 0), ("where-questions", False, 1)}
     assert len({region.zoom for region in regions}) == 3
+
+
+def test_an_island_on_which_the_kinds_of_question_mix_is_named_questions():
+    starts = ["Is it {}?", "Where is {}?", "Why did {}?", "Can you {}?"]
+    names = [starts[i % 4].format(i) if i < 100 else f"I saw {i}." for i in range(300)]
+    noise = np.random.default_rng(0).normal(size=(300, 2)) * 0.3
+    points = (np.repeat([[0, 0], [9, 0], [0, 9]], 100, axis=0) + noise).astype("f4")
+    found = {
+        (region.name, region.members[0] // 100) for region in find_regions(names, points) if region.zoom == 1
+    }
+    assert found == {("questions", 0), ("“I …” sentences", 1), ("“I …” sentences", 2)}
+
+
+def test_most_of_the_bundled_maps_questions_lie_in_a_region_that_says_so(shipped):
+    fixed = shipped.phrase_map
+    regions = [r for r in find_regions(fixed.phrases, fixed.points, fixed.categories) if r.zoom == 1]
+    named = {i for region in regions if "questions" in region.name for i in region.members}
+    questions = {i for i, phrase in enumerate(fixed.phrases) if phrase.endswith("?")}
+    assert named <= questions and len(named) > len(questions) / 2
+
+
+def test_a_spots_vector_is_a_dots_own_on_it_and_a_blend_of_the_nearest_between(tiny):
+    size = tiny.config.hidden_size
+    points = np.array([[0, 0], [2, 0], *([50 + i, 50] for i in range(8))], "f4")
+    vectors = (3 * np.eye(size)[:10]).astype("f2")
+    fixed = replace(tiny.phrase_map, phrases=[*map(str, range(10))], vectors=vectors, points=points)
+    assert fixed.vector_at(2, 0) == pytest.approx(vectors[1], abs=1e-5)
+    assert fixed.vector_at(1, 0) == pytest.approx((vectors[0] + vectors[1]) / 2**0.5, abs=0.01)
+    nearer = fixed.blend_at(0.5, 0)
+    assert nearer.rows[:2] == [0, 1] and nearer.shares[0] == pytest.approx(0.9, abs=0.01)
+    assert replace(fixed, points=np.zeros((10, 2), "f4")).blend_at(0, 0).shares == pytest.approx([1 / 6] * 6)
+    assert replace(fixed, points=points[:1], vectors=vectors[:1]).vector_at(7, 7) == pytest.approx(vectors[0])
+    for bad in (float("nan"), "1", None):
+        with pytest.raises(InputError, match="x must be a number"):
+            fixed.vector_at(bad, 0)
 
 
 @pytest.mark.parametrize(

@@ -114,8 +114,8 @@ def _invitation(scene: Scene) -> Markup:
 def draw(scene: Scene) -> Markup:
     """The chosen layer."""
     if scene["layer"] == "own":
-        scene.lead = own_layer.LEAD
         layer = own_layer.layer(scene)
+        scene.lead = own_layer.LEAD if layer else own_layer.INVITING_LEAD
         return _explorer(scene, layer) if layer else _invitation(scene)
     if scene["layer"] == "words":
         scene.lead = word_layer.LEAD

@@ -22,7 +22,8 @@ from . import list_fitting, list_making, list_translating, map_parts, phrase_lay
 from .layer import Layer, Readout
 from .list_making import CHOOSER
 
-LEAD = "Paste or upload a list to see where the network puts it."
+INVITING_LEAD = "Paste or upload a list to see where the network puts it."
+LEAD = "Each coloured dot is the vector c of one of your phrases: click one for its neighbours."
 FIXED = "fixed"
 SETTINGS = [
     settings.choice("layout", "", {FIXED: "", "own": ""}),

@@ -17,7 +17,7 @@ def selected(scene: Scene, layer: Layer) -> list[int]:
 
 
 def badge(layer: Layer, rows: Sequence[int]) -> Markup:
-    """It lies on the map, since a phone has the panel out of sight."""
+    """It is on the map's card, since a phone has the panel out of sight."""
     if not rows:
         return Markup()
     clear = button("Clear", sets(**{layer.selection_key: []}))
@@ -26,7 +26,7 @@ def badge(layer: Layer, rows: Sequence[int]) -> Markup:
 
 def panel(scene: Scene, layer: Layer, rows: Sequence[int], among: int) -> Markup:
     """`among` is how many points a search or the like had picked out, or 0."""
-    heading = f"The selection, of the {among:,} picked out" if among else "The selection"
+    heading = f"The selection, from {among:,} matches" if among else "The selection"
     parts = [tag("h3", heading), map_parts.listing(layer.cloud, rows, layer.point_key, "Selected")]
     if scene["layer"] != "own" and len(".".join(map(str, rows))) > LONGEST_LINK_VALUE:
         parts.append(note("This selection is too large for a link, which leaves it out."))
