@@ -91,7 +91,7 @@ def _times(visitors: list[Visitor], view: str, phrases: list[str]) -> list[float
 
 
 def _own_list(visitor: Visitor, phrases: list[str]) -> list[str]:
-    visitor.set(tab="your-phrases")
+    visitor.set(tab="map", layer="own")
     visitor.page.context.grant_permissions(["clipboard-write"])  # `fill` takes minutes over so many lines
     visitor.page.evaluate("(text) => navigator.clipboard.writeText(text)", "\n".join(phrases))
     box = visitor.page.get_by_label("Your phrases, one per line")
@@ -158,7 +158,7 @@ def measure(data: Path) -> Rows:
                     (others[view],) = _times([visitor], view, [phrases.pop() for _ in range(FEW_ROUNDS)])
                 sizes.append(memory.row(when, most))
             wait, slowest = max((wait, view) for view, wait in others.items())
-            name = f"Enter to the slowest other view ({VIEWS[slowest].label})"
+            name = f"Enter to the slowest other view (`{slowest}`)"
             rows += [[name, f"{wait:.0f} ms", "", "", target(wait, at_most=1000, unit=" ms")], *sizes]
             rows.append(_own_list(visitor, sources(data, MAX_PHRASES, "tatoeba.train.tsv.gz")))
             return [*rows, *_agreement(visitor, translator, sources(data, SENTENCES, "wide.dev.tsv"))]

@@ -9,7 +9,7 @@ from ..page.resources.model import NotStored
 from ..page.session import Session
 from ..page.shared import BUNDLED_TASKS, Shared
 from ..page.tabs import VIEWS
-from ..page.tabs.phrase_map import map_tab
+from ..page.tabs.phrase_map import map_tab, map_view
 
 # What a view needs besides the model. A visitor who has seen its stored answer gets these too, for the next visit.
 PARTS = {view.key: ["map"] for view in map_tab.TAB.views} | {"architectures": ["trio", "controls"]}
@@ -50,6 +50,7 @@ def answers(shared: Shared) -> list[dict[str, Any]]:
     reached = [
         {},
         *({"tab": view} for view in VIEWS),
+        *({"tab": "map", "layer": layer} for layer in map_view.LAYERS),
         *(example_settings(example, defaults) for example in shared.examples.chips),
         *steps,
         *(Session(shared, step).settings | {"guide": 0} for step in steps),

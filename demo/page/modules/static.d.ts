@@ -10,7 +10,6 @@ declare module "#static/chart.js" {
 declare module "#static/guide.js" {
   export const pointer: MakeWidget;
 }
-}
 declare module "#static/model.js" {
   export const cloud: MakeWidget;
 }
