@@ -26,6 +26,10 @@ DRAWN = f"""(before) => {{
   const {{ state, actions = "0" }} = document.querySelector('#ed-page')?.dataset || {{}};
   return state === 'drawn' && actions === "0" && {_SERIAL} > before;
 }}"""
+_NUDGE = """async () => {
+  dispatchEvent(new Event('wheel'));
+  document.querySelector('.network')?.getAnimations({ subtree: true }).forEach((fade) => fade.cancel());
+}"""
 # Changes settings as any of the page's own buttons does.
 SET = """(set) => {
   const button = document.createElement('button');
@@ -117,9 +121,15 @@ class Visitor:
         yield
         self.page.wait_for_function(DRAWN, arg=before)
 
-    def open(self, **settings: Any) -> "Visitor":
+    def arrive(self, **settings: Any) -> "Visitor":
+        """Follow a link, and touch nothing."""
         self.page.goto(f"{self.url}?{urlencode(settings)}")
         self.page.wait_for_function(DRAWN, arg=0)
+        return self
+
+    def open(self, **settings: Any) -> "Visitor":
+        """As `arrive`, and then a nudge of the wheel, which ends the Network view's playing."""
+        self.arrive(**settings).page.evaluate(_NUDGE)
         return self
 
     def reload(self) -> None:

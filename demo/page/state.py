@@ -121,6 +121,8 @@ def starting_state(home: Shared, step: int, task: str | None = None) -> State:
     shown: State = {}
     if step:
         shown, _ = _checked(home, home.guide[step - 1].settings)
+        if home.guide[step - 1].target == "rivals":  # which are drawn with the numbers
+            shown.setdefault("details", 1)
     steps_task: str = shown.get("task", WORDS)
     task = task or steps_task
     if task != steps_task:

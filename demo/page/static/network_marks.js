@@ -95,7 +95,7 @@ export const cell = (step, x, y, width, height) => {
 export const chipWidth = (step) => Math.max(24, measure(step.label, FONTS.chip) + 12);
 
 // A token in its word's colour. A piece of a longer word is square where it meets the next.
-export const chip = (step, x, y, width, height, tall) => {
+export const chip = (step, x, y, width, height, tall, font = FONTS.chip) => {
   const [start, end] = [step.continues ? 0 : 7, step.continued ? 0 : 7];
   const [a, b, c, d] = tall ? [start, start, end, end] : [start, end, end, start];
   const outline =
@@ -103,7 +103,7 @@ export const chip = (step, x, y, width, height, tall) => {
     `h${c + d - width}q${-d} 0 ${-d} ${-d}v${d + a - height}q0 ${-a} ${a} ${-a}z`;
   return [
     svg("path", { d: outline, fill: step.colour, class: `token-chip ${step.forced ? "forced" : ""}` }),
-    fitted(x + width / 2, y + height / 2 + 4.5, "token-name middle", step.label, FONTS.chip, width - 4),
+    fitted(x + width / 2, y + height / 2 + 4.5, "token-name middle", step.label, font, width - 4),
   ];
 };
 
@@ -117,14 +117,16 @@ export const chance = (choice, x, y, width, colour) =>
     squeezed(text(x + width / 2, y - 3, `percent middle ${colour ? "taken" : ""}`, choice.percent), colour ? FONTS.taken : FONTS.rival, width + 6),
   );
 
+export const rivalAttributes = (step, choice, live) => ({
+  class: choice.probability < SLIGHT ? "rival slight" : "rival",
+  ...(live && { role: "button", tabindex: -1, "data-force": choice.id, "data-of": step.at }),
+  "aria-label": live && `${choice.label} ${choice.percent}: force it in place of ${step.label}`,
+});
+
 export const rival = (step, choice, x, y, width, height, live) =>
   svg(
     "g",
-    {
-      class: choice.probability < SLIGHT ? "rival slight" : "rival",
-      ...(live && { role: "button", tabindex: -1, "data-force": choice.id, "data-of": step.at }),
-      "aria-label": live && `${choice.label} ${choice.percent}: force it in place of ${step.label}`,
-    },
+    rivalAttributes(step, choice, live),
     svg("title", {}, `${choice.label}: ${choice.percent}`),
     box(x, y, width, height, "plate", { rx: 6 }),
     fitted(x + width / 2, y + height - 22, "rival-name middle", choice.label, FONTS.rival, width - 3),

@@ -142,7 +142,7 @@ export class Controller {
    */
   #keep(position) {
     const { busy, settings, shown } = this.requests;
-    if (busy || !shown) return;
+    if (busy || !shown || this.#typing.active) return;
     const link = new URLSearchParams(shown.link);
     for (const [key, value] of Object.entries(position)) {
       settings[key] = value;

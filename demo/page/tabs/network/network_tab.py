@@ -38,9 +38,14 @@ def packed(values: ArrayLike) -> Json:
     }
 
 
+def _needs_guesses(scene: Scene) -> bool:
+    """They are half of the work, and are not on show while a visitor types, unless every number is."""
+    return not scene.typing or scene["details"] > 0
+
+
 def _guesses(scenes: list[Scene]) -> list[list[str]]:
-    """For each, what the decoder would say after each of its first tokens, taking its top token each time."""
-    return _guessed(scenes[0].translator).many(scene["text"] for scene in scenes)
+    """For each that needs it, what the decoder would say after each of its first tokens, taking its top tokens."""
+    return _guessed(scenes[0].translator).many(scene["text"] for scene in scenes if _needs_guesses(scene))
 
 
 @lru_cache(maxsize=2)
@@ -114,7 +119,8 @@ def run_data(scene: Scene, live: bool) -> Json:
     encoder, decoder = (_side(trace, side) for side in SIDES)
     *unfinished, whole = encoder["steps"][:-1]
     whole["guess"] = scene.own_best.text
-    for step, guess in zip(unfinished, _guesses([scene])[0], strict=False):
+    guesses = _guesses([scene])[0] if _needs_guesses(scene) else []
+    for step, guess in zip(unfinished, guesses, strict=False):
         step["guess"] = guess
     for index, (step, token) in enumerate(zip(decoder["steps"], trace.decoder.token_ids, strict=True)):
         step |= _choices(vocabulary, trace.log_probs[index], token) | {"forced": index < len(scene["prefix"])}
@@ -133,6 +139,8 @@ def run_data(scene: Scene, live: bool) -> Json:
         "cell": scene["cell"],
         "follow": scene["follow"],
         "worksheet": worksheet.payload(scene) if live else None,
+        "details": scene["details"],
+        "typing": scene.typing,
         "live": live,
     }
 
@@ -151,8 +159,7 @@ TAB = Tab(
         View(
             "network",
             "Network",
-            "The encoder reads your words into one vector, c, and the decoder writes from that alone: "
-            "each band is one word’s share of the state.",
+            "The encoder reads your words into one list of numbers, c. The decoder writes from c alone.",
             draw,
             sections={"model": {"section": "model"}},  # of the article below
             prefetch=[traces, _guesses],
@@ -161,6 +168,7 @@ TAB = Tab(
             hidden=[
                 settings.whole("cell", -1, -1, 10**4, outdated_by=("text",)),
                 settings.whole("follow", -1, -1, 10**6),
+                settings.whole("details", -1, -1, 1),  # 1 writes out every step's numbers
             ],
         )
     ],

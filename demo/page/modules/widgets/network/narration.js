@@ -6,6 +6,8 @@ import { bands } from "#static/network_marks.js";
 
 /** @import { Run, Step } from "#modules/widgets/network/run.js" */
 
+const LONGEST_GUESS = 40; // characters
+
 /**
  * @param {string} words
  * @param {string} [css]
@@ -20,7 +22,7 @@ function wholeRun(run) {
     const rest = ` alone, one of ${run.size} on each side. Empty the Unit box to see them all.`;
     return ["This is ", strong(`unit ${run.unit}`), rest];
   }
-  const forcing = run.live ? ", or a rival to have that written" : "";
+  const forcing = run.live && run.detailed ? ", or a rival to have that written" : "";
   return ["Press ", strong("Play"), ` to watch it read and write. Choose a word to see inside${forcing}.`];
 }
 
@@ -49,6 +51,18 @@ function reading(run, step) {
   return ["Reads ", strong(`“${step.label}”`), ". ", keeping(run, step), rest];
 }
 
+/**
+ * For a picture that has no room for the translation so far. A long one keeps its end.
+ * @param {Run} run
+ * @param {Step} step
+ */
+function readingWithGuess(run, step) {
+  const guess = step.guess ?? "";
+  const said = guess.length > LONGEST_GUESS ? `…${guess.slice(-LONGEST_GUESS).replace(/^\S*/, "")}` : guess;
+  const soFar = said ? [" So far it would write: ", html("i", {}, said)] : [];
+  return ["Reads ", strong(`“${step.label}”`), ". ", keeping(run, step), ".", soFar];
+}
+
 /** @param {Step} step */
 function whyChosen({ forced, chosen, rivals }) {
   if (forced) return " (you forced it)";
@@ -75,10 +89,12 @@ function writing(run, step) {
 /**
  * @param {Run} run
  * @param {number | null} position Null for the whole run.
+ * @param {boolean} withGuess
  */
-export function narrate(run, position) {
+export function narrate(run, position, withGuess) {
   if (position === null) return wholeRun(run);
   const step = run.steps[position];
   if (!step) return context(run);
-  return step.side === "encoder" ? reading(run, step) : writing(run, step);
+  if (step.side === "decoder") return writing(run, step);
+  return withGuess ? readingWithGuess(run, step) : reading(run, step);
 }

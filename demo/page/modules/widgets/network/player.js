@@ -5,47 +5,53 @@ import { narrate } from "#modules/widgets/network/narration.js";
 import { NONE } from "#modules/widgets/network/run.js";
 
 /** @import { Run } from "#modules/widgets/network/run.js" */
+/** @import { Flow } from "#modules/widgets/network/stage.js" */
 /**
  * @typedef {object} PlayerListener
  * @property {() => void} togglePlaying
  * @property {(by: number) => void} step
  * @property {(position: number) => void} seek
  * @property {(unit: number) => void} follow
+ * @property {() => void} toggleNumbers
  * @property {() => void} toggleRivals
  * @property {() => void} toggleSpread
  */
 
 export class Player {
   #play;
+  #numbers;
   #rivals;
   #spread;
   #slider = html("input", { type: "range", min: 0, "aria-label": "Step" });
   #caption = html("p", { class: "caption" });
   #unit = html("input", { type: "number", min: 0, placeholder: "all", inputmode: "numeric" });
+  #unitField = html("label", {}, "Unit", this.#unit);
 
   /** @param {PlayerListener} listener */
-  constructor({ togglePlaying, step, seek, follow, toggleRivals, toggleSpread }) {
+  constructor({ togglePlaying, step, seek, follow, toggleNumbers, toggleRivals, toggleSpread }) {
     this.#play = button({ class: "play" }, togglePlaying);
+    this.#numbers = button({ class: "action numbers" }, toggleNumbers, "Numbers");
     this.#rivals = button({ class: "action", "aria-pressed": "false" }, toggleRivals, "All rivals");
     this.#spread = button({ class: "action zoom" }, toggleSpread, "Spread out");
     this.#slider.addEventListener("input", () => seek(Number(this.#slider.value)));
     this.#unit.addEventListener("change", () => follow(this.#typedUnit()));
-    const transport = [this.#play, steppers("Previous step", "Next step", step), this.#slider, this.#rivals];
+    const transport = [this.#play, steppers("Previous step", "Next step", step), this.#slider, this.#numbers];
     this.element = html(
       "div",
       { class: "player" },
       html("div", { class: "transport" }, transport),
       this.#caption,
-      html("div", { class: "scope" }, this.#spread, html("label", {}, "Unit", this.#unit)),
+      html("div", { class: "scope" }, this.#rivals, this.#spread, this.#unitField),
     );
   }
 
   /**
    * @param {Run} run
    * @param {number | null} position
+   * @param {boolean} withGuess
    */
-  narrate(run, position) {
-    this.#caption.replaceChildren(html("span", {}, narrate(run, position)));
+  narrate(run, position, withGuess) {
+    this.#caption.replaceChildren(html("span", {}, narrate(run, position, withGuess)));
   }
 
   /**
@@ -72,11 +78,19 @@ export class Player {
     this.#unit.value = unit === NONE ? "" : `${unit}`;
   }
 
-  /** @param {{ slight: boolean, spread: boolean, crowded?: boolean }} looks Only a crowded picture can be spread. */
-  showToggles({ slight, spread, crowded }) {
-    this.#rivals.ariaPressed = `${slight}`;
+  /**
+   * An overview needs none of the further controls, and only a crowded picture can be spread.
+   * @param {Run} run
+   * @param {Flow} flow
+   * @param {boolean} spread
+   */
+  showToggles(run, { brief, crowded }, spread) {
+    this.#numbers.ariaPressed = `${run.detailed}`;
+    this.#rivals.ariaPressed = `${run.slight}`;
     this.#spread.ariaPressed = `${spread}`;
+    this.#rivals.hidden = Boolean(brief);
     this.#spread.hidden = !crowded;
+    this.#unitField.hidden = Boolean(brief) && this.#unit.value === "";
   }
 
   #typedUnit() {

@@ -39,9 +39,12 @@ import { SLIGHT } from "#static/network_marks.js";
  * @property {number} cell The position that is open, or NONE.
  * @property {number} follow The unit that is followed, or NONE.
  * @property {import("#modules/widgets/network/worksheet.js").Worked | null} worksheet For a small network.
+ * @property {number} details 1 if every step's numbers are written out.
+ * @property {boolean} typing Whether the phrase is still being typed. The guesses may then be left out.
  * @property {boolean} live Whether a host is there to force a rival.
  */
-/** @typedef {{ vectors: Vectors | null, unit: number, slight: boolean }} Choices `slight` shows improbable rivals. */
+// `detailed` writes out every step's numbers, and `slight` shows improbable rivals too.
+/** @typedef {{ vectors: Vectors | null, unit: number, detailed: boolean, slight: boolean }} Choices */
 /** @typedef {ReturnType<typeof prepareSide>} Side */
 /** @typedef {Side["steps"][number]} Step */
 /** @typedef {ReturnType<typeof prepare>} Run */

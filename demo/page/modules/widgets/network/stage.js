@@ -1,8 +1,11 @@
-// The picture of the whole run. static/network_wide.js and network_tall.js draw it, and this marks a position in it.
+// The picture of the whole run. overview.js and overview_narrow.js draw it, or with every step's numbers
+// static/network_wide.js and network_tall.js, and this marks a position in it.
 // Their marks say where they belong: `data-at` opens a position, `data-of` is a rival at one, and `data-from` appears
 // when the flow reaches one.
 import { findAll, html } from "#modules/core/elements.js";
 import { gently } from "#modules/core/scrolling.js";
+import { overview } from "#modules/widgets/network/overview.js";
+import { narrowOverview } from "#modules/widgets/network/overview_narrow.js";
 import { networkTall } from "#static/network_tall.js";
 import { networkWide } from "#static/network_wide.js";
 
@@ -13,6 +16,8 @@ import { networkWide } from "#static/network_wide.js";
  * @property {number[]} edges Where each position starts along the flow, in pixels.
  * @property {{ move: (position: number) => void }[]} veils They hide what has not happened yet.
  * @property {boolean} [tall] Whether it runs downwards.
+ * @property {boolean} [brief] Whether it is an overview.
+ * @property {(x: number, y: number) => number} [positionAt] If it does not run in one line.
  * @property {boolean} [crowded] Whether it lacks the room for every step's details.
  * @property {(step: Step | null) => void} [detail] Shows those of one step.
  */
@@ -25,6 +30,18 @@ const NARROW = 760; // pixels. Below it the flow runs downwards
  */
 export function positionOf(mark) {
   return Number(mark?.getAttribute("data-at") ?? mark?.getAttribute("data-of") ?? Number.NaN);
+}
+
+/**
+ * A wide run with too many words for an overview is drawn crowded, which also shows one step's numbers at a time.
+ * @param {Run} run
+ * @param {number} width
+ * @param {boolean} spread
+ */
+function flowOf(run, width, spread) {
+  if (width < NARROW) return run.detailed ? networkTall(run, width) : narrowOverview(run, width);
+  const brief = run.detailed ? undefined : overview(run, width);
+  return brief ?? networkWide(run, width, spread);
 }
 
 export class Stage {
@@ -61,7 +78,7 @@ export class Stage {
   layOut(run, spread) {
     this.#width = this.element.clientWidth;
     if (!this.#width) return undefined;
-    this.flow = this.#width < NARROW ? networkTall(run, this.#width) : networkWide(run, this.#width, spread);
+    this.flow = flowOf(run, this.#width, spread);
     this.flow.node.setAttribute("role", "group");
     this.flow.node.setAttribute("aria-label", `${run.title}. The arrow keys move between steps.`);
     this.element.replaceChildren(this.flow.node);
@@ -110,6 +127,7 @@ export class Stage {
   positionUnder({ clientX, clientY }) {
     if (!this.flow) return 0;
     const { left, top } = this.flow.node.getBoundingClientRect();
+    if (this.flow.positionAt) return this.flow.positionAt(clientX - left, clientY - top);
     const along = this.flow.tall ? clientY - top : clientX - left;
     return this.flow.edges.findLastIndex((edge) => edge <= along);
   }

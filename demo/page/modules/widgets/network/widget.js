@@ -1,6 +1,8 @@
 // The Network view: one run of the network, played in the browser. This holds where the visitor is in it, and the
 // files beside it are its parts.
+import { closestTo } from "#modules/core/elements.js";
 import { covered, gently, reveal } from "#modules/core/scrolling.js";
+import { playsOnArrival } from "#modules/widgets/network/arrival.js";
 import { listenToGestures } from "#modules/widgets/network/gestures.js";
 import { Playback } from "#modules/widgets/network/playback.js";
 import { Player } from "#modules/widgets/network/player.js";
@@ -32,7 +34,7 @@ export class Network {
   #sheet;
   #stopListening;
   /** @type {Choices} */
-  #choices = { vectors: null, unit: NONE, slight: false };
+  #choices = { vectors: null, unit: NONE, detailed: false, slight: false };
   #spread = false;
   /** Whether the present position is open in the sheet. */
   #open = false;
@@ -55,6 +57,7 @@ export class Network {
       step: (by) => this.#step(by),
       seek: (position) => this.seek(position),
       follow: (unit) => this.#follow(unit),
+      toggleNumbers: () => this.#toggleNumbers(),
       toggleRivals: () => this.#choose({ slight: !this.#choices.slight }),
       toggleSpread: () => this.#toggleSpread(),
     });
@@ -74,16 +77,18 @@ export class Network {
     this.#choices.vectors = payload.vectors && unpackVectors(payload.vectors);
     this.run = prepare(payload, this.#choices);
     this.#layOut();
-    // A link has opened a step. The guide finds its own way there.
-    if (this.#open && !document.querySelector(".guide")) oncePageIsDrawn(() => this.#revealOpened("instant"));
+    if (document.querySelector(".guide")) return; // which finds its own way to what it shows
+    if (this.#open) oncePageIsDrawn(() => this.#revealOpened("instant"));
+    else if (playsOnArrival((event) => this.#interrupt(event))) this.#play(0, true);
   }
 
   /** @param {Payload} payload A later answer's. */
   update(payload) {
     if (payload === this.#payload) return; // a change of theme, which the styles follow by themselves
     const isSameRun = payload.run === this.#payload.run;
-    // An answer to our own request for the vectors must not undo what was done while it was on its way.
-    if (isSameRun && this.#awaitsVectors) oncePageIsDrawn(() => this.#remember());
+    // An answer that only brings the vectors or the guesses must not undo what was done while it was on its way.
+    const completesRun = isSameRun && (this.#awaitsVectors || this.#payload.typing);
+    if (completesRun) oncePageIsDrawn(() => this.#remember());
     else this.#startOver(payload);
     this.#payload = payload;
     this.#awaitsVectors = false;
@@ -108,7 +113,8 @@ export class Network {
    */
   point(position) {
     this.pointed = position;
-    this.#player.narrate(this.run, position);
+    const { flow } = this.stage;
+    this.#player.narrate(this.run, position, Boolean(flow?.brief && flow.tall));
     this.stage.highlight(position === null ? null : this.run.steps[position], position !== this.at);
   }
 
@@ -163,10 +169,11 @@ export class Network {
   }
 
   /** @param {Payload} payload Its settings say what is open. */
-  #startOver({ cell, follow, units, encoder, decoder }) {
+  #startOver({ cell, follow, details, units, encoder, decoder }) {
     this.playback.stop();
     this.#open = cell !== NONE;
     this.at = this.#open ? Math.min(cell, encoder.steps.length + decoder.steps.length) : null;
+    this.#choices.detailed = details > 0;
     this.#choices.unit = follow < units ? follow : NONE;
     this.#player.showUnit(this.#choices.unit, units);
   }
@@ -187,8 +194,8 @@ export class Network {
 
   /** The address follows what is open. The vectors, which are most of the data, are asked for when first needed. */
   #remember() {
-    const { vectors, unit } = this.#choices;
-    const position = { cell: this.#open ? (this.at ?? NONE) : NONE, follow: unit };
+    const { vectors, unit, detailed } = this.#choices;
+    const position = { cell: this.#open ? (this.at ?? NONE) : NONE, follow: unit, details: detailed ? 1 : NONE };
     const needsVectors = this.#open || unit !== NONE;
     const { worksheet } = this.#payload;
     const lacksWorksheet = this.#open && worksheet && worksheet.cell !== this.at;
@@ -205,7 +212,7 @@ export class Network {
     const flow = this.stage.layOut(this.run, this.#spread);
     if (!flow) return;
     this.#root.classList.toggle("downwards", Boolean(flow.tall));
-    this.#player.showToggles({ slight: this.#choices.slight, spread: this.#spread, crowded: flow.crowded });
+    this.#player.showToggles(this.run, flow, this.#spread);
     this.#show();
     this.stage.opener(focused)?.focus({ preventScroll: true });
   }
@@ -241,23 +248,43 @@ export class Network {
       this.#pause();
       return;
     }
-    const first = this.at === null || this.at === this.#last ? 0 : this.at + 1;
-    this.playback.play(this.run, first, {
-      reach: (position) => {
-        this.#go(position);
-        this.#reveal();
-      },
-      end: () => {
-        if (!this.#open) this.at = null;
-        this.#pause();
-      },
-    });
+    this.#play(this.at === null || this.at === this.#last ? 0 : this.at + 1, false);
+  }
+
+  /**
+   * @param {number} first
+   * @param {boolean} unasked Then it is brisk, and scrolls nothing.
+   */
+  #play(first, unasked) {
+    /** @param {number} position */
+    const reach = (position) => {
+      this.#go(position);
+      if (!unasked) this.#reveal();
+    };
+    this.playback.play(this.run, first, { reach, end: () => this.#endPlaying() }, unasked);
+  }
+
+  #endPlaying() {
+    if (!this.playback.playing) return;
+    if (!this.#open) this.at = null;
+    this.#pause();
+  }
+
+  /** @param {Event} event A visitor's first act. Unless it is on the player, they get the whole picture. */
+  #interrupt(event) {
+    const isOnPlayer = event.target instanceof Element && closestTo(event, ".transport > :not(.numbers)");
+    if (!isOnPlayer) this.#endPlaying();
   }
 
   #pause() {
     if (!this.playback.playing) return;
     this.playback.stop();
     this.#show();
+  }
+
+  #toggleNumbers() {
+    this.#choose({ detailed: !this.#choices.detailed });
+    this.#remember();
   }
 
   #toggleSpread() {
