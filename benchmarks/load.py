@@ -1,4 +1,4 @@
-"""A class of 120 on loopback, each with a new phrase every 10 s, while two others do the most costly things."""
+"""A class of 120 on loopback, each typing a new phrase every 10 s, while two others do the most costly things."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import secrets
 import subprocess
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -30,34 +30,79 @@ from .memory import resident
 from .report import Rows, target
 
 VISITORS, PAUSE, ROUNDS, ALONE = 120, 10, 6, 40
+# Seconds between keystrokes, as medians of log-normal spreads: about 55 words a minute, with a halt before a word.
+WITHIN_WORD, BEFORE_WORD, SPREAD = 0.15, 0.3, 0.5
+SHORT_PAUSE, LONG_PAUSE, ROUND_TRIPS = 0.2, 1.2, 2  # as in demo/page/modules/core/typing.js
 OPEN_VIEWS = ("network", "candidates", "gates", "map")
+PATIENCE = 600  # seconds
 _open = build_opener(ProxyHandler({})).open
+
+Reply = tuple[float, dict[str, Any]]  # with the wait for it, in seconds
 
 
 class Page:
-    """Sends what a browser sends, through Gradio's queue."""
+    """Sends what a browser sends, through Gradio's queue. Like a browser, it can ask again before it is answered."""
 
     def __init__(self, url: str, lines: list[int]) -> None:
-        self.queue, self.lines, self.session, self.number = (
-            f"{url}gradio_api/queue/",
-            lines,
-            secrets.token_hex(6),
-            0,
-        )
+        self.queue, self.lines, self.session = f"{url}gradio_api/queue/", lines, secrets.token_hex(6)
+        self.number, self.round_trip = 0, 0.0
+        self._awaited: dict[str, tuple[float, Future[Reply]]] = {}  # by Gradio's id, with when each left
+        self._lock = threading.Lock()
 
-    def ask(self, **message: Any) -> tuple[float, dict[str, Any]]:
-        """The wait in seconds, and the reply."""
+    def send(self, **message: Any) -> "Future[Reply]":
+        """The reply is empty if a later message has replaced this one."""
         self.number += 1
         body = {"data": [], "fn_index": self.lines["action" in message], "session_hash": self.session}
         body["event_data"] = {"message": json.dumps(message | {"number": self.number})}
-        start = time.perf_counter()
-        _open(
-            Request(f"{self.queue}join", json.dumps(body).encode(), {"Content-Type": "application/json"})
-        ).close()
-        with _open(f"{self.queue}data?session_hash={self.session}") as stream:
-            line = next(line for line in stream if b'"process_completed"' in line[:60])
-        wait, done = time.perf_counter() - start, json.loads(line.removeprefix(b"data:"))
-        return wait, json.loads(done["output"]["data"][0]) if done["success"] else {}
+        join = Request(f"{self.queue}join", json.dumps(body).encode(), {"Content-Type": "application/json"})
+        start, reply = time.perf_counter(), Future[Reply]()
+        with self._lock, _open(join) as joined:
+            is_listening = bool(self._awaited)
+            self._awaited[json.load(joined)["event_id"]] = start, reply
+        if not is_listening:
+            threading.Thread(target=self._listen, daemon=True).start()
+        return reply
+
+    def ask(self, **message: Any) -> Reply:
+        return self.send(**message).result(PATIENCE)
+
+    def type(self, phrase: str, settings: dict[str, Any], random: Random) -> list["Future[Reply]"]:
+        """Type at a person's pace, with the previews that the page would ask for. It returns at the last key."""
+        previews, shown = [], ""
+        for length, letter in enumerate(phrase[:-1], 1):
+            gap = (BEFORE_WORD if letter == " " else WITHIN_WORD) * random.lognormvariate(0, SPREAD)
+            pause, text = max(SHORT_PAUSE, ROUND_TRIPS * self.round_trip), phrase[:length]
+            due = time.perf_counter() + gap
+            if pause < min(gap, LONG_PAUSE) and text.strip() != shown:
+                time.sleep(pause)
+                previews.append(self.send(settings=settings, changes=[{"text": text}], typing=True))
+                previews[-1].add_done_callback(self._note_round_trip)
+                shown = text.strip()
+            time.sleep(max(due - time.perf_counter(), 0))
+        self.round_trip /= 2
+        return previews
+
+    def _note_round_trip(self, preview: "Future[Reply]") -> None:
+        wait, reply = preview.result()
+        if reply:
+            self.round_trip = wait
+
+    def _listen(self) -> None:
+        """Gradio ends a stream when it has nothing left to send, which may be just before another message."""
+        while True:
+            with _open(f"{self.queue}data?session_hash={self.session}") as stream:
+                for line in stream:
+                    if b'"process_completed"' in line[:60] and self._completes_last(line):
+                        return
+
+    def _completes_last(self, line: bytes) -> bool:
+        arrived, done = time.perf_counter(), json.loads(line.removeprefix(b"data:"))
+        with self._lock:
+            start, reply = self._awaited.pop(done["event_id"])
+            was_last = not self._awaited
+        value = done["output"]["data"][0] if done["success"] else None
+        reply.set_result((arrived - start, json.loads(value) if isinstance(value, str) else {}))
+        return was_last
 
 
 def _costly(translator: encdec.Translator, phrases: list[str], random: Random) -> list[dict[str, Any]]:
@@ -104,10 +149,13 @@ def measure(data: Path) -> Rows:
         ]
         over = threading.Event()
 
+        previews: list[Future[Reply]] = []
+
+        def open_view(i: int) -> dict[str, Any]:
+            return {"tab": OPEN_VIEWS[i % len(OPEN_VIEWS)]}
+
         def translate(page: Page, i: int) -> tuple[float, bool]:
-            wait, reply = page.ask(
-                settings={"tab": OPEN_VIEWS[i % len(OPEN_VIEWS)]}, changes=[{"text": phrases[i]}]
-            )
+            wait, reply = page.ask(settings=open_view(i), changes=[{"text": phrases[i]}])
             said = re.search(r'class="translation\b[^>]*>(.*?)</p>', reply.get("answer", ""))
             return wait, bool(
                 said and Markup(said[1]).striptags() == expected[i]
@@ -117,7 +165,9 @@ def measure(data: Path) -> Rows:
             page, due, answers = Page(url, lines), start + Random(place).uniform(0, PAUSE), []
             for turn in range(ROUNDS):
                 time.sleep(max(due + turn * PAUSE - time.perf_counter(), 0))
-                answers.append(translate(page, ALONE + turn * VISITORS + place))
+                i = ALONE + turn * VISITORS + place
+                previews.extend(page.type(phrases[i], open_view(i), Random(i)))
+                answers.append(translate(page, i))  # Enter
             return answers
 
         def strain(place: int) -> list[float]:
@@ -152,6 +202,7 @@ def measure(data: Path) -> Rows:
             finally:
                 over.set()
             costly = np.concatenate(list(strains))
+        previewed = [wait for wait, reply in (preview.result(PATIENCE) for preview in previews) if reply]
         peak = resident(process.pid, peak=True) / 1e9
     middle, slow = np.quantile(waits, [0.5, 0.95])
     return [
@@ -167,6 +218,11 @@ def measure(data: Path) -> Rows:
             "Its 95th percentile",
             f"{1000 * slow:.0f} ms, {slow / alone:.1f}× the lone median",
             target(slow / alone, at_most=10),
+        ],
+        [
+            "Previews for each phrase, and their median wait",
+            f"{len(previews) / len(right):.1f}, {1000 * np.median(previewed):.0f} ms",
+            "",
         ],
         [
             "Costly actions answered meanwhile, and their longest wait",

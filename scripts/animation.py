@@ -13,6 +13,7 @@ from .browser import Visitor, chromium, server
 ANIMATION = Path(__file__).resolve().parents[1] / "assets" / "pictures" / "network.gif"
 MOMENTS = (0.3, 0.5, 0.7, 1.0)  # of each step's transition
 FRAME_MS, STEP_MS, PAUSE_MS = 60, 340, 1800
+_LEFT_OUT = ".masthead, .chips, .tabs, .navigation, .options, .article"
 
 # The page's transitions are stopped and set by hand, so that a slow machine makes the same film.
 _STEP = """(at) => {
@@ -28,7 +29,7 @@ _SEEK = "(part) => moving.forEach((m) => (m.currentTime = part * m.effect.getTim
 def record(visitor: Visitor, out: Path = ANIMATION) -> None:
     """Film the Network view that `visitor` has open. It begins with the whole picture, for whatever shows one frame."""
     page = visitor.page
-    page.add_style_tag(content=".masthead, .chips, .tabs, .navigation, .options { display: none !important }")
+    page.add_style_tag(content=f"{_LEFT_OUT} {{ display: none !important }}")
     area = page.locator("#ed-page").bounding_box()
     assert area
     area["x"], area["y"] = area["x"] - 8, max(area["y"] - 8, 0)

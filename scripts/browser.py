@@ -18,7 +18,7 @@ import numpy as np
 from playwright.sync_api import Browser, Locator, sync_playwright
 from scipy.spatial import KDTree
 
-DESKTOP, PHONE = (1280, 800), (390, 844)
+DESKTOP, PHONE, SMALL_PHONE = (1280, 800), (390, 844), (360, 740)
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # Counts answers drawn and actions done, so it rises whenever the server has been heard.
 _SERIAL = "((d) => Number(d?.serial || 0) + Number(d?.actionsDone || 0))(document.querySelector('#ed-page')?.dataset)"

@@ -1,7 +1,7 @@
 """Screenshots of the page.
 
 Run: python -m scripts.screenshots            the pictures in assets/pictures
-     python -m scripts.screenshots FOLDER     every view, at both sizes and in both themes, for review
+     python -m scripts.screenshots FOLDER     every view, at three sizes and in both themes, for review
 """
 
 import sys
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from demo.page.tabs import VIEWS
 
-from .browser import DESKTOP, PHONE, Visitor, chromium, server
+from .browser import DESKTOP, PHONE, SMALL_PHONE, Visitor, chromium, server
 
 PICTURES = Path(__file__).resolve().parents[1] / "assets" / "pictures"
 
@@ -18,16 +18,15 @@ PICTURES = Path(__file__).resolve().parents[1] / "assets" / "pictures"
 def pictures() -> None:
     with server() as (url, _), chromium() as browser:
         for view, dark in (("gates", False), ("tree", False), ("map", True)):
-            visitor = Visitor(browser, url, (1280, 900), dark).open(
-                tab=view, beam=12 if view == "tree" else 5
-            )
+            visitor = Visitor(browser, url, DESKTOP, dark).open(tab=view, beam=12 if view == "tree" else 5)
             visitor.page.screenshot(path=PICTURES / f"{view}.png")
 
 
 def review(folder: Path) -> None:
     with server() as (url, _), chromium() as browser:
-        for size, dark in product((DESKTOP, PHONE), (False, True)):
+        for size, dark in product((DESKTOP, PHONE, SMALL_PHONE), (False, True)):
             visitor = Visitor(browser, url, size, dark).open()
+            visitor.page.add_style_tag(content=".article { display: none !important }")
             for view in VIEWS:
                 name = f"{view}-{size[0]}-{'dark' if dark else 'light'}.png"
                 visitor.set(tab=view)

@@ -19,6 +19,7 @@ def middle(element):
 
 
 def with_rivals(visitor):
+    visitor.page.get_by_role("button", name="Numbers", exact=True).click()
     visitor.page.get_by_role("button", name="All rivals").click()
     return visitor
 
@@ -53,6 +54,23 @@ def test_a_straight_move_from_a_step_reaches_each_of_its_rivals(visit):
     ].get_attribute("data-at")
 
 
+def test_in_the_overview_a_word_shows_its_rivals_and_a_straight_move_forces_each(visit, shipped):
+    visitor, trace = visit(text=FIRST), shipped.trace(FIRST)
+    for place in range(3):
+        assert not visitor.panel.locator("[data-force]").count()
+        visitor.page.mouse.move(
+            *middle(visitor.panel.locator(f'[data-at="{len(trace.encoder.tokens) + 2}"]'))
+        )
+        rival = visitor.panel.locator("[data-force]").nth(place)
+        wanted = f"{trace.decoder.token_ids[0]}.{rival.get_attribute('data-force')}"
+        visitor.page.mouse.move(*middle(rival), steps=14)
+        with visitor.redrawn():
+            visitor.page.mouse.down()
+            visitor.page.mouse.up()
+        assert link(visitor)["prefix"] == wanted
+        visitor.press("Release")
+
+
 @pytest.mark.parametrize("text", [None, FIRST])
 def test_forcing_holds_the_picture_still_and_a_double_click_forces_once(visit, text):
     visitor = with_rivals(visit(**{"text": text} if text else {}))
@@ -77,7 +95,8 @@ def test_a_faded_picture_takes_no_click(visit, shipped):
     enter(visitor, SECOND)
     visitor.page.mouse.click(*aim)
     release()
-    assert link(visitor) == {"text": SECOND} and visitor.translation == shipped.translate(SECOND).text
+    assert link(visitor) == {"text": SECOND, "details": "1"}
+    assert visitor.translation == shipped.translate(SECOND).text
 
 
 def test_one_back_undoes_one_action(visit):

@@ -53,7 +53,7 @@ def test_the_guide_never_covers_the_focus(visit, size, step):
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_no_label_in_the_network_is_under_12_pixels_and_slight_rivals_wait_to_be_asked_for(visit, size):
-    visitor = visit(size=size, cell=12)
+    visitor = visit(size=size, cell=12, details=1)
     sizes = visitor.page.evaluate(
         "[...document.querySelectorAll('.network :is(text, tspan)')].map((t) => getComputedStyle(t).fontSize)"
     )

@@ -1,5 +1,6 @@
 """The Network view and the lesson file, as a visitor uses them."""
 
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,9 +9,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from encdec.plot import river
-from scripts.browser import DESKTOP, PHONE
+from encdec.plot.pieces import piece
+from scripts.browser import DESKTOP, PHONE, SMALL_PHONE
 
 SOURCE = "I want to buy a small house."
+ELEVEN = "My brother wants to buy a small house near the sea."
 THIRTY = (
     "When my brother came home from work last night, he found that the children had eaten the cake that our "
     "neighbour had made for his birthday, and he was angry."
@@ -55,7 +58,7 @@ def assert_rivers(visitor, trace, unit=None):
 
 
 def test_every_mark_is_a_number_of_the_trace_and_a_rival_rewrites_the_rest(visit, shipped):
-    visitor, trace = visit(text=SOURCE), shipped.trace(SOURCE)
+    visitor, trace = visit(text=SOURCE, details=1), shipped.trace(SOURCE)
     visitor.page.get_by_role("button", name="All rivals").click()
     assert_rivers(visitor, trace)
     for step, log_probs in enumerate(trace.log_probs):
@@ -84,7 +87,7 @@ def test_every_mark_is_a_number_of_the_trace_and_a_rival_rewrites_the_rest(visit
     expect(visitor.panel.locator('[data-vector="z"]')).to_contain_text("unit 17", **PATIENT)
     assert position(visitor) == "2"
 
-    visitor.open(text=SOURCE).page.get_by_role("button", name="All rivals").click()
+    visitor.open(text=SOURCE, details=1).page.get_by_role("button", name="All rivals").click()
     rival = visitor.panel.locator('[data-rivals="1"] [data-force]').first
     prefix = [trace.decoder.token_ids[0], int(rival.get_attribute("data-force"))]
     with visitor.redrawn():
@@ -99,8 +102,7 @@ def test_every_mark_is_a_number_of_the_trace_and_a_rival_rewrites_the_rest(visit
 def test_it_plays_steps_and_scrubs_by_mouse_and_keyboard_with_no_request(visit, shipped):
     visitor, steps = visit(text=SOURCE), len(shipped.read(SOURCE).ids)
     page, answers = visitor.page, visitor.serial
-    page.get_by_role("button", name="All rivals").click()
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play", exact=True).click()
     page.wait_for_function("document.querySelector('.network').dataset.position >= 1")
     page.get_by_role("button", name="Pause").click()
     page.get_by_role("slider", name="Step").press("Home")
@@ -112,7 +114,7 @@ def test_it_plays_steps_and_scrubs_by_mouse_and_keyboard_with_no_request(visit, 
     page.mouse.move(area["x"] + area["width"] - 5, area["y"] + 5, steps=3)
     page.mouse.up()
     assert position(visitor) == str(steps - 1)
-    page.get_by_label("Unit", exact=True).press("Tab")
+    page.get_by_role("button", name="Numbers", exact=True).press("Tab")
     for key in ("ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     assert position(visitor) == str(steps + 1) and visitor.serial == answers
@@ -123,6 +125,7 @@ def test_it_plays_steps_and_scrubs_by_mouse_and_keyboard_with_no_request(visit, 
     assert serious(page, "#ed-page") == []
     page.keyboard.press("Escape")
     assert visitor.panel.locator(".opened").is_hidden() and "cell" not in page.url
+    page.keyboard.press("ArrowRight")
     page.keyboard.press("Tab")
     with visitor.redrawn():
         page.keyboard.press("Enter")
@@ -133,9 +136,27 @@ def test_it_plays_steps_and_scrubs_by_mouse_and_keyboard_with_no_request(visit, 
     assert page.evaluate(moving) == 0
 
 
+@pytest.mark.parametrize("size", [DESKTOP, SMALL_PHONE])
+def test_eleven_words_stand_level_and_whole_with_no_number_until_it_is_asked_for(visit, shipped, size):
+    visitor, trace = visit(size=size, text=ELEVEN), shipped.trace(ELEVEN)
+    picture, tokens = visitor.panel.locator(".flow > svg"), (*trace.encoder.tokens, *trace.decoder.tokens)
+    assert picture.locator(".token-name").all_text_contents() == [piece(token) for token in tokens]
+    assert re.findall(r"\d[\d,.]*", picture.text_content()) == [f"{len(trace.context):,}"]
+    assert picture.evaluate(COLLISIONS) == []
+    assert_rivers(visitor, trace)
+    for _ in range(2):
+        visitor.page.get_by_role("button", name="Next step", exact=True).click()
+    said = visitor.panel.locator(".network").text_content()
+    assert shipped.translate("My brother", 1).text in said
+    assert f"z = {trace.encoder.update[1].mean():.2f}" in said
+    visitor.page.get_by_role("button", name="Numbers", exact=True).click()
+    assert "details=1" in visitor.page.url and picture.locator(".percent").count()
+
+
+@pytest.mark.parametrize("details", [-1, 1])
 @pytest.mark.parametrize(("size", "dark"), [(DESKTOP, True), (PHONE, False)])
-def test_one_eight_and_thirty_words_fit_and_open_by_touch(visit, size, dark):
-    visitor = visit(size=size, dark=dark, touch=True)
+def test_one_eight_and_thirty_words_fit_and_open_by_touch(visit, size, dark, details):
+    visitor = visit(size=size, dark=dark, touch=True, details=details)
     for text in ("Hello", "I would like to buy a small house.", THIRTY):
         visitor.type(text)
         assert visitor.panel.locator(".flow > svg").evaluate(COLLISIONS) == []
@@ -147,7 +168,7 @@ def test_one_eight_and_thirty_words_fit_and_open_by_touch(visit, size, dark):
         expect(visitor.panel.locator(seen)).to_be_in_viewport(**PATIENT)
     assert serious(visitor.page, "#ed-page") == []
     if size == PHONE:
-        expect(visitor.page.get_by_role("button", name="Play")).to_be_in_viewport()
+        expect(visitor.page.get_by_role("button", name="Play", exact=True)).to_be_in_viewport()
 
 
 def test_an_exported_lesson_works_with_the_network_off(browser, command, shipped, tmp_path):

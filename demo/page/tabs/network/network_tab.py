@@ -15,11 +15,12 @@ from encdec.plot.chart import Json, encoded
 from encdec.plot.pieces import label, percent, piece
 
 from ... import settings
-from ...markup import div, join
+from ...markup import div, join, tag
 from ...resources.caches import BatchCache
 from ...scene import Scene, Tab, View, traces
 from . import worksheet
 
+LEAD = "The encoder reads your words into one list of numbers, c. The decoder writes from c alone."
 RIVALS = NAMED_PARTS = 3
 MOST_GUESSES = 40  # each is a translation, so their cost grows with the square of the length
 SIDES: tuple[Side, Side] = ("encoder", "decoder")
@@ -148,6 +149,7 @@ def run_data(scene: Scene, live: bool) -> Json:
 def draw(scene: Scene, live: bool = True) -> Markup:
     if scene.translator.config.architecture != "cho":
         raise InputError("This picture is of a gated network with one vector c, which this model is not.")
+    scene.lead = join([LEAD, " ", tag("a", "How it works", href="?section=problem", data_section="problem")])
     place = scene.widget("network", run_data(scene, live), images="The network")
     scene.offer_table("river", river.table(scene.trace), "The network")
     return join([div("stack", scene.run_notice() if scene.rank else ""), place])  # forced tokens are outlined
@@ -159,7 +161,7 @@ TAB = Tab(
         View(
             "network",
             "Network",
-            "The encoder reads your words into one list of numbers, c. The decoder writes from c alone.",
+            LEAD,
             draw,
             sections={"model": {"section": "model"}},  # of the article below
             prefetch=[traces, _guesses],

@@ -22,7 +22,9 @@ function wholeRun(run) {
     const rest = ` alone, one of ${run.size} on each side. Empty the Unit box to see them all.`;
     return ["This is ", strong(`unit ${run.unit}`), rest];
   }
-  const forcing = run.live && run.detailed ? ", or a rival to have that written" : "";
+  if (run.live && !run.detailed)
+    return ["Type a sentence above, press ", strong("Play"), ", or choose a word to see inside its step."];
+  const forcing = run.live ? ", or a rival to have that written" : "";
   return ["Press ", strong("Play"), ` to watch it read and write. Choose a word to see inside${forcing}.`];
 }
 

@@ -221,7 +221,7 @@ export function overview(run, width) {
     "g",
     { class: "screen-only" },
     note(run.encoder, DETAILS + 24, "key hint", "Point at a word for the translation so far"),
-    note(run.decoder, DETAILS + 24, "key hint", "Point at a word for the others that it considered"),
+    note(run.decoder, DETAILS + 24, "key hint", "Bars: each word’s probability. Point at one for its rivals"),
   );
   const details = svg("g", { class: "readout" }, hints);
   const node = svg(
@@ -231,6 +231,7 @@ export function overview(run, width) {
     note(run.encoder, 42, "key", marks.riverKey(run)),
     note(run.decoder, 42, "key", "Bands: what its state is made of, starting from c"),
     sides.map((side) => marks.river(side, layout[side.name], BANKS, xy)),
+    text(6, RIVER_TOP + 16, "key", "empty at first"),
     text(layout.decoder[0] + 6, RIVER_TOP + 16, "on-context", "from c"),
     veils.map((veil) => veil.nodes),
     run.encoder.steps.map((step) => drawStep(run.encoder, step, layout.encoder, layout.size)),

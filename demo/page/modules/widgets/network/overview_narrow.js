@@ -1,7 +1,7 @@
 // The run at a glance on a narrow screen: the encoder down the left, the decoder down the right, and c between them.
 import { svg } from "#modules/core/elements.js";
 import { contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
-import { arrow, box, fitted, point, straight, text } from "#static/drawing.js";
+import { arrow, fitted, point, straight, text } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
 
 /** @import { Run, Side, Step } from "#modules/widgets/network/run.js" */
@@ -44,7 +44,6 @@ function drawStep({ side, word, x, rail, edges }, step) {
   const [start, end] = [step.continues ? top + 0.5 : y - half, step.continued ? foot - 0.5 : y + half];
   const [outer, inner, middle] = [x(word + GAP), x(word + GAP + CELL), x(word + GAP + CELL / 2)];
   const [wordLeft, cellHalf] = [Math.min(x(0), x(word)), half - 2];
-  const chance = step.chosen && (word - 12) * step.chosen.probability;
   return marks.from(
     step.at,
     step.index > 0 &&
@@ -57,7 +56,6 @@ function drawStep({ side, word, x, rail, edges }, step) {
       marks.cell(step, middle - CELL / 2, y - cellHalf, CELL, 2 * cellHalf),
       step.chosen ? straight(outer, y, x(word), y) : straight(x(word), y, outer, y),
       marks.chip(step, wordLeft, start, word, end - start, true, wordFont(WORD_SIZE)),
-      chance !== undefined && box(wordLeft + 6, end - 2.5, chance, 1.5, "on-word", { rx: 0.75 }),
     ),
   );
 }
