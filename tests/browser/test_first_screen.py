@@ -15,7 +15,8 @@ WIDE_FONT = ':root, body.dark { --ed-font: "DejaVu Sans" !important }'
 # A view's main picture is the one that it marks, or else its first. Its card's own controls belong to it.
 MEASURE = """() => {
   const body = document.querySelector('#ed-view > .body');
-  const picture = ['[data-picture]', 'figure, [data-widget]', '.card'].map((kind) => body.querySelector(kind)).find(Boolean);
+  const kinds = ['[data-picture]', 'figure, [data-widget]', '.card'];
+  const picture = kinds.map((kind) => body.querySelector(kind)).find(Boolean);
   const card = picture.closest('.card') ?? picture;
   const inSight = (element) => {
     const { top, left, width, height } = element.getBoundingClientRect();
