@@ -2,6 +2,7 @@
 // It writes no number. Those of one step come when it is pointed at.
 import { svg } from "#modules/core/elements.js";
 import { contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
+import { partNames } from "#modules/widgets/network/part_names.js";
 import { arrow, box, fitted, measure, point, straight, text, wrap } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
 
@@ -18,7 +19,7 @@ const DETAILS = 366;
 const HEIGHT = 456;
 // Widths.
 const MIDDLE = 136;
-const CONTEXT = 60;
+const CONTEXT = 80;
 const NARROWEST_STEP = 22;
 const NARROWEST_SIDE = 200;
 const AMPLE_SIDE = 380;
@@ -156,6 +157,7 @@ function drawContext(run, reading, writing) {
       text(middle, 53, "key strong middle", `${run.size} numbers`),
       contextMarks(run, left, CONTEXT_TOP, CONTEXT, CONTEXT_FOOT - CONTEXT_TOP),
     ),
+    partNames(run.parts, middle, (CONTEXT_TOP + CONTEXT_FOOT) / 2),
   );
 }
 

@@ -1,6 +1,7 @@
 // The run at a glance on a narrow screen: the encoder down the left, the decoder down the right, and c between them.
 import { svg } from "#modules/core/elements.js";
 import { contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
+import { partNames } from "#modules/widgets/network/part_names.js";
 import { arrow, fitted, point, straight, text } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
 
@@ -15,6 +16,7 @@ const WORD_SIZE = 13;
 const CELL = 18;
 const GAP = 10;
 const CONTEXT = 24;
+const KEY = 220; // the line that says what c is. The names of its parts have the rest
 
 /** @type {marks.Place} */
 const xy = (along, across) => [across, along];
@@ -104,6 +106,7 @@ export function narrowOverview(run, width) {
       svg("tspan", { class: "symbol context-fill" }, "c"),
       `: the sentence as ${run.size} numbers`,
     ),
+    partNames(run.parts, (KEY + width) / 2, foot + 25, width - KEY),
     fitted(0, foot + 47, "key", marks.riverKey(run), "12px", width),
     gateKey(0, foot + 84, width),
   );
