@@ -212,11 +212,8 @@ def test_a_site_with_no_phrase_to_open_with_shows_no_red(page, tmp_path):
     build_site(bare_model(tmp_path / "model"), tmp_path / "site")
     with static_host(tmp_path / "site") as host:
         page.goto(host.url)
-        notice = page.locator(".notice.error")
-        expect(notice).to_contain_text("Type a word")
-        expect(notice).to_have_css("background-color", "rgba(0, 0, 0, 0)")
-        page.locator("#ed-source").fill("a")
-        expect(notice).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+        expect(page.locator("#ed-answer")).to_contain_text("appears here as you type")
+        assert not page.locator(".notice.error").count()
 
 
 @both_hosts
