@@ -67,7 +67,9 @@ def _dress(found: Gloss, texts: list[str], drawn: list[Markup]) -> Iterator[Mark
 
 def _with_lost(scene: Scene, found: Gloss | None, written: Markup) -> Markup:
     copies, lost = _has_rule(scene), found.lost if found else ()
-    named = (" " if copies else ", ").join(lost[:MOST_LOST]) + " …" * (len(lost) > MOST_LOST)
+    named = (" " if copies else ", ").join(lost[:MOST_LOST])
+    if len(lost) > MOST_LOST:
+        named += " …"
     flag = span("lost", "lost: ", tag("b", named), title=found.caveat) if found and lost else ""
     return div("said copied" if copies else "said", written, flag)
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from encdec import Hypothesis, Translator, digits
 from encdec.base.text import check_phrase, strip_final_punctuation
 from encdec.comparison import CLAUSES, LABELS, TEST_SET, Reach, lengthen, reach
+from encdec.corpus.table import counted
 from encdec.plot import comparison_charts as charts
 from encdec.plot.pieces import percent
 from encdec.store.records import read_scores, training_rounds
@@ -56,7 +57,7 @@ def _sentence(scene: Scene, source: str, clauses: int) -> Markup:
     copies, typed = scene.translator.config.copies_digits, _lengthened(scene, 0)
     start = strip_final_punctuation(typed) if clauses else typed
     sentence = tag("p", start, span("yours", source.removeprefix(start)), css="large")
-    added = f"+{4 * clauses} digits" if copies else f"+{clauses} clause{'s' * (clauses != 1)}"
+    added = f"+{4 * clauses} digits" if copies else f"+{counted(clauses, 'clause')}"
     return div("sentence", scrubber(LENGTHEN.key, "Lengthen it", clauses, len(CLAUSES), added), sentence)
 
 
@@ -84,15 +85,15 @@ def _fading(found: Mapping[str, tuple[Reach, Reach]]) -> Markup:
             else f"{factor:,.15g} times {'larger' if ratio > 1 else 'smaller'}"
         )
 
+    purpose = "That is what they are for: a network learns only from a gradient that arrives. "
+    caution = "So the trained network without gates now reacts more to that word, which is not to remember it better. "
     return note(
         tag("b", "Before training"),
         f" (dashed), gates make the first word's reach {times(gated / plain)}. ",
-        "That is what they are for: a network learns only from a gradient that arrives. "
-        * (gated > 2 * plain),
+        purpose if gated > 2 * plain else "",
         tag("b", "Training"),
         f" made it {times(plain_trained / plain)} without gates, and {times(gated_trained / gated)} with them. ",
-        "So the trained network without gates now reacts more to that word, which is not to remember it better. "
-        * (plain_trained > gated_trained),
+        caution if plain_trained > gated_trained else "",
         "Reach is how far a small change in a word moves the last state.",
     )
 

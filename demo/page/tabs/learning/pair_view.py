@@ -67,7 +67,9 @@ def exercise(scene: Scene) -> Exercise:
     source = normalise(check_phrase(scene["text"]))
     examples = (example["settings"] for example in scene.shared.examples.practice)
     usual: dict[str, str] = next((one for one in examples if one["text"] == source), {})
-    right = normalise(scene["right"]) or usual.get("right") or source * scene.translator.config.copies_digits
+    right = normalise(scene["right"]) or usual.get("right", "")
+    if not right and scene.translator.config.copies_digits:
+        right = source
     watch = normalise(scene["watch"]) or usual.get("watch") or scene.shared.examples.defaults.get("other")
     return Exercise(source, right, scene["rate"], (watch,) if watch else (), *scene.search_settings)
 
@@ -194,7 +196,7 @@ def _side_effects(scene: Scene, found: Practice, step: int) -> Markup:
             step,
             note(
                 f"The loss of its first translation: {other.losses[0]:z.2f}",
-                f" → {other.losses[step]:z.2f}" * bool(step),
+                f" → {other.losses[step]:z.2f}" if step else "",
             ),
         )
         for other in found.others
@@ -214,7 +216,7 @@ def draw(scene: Scene) -> Markup:
     tries = {one["label"]: sets(**one["settings"], rate=RATE, taken=0) for one in shared.examples.practice}
     target = asked.target or scene.own_best.text
     inputs = div("teaching", scene.control("right", target), picker("Examples", tries) if tries else "")
-    told = [note(OWN_BEST)] * (target == scene.own_best.text)
+    told = [note(OWN_BEST)] if target == scene.own_best.text else []
     if shared.abilities.practises(scene.translator) and not step:
         done, found = asked, shared.results.run_exercise(asked, 0)
     else:

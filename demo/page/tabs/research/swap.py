@@ -8,6 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from encdec import InputError, Intervention
+from encdec.corpus.table import counted
 from encdec.experiments import Comparison
 from encdec.patching import sweep
 from encdec.plot.pieces import percent, piece
@@ -121,7 +122,7 @@ def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
         _word_up_to(both.first.encoder.tokens, step),
         _word_up_to(both.second.encoder.tokens, donated),
     )
-    what = f"{len(units)} unit{'s' * (len(units) > 1)}" if units else "the whole state"
+    what = counted(len(units), "unit") if units else "the whole state"
     return join(
         [
             div("", glossing.changed(scene, text, best, both.first.target), aria_live="polite"),

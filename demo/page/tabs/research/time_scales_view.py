@@ -13,6 +13,13 @@ from ...markup import card, div, join, note, tag
 from ...scene import Scene, View
 
 
+def _link_to_reset(rho: float) -> str:
+    if abs(rho) < 0.2:
+        return "hardly related to r"
+    tied = "weakly tied" if abs(rho) < 0.5 else "tied"
+    return f"{tied} to {'higher' if rho > 0 else 'lower'} r"
+
+
 def _reading(side: str, trained: TimeScales, control: TimeScales) -> Markup:
     """What the picture shows, in words that follow from its numbers."""
     (low, middle, high), (control_low, control_high) = (
@@ -25,11 +32,7 @@ def _reading(side: str, trained: TimeScales, control: TimeScales) -> Markup:
     spread = (
         "and widened the range on this log scale" if widening > 1.5 else "without widening the range much"
     )
-    link = (
-        "hardly related to r"
-        if abs(rho) < 0.2
-        else f"{'weakly ' * (abs(rho) < 0.5)}tied to {'higher' if rho > 0 else 'lower'} r"
-    )
+    link = _link_to_reset(rho)
     return tag(
         "p",
         tag("b", f"Training {moved} the {side}'s typical memory, {spread}. "),
