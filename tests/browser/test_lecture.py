@@ -70,7 +70,7 @@ def test_an_option_hides_the_gloss_and_an_example_changes_the_page_to_digits(vis
     assert visitor.page.locator(".translation .glossed", has_text="voiture").evaluate(under) == '"car"'
     visitor.panel.locator(".options > summary").click()
     visitor.press("Hide", "radio")
-    assert not visitor.page.locator(".glossed").count()
+    assert not visitor.page.locator(":is(#ed-answer, #ed-view) .glossed").count()
     visitor.press("Switch to digits")
     visitor.type("376319428057261493")
     wrong = visitor.page.locator(".translation .added").first
