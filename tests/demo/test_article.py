@@ -16,6 +16,7 @@ from demo.page.messages import Message
 from demo.page.session import Session
 from demo.page.shared import Shared
 from demo.page.tabs import TABS
+from encdec.playground import Playground
 from encdec.store import records
 from tests.conftest import FORMAT_1
 
@@ -179,3 +180,9 @@ def test_an_old_link_to_the_model_tab_opens_its_section_until_the_tool_is_used(t
     session = Session(Shared(tiny), {"tab": "model"})
     assert session.draw()["link"] == "section=model"
     assert session.change({"tab": "gates"}).draw()["link"] == "tab=gates"
+
+
+def test_a_network_from_the_playground_is_not_said_to_read_words():
+    shared = Shared(Playground("add", hidden_size=4).translator())
+    said = words(tree(article(shared, text="1+2", beam=1)))
+    assert "string of symbols" in said and "Rare words" not in said

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from encdec.base.config import DIGITS, ModelConfig
 from encdec.comparison import trio_for
+from encdec.playground.tasks import task_of
 
 from .. import settings
 from ..assets import read_static
@@ -93,7 +94,7 @@ def _facts(scene: Scene, records: Records) -> set[str]:
 def _subject(config: ModelConfig) -> str:
     if config.copies_digits:
         return "digits"
-    return "symbols" if config.languages[0] == DIGITS else "words"
+    return "symbols" if config.languages[0] == DIGITS or task_of(config) else "words"
 
 
 def _values(scene: Scene, figures: Figures) -> dict[str, str]:
