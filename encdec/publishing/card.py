@@ -140,13 +140,15 @@ def _paragraphs(translator: Translator) -> list[str]:
     )
     source, target = (_plain(language_name(code)) for code in config.languages)
     weights = translator.network.weight_count
+    by_characters = translator.source_tokenizer.by_characters and translator.target_tokenizer.by_characters
+    tokens = "tokens, one for each character" if by_characters else "SentencePiece pieces"
     sections = [
         f"# RNN Encoder-Decoder: {source} to {target}",
         "The network of Cho et al. (2014), arXiv 1406.1078, made for teaching and inspection: "
         f"{ARCHITECTURES[config.architecture]}. Open it with `encdec demo --model FOLDER` or `encdec.load(FOLDER)`.",
         f"It has {weights:,} weights: embeddings of {config.embedding_size}, {config.hidden_size:,} hidden units, "
         f"{config.maxout_size} maxout units, and vocabularies of {config.source_vocabulary_size:,} and "
-        f"{config.target_vocabulary_size:,} SentencePiece pieces.",
+        f"{config.target_vocabulary_size:,} {tokens}.",
     ]
     if scores:
         sections += _scores(scores, challenge_set_held_out(rounds))

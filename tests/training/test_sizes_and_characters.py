@@ -45,6 +45,7 @@ def test_a_run_with_them_resumes_with_or_without_its_flags(tmp_path):
     for steps, given in enumerate((flags, flags, {}), 2):
         t = encdec.train(toy.pairs(), tmp_path, max_steps=steps, resume=steps > 2, with_map=False, **given)
     assert t.config.hidden_size == 1 and t.source_tokenizer.by_characters
+    assert "tokens, one for each character" in (tmp_path / "README.md").read_text("utf-8")
     with pytest.raises(InputError, match="same options"):
         encdec.train(toy.pairs(), tmp_path, resume=True, hidden_size=2)
 
