@@ -182,7 +182,8 @@ def test_an_old_link_to_the_model_tab_opens_its_section_until_the_tool_is_used(t
     assert session.change({"tab": "gates"}).draw()["link"] == "tab=gates"
 
 
-def test_a_network_from_the_playground_is_not_said_to_read_words():
-    shared = Shared(Playground("add", hidden_size=4).translator())
+@pytest.mark.parametrize("task", ["add", [("1+2", "three"), ("2+2", "four")]])
+def test_a_network_from_the_playground_is_not_said_to_read_words(task):
+    shared = Shared(Playground(task, hidden_size=4).translator())
     said = words(tree(article(shared, text="1+2", beam=1)))
     assert "string of symbols" in said and "Rare words" not in said

@@ -9,8 +9,10 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from encdec.base.config import DIGITS, ModelConfig
+from encdec import Translator
+from encdec.base.config import DIGITS, END, ModelConfig
 from encdec.comparison import trio_for
+from encdec.model.tokenizer import WORD_START
 from encdec.playground.tasks import task_of
 
 from .. import settings
@@ -77,7 +79,7 @@ def _facts(scene: Scene, records: Records) -> set[str]:
         "paper" if config.architecture == "cho" else "variant",
         "gated" if config.gated else "ungated",
         "attention" if config.looks_back else "one-vector",
-        _subject(config),
+        _subject(scene.translator),
         "map" if scene.shared.model.has_map else "no-map",
         "trio" if trio_for(config) else "no-trio",
         "trained" if records.rounds else "no-records",
@@ -91,10 +93,16 @@ def _facts(scene: Scene, records: Records) -> set[str]:
     return facts
 
 
-def _subject(config: ModelConfig) -> str:
+def _subject(translator: Translator) -> str:
+    config = translator.config
     if config.copies_digits:
         return "digits"
-    return "symbols" if config.languages[0] == DIGITS or task_of(config) else "words"
+    if config.languages[0] == DIGITS or task_of(config):
+        return "symbols"
+    pieces = translator.source_tokenizer.vocabulary[END + 1 :]
+    spells = all(len(piece.removeprefix(WORD_START)) <= 1 for piece in pieces)
+    names_no_language = tuple(config.languages) == ModelConfig.languages
+    return "symbols" if spells and names_no_language else "words"
 
 
 def _values(scene: Scene, figures: Figures) -> dict[str, str]:
