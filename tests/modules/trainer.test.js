@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MOST_EARLIER, MOST_POINTS, Run, Trainer } from "#modules/widgets/playground/trainer.js";
+import { difference, MOST_EARLIER, MOST_POINTS, Run, Trainer } from "#modules/widgets/playground/trainer.js";
 import "./with_resolvers.js";
 
 const frameAt = (steps) => ({ steps, training: steps ? [[steps, 1]] : [], loss: 2 });
@@ -94,4 +94,13 @@ test("what is kept is bounded", async () => {
     trainer.show(start(other));
   }
   assert.equal(trainer.earlier.length, MOST_EARLIER);
+});
+
+test("earlier runs are named by what tells them apart, also after a change of task", () => {
+  const run = (task, cells) => new Run({ ...start(task + cells), described: { task, cells, units: "12 units" } });
+  const earlier = [run("reverse", "gates"), run("reverse", "attention"), run("add", "gates"), run("sort", "no gates")];
+  assert.deepEqual(
+    earlier.map((other) => difference(other, run("sort", "gates"), earlier)),
+    ["reverse, gates", "reverse, attention", "add", "no gates"],
+  );
 });

@@ -82,6 +82,25 @@ export class Run {
   }
 }
 
+/**
+ * What an earlier run had that the one on show does not. One of another task is told from that task's other runs.
+ * @param {Run} other
+ * @param {Run} run
+ * @param {Run[]} earlier
+ */
+export function difference(other, run, earlier) {
+  const theirs = other.start.described;
+  /** @param {Run[]} rivals */
+  const unlike = (rivals) =>
+    Object.entries(theirs)
+      .filter(([key, value]) => rivals.some(({ start }) => start.described[key] !== value))
+      .map(([, value]) => value);
+  if (theirs.task !== run.start.described.task) {
+    return [theirs.task, ...unlike(earlier.filter(({ start }) => start.described.task === theirs.task))].join(", ");
+  }
+  return unlike([run]).join(", ") || (other.start.id === run.start.id ? "the same settings" : "other pairs");
+}
+
 export class Trainer {
   /** @type {Run[]} The oldest first. */
   earlier = [];

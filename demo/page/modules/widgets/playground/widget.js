@@ -4,7 +4,7 @@ import { fill } from "#modules/core/morph.js";
 import { ask } from "#modules/core/transport.js";
 import { lengthBars, lossCurves, percent } from "#modules/widgets/playground/charts.js";
 import { attentionGrid, gateGrids, mapOfC } from "#modules/widgets/playground/insides.js";
-import { Trainer } from "#modules/widgets/playground/trainer.js";
+import { difference, Trainer } from "#modules/widgets/playground/trainer.js";
 
 /** @import { Send } from "#modules/core/controls.js" */
 /** @import { Settings } from "#modules/core/transport.js" */
@@ -30,19 +30,6 @@ async function askHost(settings, order) {
   await inSight();
   const message = { settings: { ...settings, tab: "playground" }, changes: [], order };
   return ask("feed", message);
-}
-
-/**
- * What an earlier run had that the one on show does not.
- * @param {Run} other
- * @param {Run} run
- */
-function difference(other, run) {
-  const [theirs, ours] = [other.start.described, run.start.described];
-  if (theirs.task !== ours.task) return theirs.task;
-  const differing = Object.keys(theirs).filter((key) => theirs[key] !== ours[key]);
-  const unnamed = other.start.id === run.start.id ? "the same settings" : "other pairs";
-  return differing.map((key) => theirs[key]).join(", ") || unnamed;
 }
 
 /** @param {Run} run */
@@ -148,7 +135,7 @@ class PlaygroundWidget {
     this.#part("fault").textContent = fault;
     this.#part("earlier").replaceChildren(
       ...earlier.map((other, i) =>
-        html("span", {}, html("b", {}, i + 1), ` ${difference(other, run)}: ${shareRight(other)}`),
+        html("span", {}, html("b", {}, i + 1), ` ${difference(other, run, earlier)}: ${shareRight(other)}`),
       ),
     );
     fill(this.#part("answers"), frame.answers);

@@ -1,4 +1,4 @@
-"""Four lessons, each a run or two and a sentence on what to see. benchmarks/playground.py tries each over ten seeds."""
+"""Four lessons, each a run or two and a sentence on what to see. benchmarks/lessons.py tries each over ten seeds."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -57,8 +57,8 @@ LESSONS = {
     ),
     "attention": Lesson(
         "Add attention",
-        "First 12 units must pass six digits through c, and get most such strings wrong. Then the same 12 "
-        "may look back at each digit, and get most right.",
+        "First, 12 units must pass six digits through c, and after 250 steps get most wrong. Then they may "
+        "look back at each digit, and get most right.",
         [_REVERSING, _REVERSING._replace(cells="attention")],
         250,
         lambda through_c, looking: through_c.exact_at_longest < 0.5 < looking.exact_at_longest,

@@ -65,7 +65,7 @@ def _inside(chosen: Choices) -> list[Markup]:
         cells = _picture("grids", "The gates", "a row per unit, 0 to 1", "The gates at each step")
     if chosen.cells == "attention":
         return [cells, _picture("attention", "Where it looks", "as it writes each row", "The attention")]
-    return [cells, _picture("map", "The map of c", "by answer's start", "Each input's c, by PCA")]
+    return [cells, _picture("map", "The map of c", "by answer’s start", "Each input's c, by PCA")]
 
 
 def _places(chosen: Choices, watched: Watched) -> Markup:
@@ -174,7 +174,7 @@ def draw(scene: Scene) -> Markup:
 VIEW = View(
     NAME,
     "Playground",
-    "Press Play, and watch a small network learn a task from random weights.",
+    "Press Play to train a small network from nothing.",
     draw,
     hidden=choices.SETTINGS,
     feed=orders.answer,
