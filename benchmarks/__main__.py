@@ -21,6 +21,7 @@ TIMED = [
     "map_growth",
     "panning",
     "playground",
+    "lessons",
     "features",
 ]
 NAMES = ["quality", "visitors", "trio", *TIMED, "placement", "purity", "paraphrases", "gloss"]

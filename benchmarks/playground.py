@@ -1,20 +1,16 @@
-"""The Playground in Chromium, on both hosts: how soon it learns, how it answers, its memory, and its lessons."""
+"""The Playground in Chromium, on both hosts: how soon it learns, how it answers, and its memory."""
 
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-import numpy as np
 from playwright.sync_api import Browser
 
 import encdec
-from demo.page.tabs.learning.playground.choices import Choices
-from demo.page.tabs.learning.playground.lessons import LESSONS, Outcome
 from demo.site.build import build_site
 from encdec.playground.tasks import TASKS
 from scripts.browser import Visitor, chromium, server
@@ -25,7 +21,7 @@ from .inputs import sources
 from .memory import private
 from .report import Rows, seconds, target
 
-SEEDS, MINUTES, PHRASES = 10, 10, 20
+MINUTES, PHRASES = 10, 20
 LONGEST_WAIT = 180  # seconds, for a task to be learnt
 
 # Presses Play, and then Pause once 90% are right. A pause has been answered when its last frame has come.
@@ -153,47 +149,24 @@ def tab_memory(browser: Browser) -> int:
     return max(private(process["id"]) for process in processes if process["type"] == "renderer")
 
 
-def memory(visitor: Visitor, what: str, size: Callable[[], int], minutes: float = MINUTES) -> list[str]:
-    """The least in the last fifth of a run against that in its second, so that garbage does not count."""
-    visitor.set(tab="playground", play_task="sort", play_seed=1)
-    visitor.page.locator('[data-tool="play"]').click()
-    sizes = []
+def memory(runs: Mapping[str, tuple[Visitor, Callable[[], int]]], minutes: float) -> Rows:
+    """The hosts train at once. Garbage does not count: it is the least in the last fifth against the second."""
+    for visitor, _ in runs.values():
+        visitor.set(tab="playground", play_task="sort", play_seed=1)
+        visitor.page.get_by_role("button", name="Play", exact=True).click()
+    sizes: dict[str, list[float]] = {what: [] for what in runs}
     for _ in range(50):
-        visitor.page.wait_for_timeout(minutes * 60_000 / 50)
-        sizes.append(size() / 1e6)
-    visitor.page.get_by_role("button", name="Pause").click()
-    early, late = min(sizes[10:20]), min(sizes[40:])
-    name = f"Memory of {what}, late against early in {minutes:g} minutes of training"
-    return [
-        name,
-        f"{late:.0f} MB",
-        f"{early:.0f} MB",
-        f"{late / early:.2f}×",
-        target(late / early, at_most=1.05),
-    ]
-
-
-@cache
-def _outcomes(chosen: Choices) -> dict[int, Outcome]:
-    """At each number of steps for which a lesson runs these settings."""
-    run, found = chosen.start(), {}
-    lengths = np.array([pair.length for pair in run.data.unseen])
-    first = run.score(run.data.unseen).loss
-    for steps in sorted({lesson.steps for lesson in LESSONS.values() if lesson.shows(chosen)}):
-        loss, right, _ = run.train(steps - run.steps).score(run.data.unseen)
-        found[steps] = Outcome(right.mean(), right[lengths == lengths.max()].mean(), first, loss)
-    return found
-
-
-def lessons() -> Rows:
+        for what, (visitor, size) in runs.items():
+            visitor.page.wait_for_timeout(minutes * 60_000 / 50 / len(runs))
+            sizes[what].append(size() / 1e6)
     rows = []
-    for lesson in LESSONS.values():
-        true = sum(
-            lesson.holds(*(_outcomes(run._replace(seed=seed))[lesson.steps] for run in lesson.runs))
-            for seed in range(SEEDS)
-        )
-        verdict = target(true, at_least=0.9 * SEEDS, unit="")
-        rows.append([f"Seeds for which “{lesson.label}” is true", f"{true} of {SEEDS}", "", "", verdict])
+    for what, (visitor, _) in runs.items():
+        visitor.page.get_by_role("button", name="Pause").click()
+        steps = visitor.page.locator('[data-part="steps"]').inner_text()
+        early, late = min(sizes[what][10:20]), min(sizes[what][40:])
+        name = f"Memory of {what}, late against early in {minutes:g} minutes ({steps} steps)"
+        verdict = target(late / early, at_most=1.05)
+        rows.append([name, f"{late:.0f} MB", f"{early:.0f} MB", f"{late / early:.2f}×", verdict])
     return rows
 
 
@@ -201,16 +174,20 @@ def measure(data: Path) -> Rows:
     rows: list[Sequence[str]] = [["What", "The Playground", "Reference", "Ratio", "Target"]]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         build_site(encdec.load(), site := Path(folder, "site"))
-        with static_host(site) as host:
-            visitor = Visitor(browser, host.url).open()
-            visitor.page.wait_for_selector('html[data-model="ready"]')
-            rows += opening(visitor, "in the site", reference_in_site(visitor), 15)
-            rows += [other_task(visitor, task) for task in TASKS if task != "sort"]
-            rows.append(memory(visitor, "the site's tab", lambda: tab_memory(browser)))
-            visitor.page.close()
-        with server(stdout=subprocess.DEVNULL) as (url, process):
-            visitor, other = Visitor(browser, url).open(), Visitor(browser, url).open()
+        with static_host(site) as host, server(stdout=subprocess.DEVNULL) as (url, process):
+            in_site = Visitor(browser, host.url).open(tab="playground")
+            in_site.page.wait_for_selector('html[data-model="ready"]')
+            visitor, other = (
+                Visitor(browser, url).open(tab="playground"),
+                Visitor(browser, url).open(tab="candidates"),
+            )
+            rows += opening(in_site, "in the site", reference_in_site(in_site), 15)
+            rows += [other_task(in_site, task) for task in TASKS if task != "sort"]
             rows += opening(visitor, "on the server", plain_loop.seconds_to_sort(), 6)
             rows.append(beside_a_run(visitor, other, sources(data, PHRASES)))
-            rows.append(memory(visitor, "the server", lambda: private(process.pid)))
-    return [*rows, *lessons()]
+            in_site.reload()  # which frees the reference's Python
+            runs = {
+                "the site's tab": (in_site, lambda: tab_memory(browser)),
+                "the server": (visitor, lambda: private(process.pid)),
+            }
+            return [*rows, *memory(runs, MINUTES)]
