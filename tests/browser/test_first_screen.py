@@ -29,6 +29,7 @@ MEASURE = """() => {
     start: start.getBoundingClientRect().top + scrollY,
     foot: picture.getBoundingClientRect().bottom + scrollY,
     controls: controls.map((control) => control.ariaLabel || control.textContent || control.id),
+    pillsCut: [...document.querySelectorAll('.navigation > .pills')].some((row) => row.scrollWidth > row.clientWidth),
     width: document.documentElement.scrollWidth,
   };
 }"""
@@ -59,6 +60,8 @@ def test_every_view_starts_high_with_its_picture_whole_and_few_controls(visit, s
             faults.append(f"{view}'s picture ends at {seen['foot']:.0f}")
         if len(seen["controls"]) > MOST_CONTROLS:
             faults.append(f"{view} shows {len(seen['controls'])} controls: {seen['controls']}")
+        if seen["pillsCut"]:
+            faults.append(f"{view} has a row of views that is cut")
         if seen["width"] > size[0]:
             faults.append(f"{view} is {seen['width']} wide")
     assert not faults, "\n".join(faults)

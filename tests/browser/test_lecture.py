@@ -132,3 +132,13 @@ def test_embed_copies_a_frame_of_the_view(visit):
         ".querySelector('iframe').src"
     )
     assert source == f"{visitor.page.url}&embed=1"
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE])
+def test_the_guide_leaves_the_beams_key_and_the_gradients_result_in_sight(visit, shipped, size):
+    visitor, views = visit(size=size), [step.settings.get("tab") for step in Shared(shipped).guide]
+    visitor.page.emulate_media(reduced_motion="reduce")
+    for view, part in (("tree", ".tree-key"), ("practice", ".now-writes")):
+        visitor.set(guide=views.index(view) + 1)
+        box, dock = (visitor.page.locator(selector).bounding_box() for selector in (part, ".guide"))
+        assert box["y"] >= 0 and box["y"] + box["height"] <= dock["y"], view

@@ -36,7 +36,7 @@ export const pointer = (element) => {
 
   return {
     draw({ step, target }) {
-      ring.textContent = target ? `.panel ${target} { outline: 3px solid var(--ed-accent) !important; outline-offset: 3px; border-radius: 8px; }` : "";
+      ring.textContent = target ? `.panel ${target} { outline: 2px solid var(--ed-accent) !important; outline-offset: 2px; border-radius: 8px; }` : "";
       if (step === shown) return;
       if (!shown) dock.querySelector(".onwards").focus({ preventScroll: true });
       shown = step;
