@@ -27,7 +27,7 @@ DRAWN = f"""(before) => {{
   return state === 'drawn' && actions === "0" && {_SERIAL} > before;
 }}"""
 _NUDGE = """async () => {
-  dispatchEvent(new Event('wheel'));
+  document.body.dispatchEvent(new Event('wheel'));
   document.querySelector('.network')?.getAnimations({ subtree: true }).forEach((fade) => fade.cancel());
 }"""
 # Changes settings as any of the page's own buttons does.
