@@ -41,11 +41,12 @@ def main() -> None:
         for name in (
             options.names or NAMES
         ):  # a process each, so that none inherits another's memory or threads
-            flags = ["--write"] * options.write
+            flags = ["--write"] if options.write else []
             subprocess.run([sys.executable, "-m", "benchmarks", options.data, name, *flags], check=True)
         return
     (name,) = options.names
-    rows, machine = import_module(f"benchmarks.{name}").measure(options.data), hardware() * (name in TIMED)
+    rows = import_module(f"benchmarks.{name}").measure(options.data)
+    machine = hardware() if name in TIMED else ""
     print(f"## {name}\n\n{markdown(rows)}\n\n{machine}\n", flush=True)
     if options.write:
         table = markdown([row[:-1] if rows[0][-1] == "Target" else row for row in rows])

@@ -65,7 +65,8 @@ def _arrival(visitor: Visitor, host: StaticHost, phrase: str) -> Rows:
     early: list[int] = []
 
     def note(path: str, content: bytes) -> bytes:
-        early.extend([len(content)] * (not path.endswith(".bin")))
+        if not path.endswith(".bin"):
+            early.append(len(content))
         return content
 
     host.meddle, start = note, time.perf_counter()
@@ -109,7 +110,8 @@ def _agreement(visitor: Visitor, translator: encdec.Translator, phrases: list[st
         visitor.set(text=wanted.source)
         with visitor.download("candidates.csv").open(encoding="utf-8-sig") as file:
             gap = abs(float(next(csv.DictReader(file))["log_prob"]) - wanted.hypotheses[0].log_prob)
-        gaps += [gap] * (visitor.translation == wanted.text)
+        if visitor.translation == wanted.text:
+            gaps.append(gap)
     alike = sum(gap <= 0.01 for gap in gaps)
     verdict = target(100 * alike / len(phrases), at_least=99, unit="%")
     return [

@@ -94,7 +94,9 @@ def form(action: str, label: str, submit: str, upload: str = "", placeholder: st
 def select(key: str, label: str, options: Mapping[str, str], chosen: str) -> Markup:
     """A menu for a setting whose choices depend on what is shown. `options` maps each value to its caption."""
     entries = (
-        Markup('<option value="{}"{}>{}</option>').format(value, " selected" * (value == chosen), caption)
+        Markup('<option value="{}"{}>{}</option>').format(
+            value, " selected" if value == chosen else "", caption
+        )
         for value, caption in options.items()
     )
     return tag("label", span("label", label), tag("select", *entries, data_key=key), css="field")
