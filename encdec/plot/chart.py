@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 INK, MUTED, LINE, PAPER = "var(--ed-ink)", "var(--ed-muted)", "var(--ed-line)", "var(--ed-card)"
 UPDATE, RESET, YOURS, ACCENT = "var(--ed-z)", "var(--ed-r)", "var(--ed-yours)", "var(--ed-accent)"
 DIVERGING = [[0, "var(--ed-negative)"], [0.5, "var(--ed-zero)"], [1, "var(--ed-positive)"]]
+UNTRAINED = "#e69f00"  # a control that lies among the trained network's marks
 CLEAR = "rgba(0,0,0,0)"
 _UNMEASURED = {"ticklabeloverflow": "allow"}  # or Plotly lays the page out again for each label
 

@@ -91,13 +91,15 @@ def reach(found: Mapping[str, "Reach"], untrained: Sequence["Reach"] = ()) -> Ch
         traces.append(traces[place] | dashed | {"name": text(name), "y": one.norms.tolist()})
     found = {**found, **before}
     decades = np.ptp(np.log10([one.norms.clip(1e-30) for one in found.values()]))
-    step = "D2" if decades < 2.5 else int(decades / 7) + 1  # D2 marks 1, 2 and 5
+    ticks: Json = {"dtick": int(decades / 7) + 1, "exponentformat": "power"}
+    if decades < 2.5:
+        ticks = {"dtick": "D2", "tickformat": "~g"}  # D2 marks 1, 2 and 5
     drawn = figure(
         traces,
-        290,
+        330,
         showlegend=True,
         xaxis=token_axis([shorten(word, 14) for word in words]),
-        yaxis=axis("Gradient norm, log scale", type="log", exponentformat="power", dtick=step),
+        yaxis=axis("Gradient norm, log scale", type="log", **ticks),
     )
     table: Json = {"position": range(1, len(words) + 1), "word": words}
     table |= {name: one.norms for name, one in found.items()}

@@ -18,6 +18,7 @@ from encdec.plot.chart import (
     MUTED,
     PAPER,
     RESET,
+    UNTRAINED,
     UPDATE,
     Chart,
     Json,
@@ -44,6 +45,7 @@ CAPTIONS = {
 }
 COMPACT = 132  # a heatmap's height in pixels, unless each unit gets one of its own
 COLUMN = 20  # the fewest pixels for a token; a longer phrase scrolls
+TWO_LINES = 30  # the same, for a column that two tokens share
 CURVES = 72  # the height of the means
 MOST_OUTLINED = 10  # separate bands of units
 
@@ -121,8 +123,9 @@ def _frame(ticks: list[str]) -> Json:
 
 
 def _heatmaps_chart(name: str, title: str, drawn: Json, table: Table, source: str, ticks: list[str]) -> Chart:
-    column = 2 * COLUMN if any("\n" in tick for tick in ticks) else COLUMN
-    min_width = column * len(ticks) + 90
+    column = TWO_LINES if any("\n" in tick for tick in ticks) else COLUMN
+    margin = drawn["layout"]["margin"]
+    min_width = margin["l"] + column * len(ticks) + margin["r"]
     return Chart(name, title, drawn, table, source, kind="heatmaps", min_width=min_width, tokens=ticks)
 
 
@@ -351,8 +354,8 @@ def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: t
     deaf = {"hoverinfo": "skip", "hovertemplate": ""}  # so that a click finds the nearest trained unit
     click = {"meta": {"click": {"tab": "gates", "side": side, "heatmap": side, "unit": "$index", "step": 0}}}
     traces = [
-        dots(control, "untrained control", {"color": MUTED, "size": 4, "opacity": 0.5, "symbol": "x"}) | deaf,
         dots(trained, "trained", {"color": ACCENT, "size": 6, "opacity": 0.6}) | click,
+        dots(control, "untrained control", {"color": UNTRAINED, "size": 4, "opacity": 0.5}) | deaf,
     ]
     ticks = [tick * 10.0**power for power in range(-2, 7) for tick in (1, 3)]
     drawn = figure(
@@ -368,6 +371,7 @@ def time_scales(side: str, trained: "TimeScales", control: "TimeScales", span: t
         ),
         yaxis=axis("Mean r", range=[0, 1]),
     )
+    drawn["layout"]["legend"]["itemsizing"] = "constant"
     table: Json = {
         "unit": np.arange(len(trained.half_life)),
         "half_life": trained.half_life,

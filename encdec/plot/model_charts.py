@@ -105,6 +105,7 @@ def loss_over_moments(history: History, frames: History, marked: int, vocabulary
     last = _doubling(max(frames[-1]["step"], history[-1]["step"]))
     ticks = [0, *(10**power for power in range(1, int(last) + 1))]
     drawn["layout"] |= {
+        "height": 330,
         "shapes": [*rules, _rule(_doubling(marked), color=YOURS, width=2.5)],
         "xaxis": axis(
             "Step, on a log scale",

@@ -4,7 +4,19 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from encdec.plot.chart import ACCENT, INK, MUTED, Chart, Json, axis, figure, shorten, text, token_axis
+from encdec.plot.chart import (
+    ACCENT,
+    INK,
+    MUTED,
+    UNTRAINED,
+    Chart,
+    Json,
+    axis,
+    figure,
+    shorten,
+    text,
+    token_axis,
+)
 from encdec.plot.pieces import labels
 
 if TYPE_CHECKING:
@@ -16,7 +28,7 @@ UNITS_SHOWN = 15
 FAINT = "var(--ed-faint)"
 PROBED = {
     "accuracy": ("Trained", ACCENT),
-    "untrained": ("Untrained", "#e69f00"),
+    "untrained": ("Untrained", UNTRAINED),
     "bag_of_words": ("Bag of words", "#4477aa"),
     "shuffled": ("Shuffled labels", MUTED),
 }

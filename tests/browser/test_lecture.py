@@ -7,7 +7,7 @@ import encdec
 from demo.page.guide.links import TARGETS
 from demo.page.shared import Shared
 from encdec.practice import practise
-from scripts.browser import DESKTOP, PHONE
+from scripts.browser import DESKTOP, PHONE, SMALL_PHONE
 
 from .conftest import both_hosts, on_site
 
@@ -142,3 +142,21 @@ def test_the_guide_leaves_the_beams_key_and_the_gradients_result_in_sight(visit,
         visitor.set(guide=views.index(view) + 1)
         box, dock = (visitor.page.locator(selector).bounding_box() for selector in (part, ".guide"))
         assert box["y"] >= 0 and box["y"] + box["height"] <= dock["y"], view
+
+
+# The charts whose legend reaches into the plot.
+COVERED = """() => [...document.querySelectorAll('#ed-view .js-plotly-plot:has(.legend)')].filter((plot) => {
+  const plotTop = plot.getBoundingClientRect().top + plot._fullLayout._size.t;
+  return plot.querySelector('.legend .bg').getBoundingClientRect().bottom > plotTop + 1;
+}).map((plot) => plot.dataset.name)"""
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE, SMALL_PHONE])
+def test_no_legend_covers_its_chart_and_no_views_name_is_cut(visit, size):
+    visitor = visit(size=size, change="z", value=1, held_steps="2")
+    for tab in ("gates", "training", "architectures"):
+        visitor.set(tab=tab)
+        assert visitor.panel.locator(".legend").count() and visitor.page.evaluate(COVERED) == [], tab
+    assert visitor.panel.locator(".navigation > .pills").evaluate(
+        "(row) => row.scrollWidth <= row.clientWidth"
+    )

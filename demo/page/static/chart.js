@@ -3,6 +3,8 @@ import { html } from "#modules/core/elements.js";
 import { palette } from "#modules/core/theme.js";
 
 const SWIPE = 10; // pixels that a finger may move in a tap
+// Placed against the plot's edge, a legend that wraps can stay where that edge was before the margins grew.
+const AT_THE_TOP = { yref: "container", y: 1, yanchor: "top" };
 let loading;
 
 // Plotly is large and most views need none of it, so it loads when a chart first asks.
@@ -84,7 +86,7 @@ export const plotly = function (plot, send) {
     }
     const { data, layout } = themed({ data: figure.data, layout: figure.layout });
     const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
-    await Plotly.react(plot, data, { ...layout, width: plot.offsetWidth }, config);
+    await Plotly.react(plot, data, { ...layout, legend: { ...layout.legend, ...AT_THE_TOP }, width: plot.offsetWidth }, config);
     pinLabels();
     if (!bound) plot.on("plotly_click", clicked);
     bound = true;

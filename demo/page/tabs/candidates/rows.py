@@ -45,6 +45,7 @@ def as_table(rows: Sequence[Row]) -> Table:
     table["candidate"] = ["" if row.rank is None else row.rank + 1 for row in rows]
     if any(row.verdict for row in rows):
         table["yours"] = ["yes" if row.verdict else "" for row in rows]
+        table["candidates_above"] = [row.verdict.rank - 1 if row.verdict else "" for row in rows]
         table["left_at_step"] = [(row.verdict and row.verdict.left_at) or "" for row in rows]
     if any(row.drawn for row in rows):
         table["drawn"] = [row.drawn for row in rows]

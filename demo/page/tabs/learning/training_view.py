@@ -1,4 +1,4 @@
-"""The Training run view: what training recorded at a dozen steps, beside its curves."""
+"""The Training run view: what training recorded at some of its steps, beside its curves."""
 
 from typing import Any
 
@@ -67,12 +67,16 @@ def _watched(scene: Scene, history: list[dict[str, Any]]) -> Markup:
         card(
             "",
             scrubber(FRAME.key, "Training step", at, len(steps) - 1, f"Step {steps[at]:,}"),
-            note(f"Drag through {len(frames)} moments of training, {start}."),
+            note(f"{len(frames)} moments of training, {start}."),
         ),
         div(
             "trio even",
+            card(
+                "What it said then",
+                div("", said, data_picture=True),
+                _gates(frame["gates"]) if frame["gates"] else "",
+            ),
             scene.show(model_charts.loss_over_moments(history, frames, frame["step"], vocabulary)),
-            card("What it said then", said, _gates(frame["gates"]) if frame["gates"] else ""),
             _cloud(scene, record, frame["points"]) if frame["points"] else "",
         ),
     )

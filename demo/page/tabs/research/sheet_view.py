@@ -135,7 +135,7 @@ def _study(scene: Scene, found: Finding) -> Markup:
         "" if found.name else "This sheet is small and model-written. ",
         "Choose a sentence to look inside it.",
     )
-    listing = div("scrolling", table(["Sentence", "Right translation", "Margin"], rows, numeric=(2,)))
+    listing = div("scrolling pairs", table(["Sentence", "Right translation", "Margin"], rows, numeric=(2,)))
     chart = div("", scene.show(found.charts[0]), data_picture=True)
     return div("pair", chart, card("Its pairs, worst first", listing, reading))
 

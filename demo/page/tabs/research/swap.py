@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from encdec import InputError, Intervention
+from encdec import Hypothesis, InputError, Intervention
 from encdec.corpus.table import counted
 from encdec.experiments import Comparison
 from encdec.patching import sweep
@@ -104,6 +104,11 @@ def _word_up_to(tokens: Sequence[str], step: int) -> str:
     return "".join(map(piece, tokens[start : step + 1]))
 
 
+def _move(old: Hypothesis, new: Hypothesis) -> str:
+    before, after = percent(old.log_prob), percent(new.log_prob)
+    return f"stays at {before}" if before == after else f"goes from {before} to {after}"
+
+
 def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
     translator, text, units = scene.translator, scene["text"], scene["swap_units"]
     swap = Intervention(donor=scene["other"], steps=[step], units=units or None)
@@ -113,7 +118,7 @@ def _outcome(scene: Scene, both: Comparison, step: int, donated: int) -> Markup:
         translator.replay_batch([text] * 2, targets, intervention=patch) for patch in (None, swap)
     )
     moves = (
-        f"{name} goes from {percent(old.log_prob)} to {percent(new.log_prob)}"
+        f"{name} {_move(old, new)}"
         for name, old, new in zip(
             ("The probability of the first's translation", "that of the second's"), before, after, strict=True
         )
