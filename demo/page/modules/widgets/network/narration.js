@@ -69,7 +69,7 @@ function readingWithGuess(run, step) {
 function whyChosen({ forced, chosen, rivals }) {
   if (forced) return " (you forced it)";
   const wasBeaten = chosen && rivals?.some((rival) => rival.probability > chosen.probability);
-  return wasBeaten ? " (not the top token: the search weighs whole sentences)" : "";
+  return wasBeaten ? " (the beam overruled the top token)" : "";
 }
 
 /**
