@@ -18,7 +18,7 @@ PICTURES = Path(__file__).resolve().parents[1] / "assets" / "pictures"
 def pictures() -> None:
     with server() as (url, _), chromium() as browser:
         for view, dark in (("gates", False), ("tree", False), ("map", True)):
-            visitor = Visitor(browser, url, DESKTOP, dark).open(tab=view, beam=12 if view == "tree" else 5)
+            visitor = Visitor(browser, url, DESKTOP, dark).open(tab=view, beam=8 if view == "tree" else 5)
             visitor.page.screenshot(path=PICTURES / f"{view}.png")
 
 

@@ -32,9 +32,9 @@ def examples(shared: Shared, defaults: Mapping[str, Any]) -> Markup:
     more = [_entry(example, defaults) for example in own[IN_SIGHT:]]
     parts = [_chip(example, defaults, "words") for example in own[:IN_SIGHT]]
     if has_digits:
-        why = "A small model that copies digits, so that anyone can see its mistakes"
+        why = "A model whose mistakes anyone can see"
         more.append(_described("Switch to digits", why, sets(task="digits")))
-    why = "A network of four units, with all of its arithmetic and a worksheet to print"
+    why = "Four units, with all of their arithmetic"
     more.append(_described("Check a step by hand", why, sets(task="bits", tab="network", cell=1)))
     parts.append(span("", fold("More", div("sheet", *more), css="menu"), data_task="words"))
     parts += [_chip(example, defaults, "digits") for example in shared.digits.examples.chips]

@@ -197,7 +197,7 @@ class Session:
         scene.widgets, scene.downloads, scene.menu = {}, {}, {}
         scene.read |= self.settings
         if str(error) == scene.fault:  # already said at the top of the page
-            return note("Nothing to show until there is a phrase to translate.")
+            return div("vacant", note("Nothing to show until there is a phrase to translate."))
         keys = [setting.key for setting in self.view.hidden if setting.control]
         controls = (scene.control(key) for key in keys if self.settings[key] != self.defaults[key])
         return join([div("fields inputs", *controls), notice(str(error), error=True)])

@@ -201,7 +201,12 @@ function rivals(run, step, leftOf) {
       text(left + width - 10, top + 15, "percent end", choice.percent),
     );
   });
-  return [box(left, DETAILS, width, 6 + row * choices.length, "callout", { rx: 8 }), rows];
+  return [
+    text(left - 10, DETAILS + 18, "key strong end", "Its rivals"),
+    run.live && text(left - 10, DETAILS + 34, "key end screen-only", "Choose one to force it"),
+    box(left, DETAILS, width, 6 + row * choices.length, "callout", { rx: 8 }),
+    rows,
+  ];
 }
 
 /**
