@@ -10,12 +10,14 @@ from encdec import InputError
 from encdec.features import Contrast, Feature, set_apart
 from encdec.plot import map_charts as maps
 
+from ... import settings
 from ...markup import button, div, join, note, sets, span
 from ...scene import Scene
 from ...shared import Shared
 
 PREFIX = "feature:"  # of a colour, before the feature's number
 MOST_INSIDE, MOST_OUTSIDE, MOST_NAMED = 64, 128, 5
+SETTING = settings.choice("apart", "", {"": "", "shown": ""})  # the visitor of a site has asked for them
 
 
 def colouring_feature(scene: Scene) -> Feature | None:

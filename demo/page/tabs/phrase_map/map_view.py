@@ -11,7 +11,18 @@ from ... import settings
 from ...markup import Content, button, chart_frame, div, notice, sets, tag
 from ...resources.model import NotStored
 from ...scene import Scene, View
-from . import colouring, filtering, map_parts, own_layer, phrase_layer, presets, selection, spot, word_layer
+from . import (
+    colouring,
+    features_on_map,
+    filtering,
+    map_parts,
+    own_layer,
+    phrase_layer,
+    presets,
+    selection,
+    spot,
+    word_layer,
+)
 from .downloads import Downloads
 from .layer import Layer
 
@@ -136,6 +147,7 @@ VIEW = View(
         settings.text("search", "Search", "A word in either language", outdated_by=("category",)),
         *CAMERA,
         spot.SETTING,
+        features_on_map.SETTING,
         presets.SETTING,
         *colouring.SETTINGS,
         *phrase_layer.SETTINGS,

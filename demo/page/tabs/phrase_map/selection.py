@@ -7,7 +7,7 @@ from markupsafe import Markup
 from ...markup import button, div, note, sets, tag
 from ...scene import Scene
 from ...settings import LONGEST_LINK_VALUE
-from . import map_parts
+from . import features_on_map, map_parts
 from .layer import Layer
 
 
@@ -27,7 +27,11 @@ def badge(layer: Layer, rows: Sequence[int]) -> Markup:
 def panel(scene: Scene, layer: Layer, rows: Sequence[int], among: int) -> Markup:
     """`among` is how many points a search or the like had picked out, or 0."""
     heading = f"The selection, from {among:,} matches" if among else "The selection"
-    parts = [tag("h3", heading), map_parts.listing(layer.cloud, rows, layer.point_key, "Selected")]
+    parts = [
+        tag("h3", heading),
+        features_on_map.setting_apart(scene, layer.cloud, rows),
+        map_parts.listing(layer.cloud, rows, layer.point_key, "Selected"),
+    ]
     if scene["layer"] != "own" and len(".".join(map(str, rows))) > LONGEST_LINK_VALUE:
         parts.append(note("This selection is too large for a link, which leaves it out."))
     return div("matches", *parts)
