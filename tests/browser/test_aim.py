@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from demo.page.shared import Shared
 from scripts.browser import PHONE
 
 from .conftest import both_hosts
@@ -205,7 +206,7 @@ def test_what_an_action_makes_is_in_sight(visit, size):
 
 
 @both_hosts
-def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_focus(visit):
+def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_focus(visit, shipped):
     visitor = visit(size=PHONE, touch=True, guide=6, tab="map")
     visitor.page.emulate_media(reduced_motion="reduce")
     visitor.press("Next")
@@ -214,7 +215,7 @@ def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_
     dock = visitor.page.get_by_role("region", name="Guide").bounding_box()["y"]
     for at in visitor.panel.locator("[data-at]").all()[-4:]:
         assert 100 < middle(at)[1] < dock
-    visitor.open(guide=12).press("Finish")
+    visitor.open(guide=len(Shared(shipped).guide)).press("Finish")
     assert visitor.page.evaluate("document.activeElement.id") == "ed-view"
 
 

@@ -36,8 +36,15 @@ def read(tiny, tmp_path):
 
 
 def test_the_built_in_guide_is_a_file_like_any_other(shipped):
-    assert read_guide(ROOT / "assets" / "guide.md", shipped) == Shared(shipped).guide
-    assert len(Shared(shipped).guide) == len(STEPS)
+    page, steps = Shared(shipped), read_guide(ROOT / "assets" / "guide.md", shipped)
+    assert page.guide == [step for step in steps if step.target != "parts" or page.model.has_features]
+
+
+def test_only_a_model_with_features_has_the_step_on_the_parts_of_c(shared, featured):
+    assert len(shared.guide) == len(STEPS)
+    *others, last = Shared(featured).guide
+    assert others == shared.guide and last.target == "parts"
+    assert 'class="tiles"' in Session(Shared(featured), {"guide": len(STEPS) + 1}).draw()["html"]
 
 
 @pytest.mark.parametrize("number", STEPS)

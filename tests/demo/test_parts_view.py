@@ -87,6 +87,11 @@ def test_a_features_card_leads_to_the_map_in_its_colours(page, featured):
     assert "dog" in featured.phrase_map.phrases[levels.argmax()] and "Feature: dog" in said(session)
 
 
+def test_a_lasso_lists_the_features_that_set_it_apart(page, featured):
+    chosen = [row for row, phrase in enumerate(featured.phrase_map.phrases) if "follows" in phrase]
+    assert "here to elsewhere: follows" in " ".join(said(page(tab="map", selection=chosen)).split())
+
+
 def test_the_network_names_the_strongest_parts(page, featured):
     names = page(tab="network").draw()["widgets"]["network"]["parts"]
     assert names and names == [part.name for part in parts(featured, TEXT)][: len(names)]
