@@ -16,11 +16,13 @@ from encdec.base.negation import negations
 from encdec.base.words import folded, split_words
 from encdec.corpus import read_pairs
 from encdec.features import parts, without
+from encdec.features.english import bases
 from encdec.features.labels import Labeller
 from encdec.features.scoring import score
 from encdec.gloss import gloss
 from encdec.store.feature_file import FILE, Scores
 from scripts.browser import DRAWN, Visitor, chromium, server
+from scripts.distil.work import read_rows
 from scripts.release.word_list import rows
 from scripts.static_host import static_host
 
@@ -44,6 +46,11 @@ def sentences(data: Path, name: str, count: int) -> list[str]:
     return Random(0).sample(sources, min(count, len(sources)))
 
 
+def typed_sentences(data: Path) -> list[str]:
+    """The plain sentences that visitors type, with those about themselves."""
+    return [row[0] for row in read_rows(data / "visitors.dev.tsv") if row[3] in ("plain", "self")]
+
+
 def is_content(t: Translator, word: str) -> bool:
     """By the model's word list, which stars its function words."""
     assert t.word_list is not None
@@ -54,6 +61,18 @@ def is_content(t: Translator, word: str) -> bool:
 def scores(t: Translator, sources: Sequence[str]) -> Scores:
     pairs = [(result.source, result.text) for result in t.translate_batch(sources, n_best=1)]
     return score(t.features, Labeller(t), pairs, t.embed(sources), lambda word: is_content(t, word))
+
+
+def with_part_or_piece(t: Translator, sources: Sequence[str]) -> float:
+    """The share of content words that have a part named for the word, or for a piece of its spelling."""
+    labeller, found = Labeller(t), []
+    for source in sources:
+        names = {part.name for part in parts(t, source)}
+        for word in dict.fromkeys(labeller.written(source)):
+            if is_content(t, word.lower()):
+                is_whole = any(labeller.is_about(name, word.lower()) for name in names)
+                found.append(is_whole or not names.isdisjoint(labeller.pieces(t.read(word).ids)))
+    return fmean(found)
 
 
 def answered(t: Translator, source: str, translation: str) -> tuple[set[str], int]:
@@ -90,10 +109,13 @@ def removals(t: Translator, sources: Sequence[str]) -> Iterator[Removal]:
 
 def modifiers(data: Path) -> set[str]:
     """The words that the dictionary mostly lists as adjectives or adverbs, and the negation."""
-    uses: dict[str, Counter[bool]] = defaultdict(Counter)
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
     for word, _, kind, *_ in rows(data / "wiktionary.tsv.gz"):
-        uses[word][kind in ("adj", "adv")] += 1
-    return {word for word, counts in uses.items() if counts[True] > counts[False]} | {"not"}
+        uses[word][kind] += 1
+    found = {word for word, kinds in uses.items() if 2 * (kinds["adj"] + kinds["adv"]) > kinds.total()}
+    # It lists "wanted" only as an adjective, since a verb is listed by its plain form.
+    verbs = {word for word, kinds in uses.items() if kinds["verb"]}
+    return {word for word in found if verbs.isdisjoint(bases(word))} | {"not"}
 
 
 def share(what: str, value: float, at_least: float | None = None) -> list[str]:
@@ -105,6 +127,8 @@ def quality(t: Translator, data: Path, split: str = "test", edited: int = EDITED
     own, control = t.features.scores, t.features.untrained_scores
     assert own and control
     plain, wide = (scores(t, sentences(data, f"{name}.{split}.tsv", SCORED)) for name in ("tatoeba", "wide"))
+    typed = scores(t, typed_sentences(data))
+    spelt = with_part_or_piece(t, sentences(data, f"tatoeba.{split}.tsv", SCORED))
     tried = list(removals(t, sentences(data, f"tatoeba.{split}.tsv", edited)))
     chosen = modifiers(data)
     modifying = [one for one in tried if one.word in chosen]
@@ -112,9 +136,11 @@ def quality(t: Translator, data: Path, split: str = "test", edited: int = EDITED
     return [
         share(f"{by}: held-out phrases of the fit's corpus", own.explained, 82),
         share("The same, for the fit on an untrained network", control.explained),
-        share(f"{by}: plain sentences", plain.explained, 82),
+        share(f"{by}: Tatoeba", plain.explained, 82),
         share(f"{by}: the wide set, of any length", wide.explained),
-        share("Content words with a named part: plain sentences", plain.words_with_part, 96),
+        share("Content words with a named part: visitors' plain sentences", typed.words_with_part, 96),
+        share("Content words with a named part: Tatoeba", plain.words_with_part, 96),
+        share("The same, if a part named for a piece of the word counts", spelt),
         share("Content words with a named part: the wide set", wide.words_with_part),
         share("Content words with a named part: held-out phrases", own.words_with_part),
         share("The same, for the fit on an untrained network", control.words_with_part),
@@ -130,7 +156,8 @@ def quality(t: Translator, data: Path, split: str = "test", edited: int = EDITED
             "The same, with no word in its place",
             fmean(x.lost and x.kept and x.nothing_new for x in modifying),
         ),
-        share("Shown names that hold: plain sentences", plain.names_holding, 90),
+        share("Shown names that hold: visitors' plain sentences", typed.names_holding, 90),
+        share("Shown names that hold: Tatoeba", plain.names_holding, 90),
         share("Shown names that hold: the wide set", wide.names_holding, 90),
     ]
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from encdec.base.text import lower, normalise, word_spans
+from encdec.features.english import bases, spelt_out
 from encdec.model.tokenizer import WORD_START
 from encdec.translator import Translator
 
@@ -14,13 +14,6 @@ PIECE = "…"
 FEW_WORDS, MANY_WORDS = 3, 10
 
 _PLAIN_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?", re.IGNORECASE)
-_SHORTENED = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "'d", "'s": "'s"}
-_IRREGULAR = {"can't": ["can", "not"], "cannot": ["can", "not"], "won't": ["will", "not"]}
-# English words that only look like a form of another.
-_NOT_FORMS = set(
-    """news does goods evening morning during wedding building ceiling pudding meeting clothes glasses means ours yours
-    hers theirs its has was being united wicked naked herring earring sometimes besides politics ones""".split()  # noqa: SIM905
-)
 
 _AUXILIARY = r"ai|as|a|avons|avez|ont|suis|es|est|sommes|êtes|sont"
 # What lower-cased French matches if it has each.
@@ -64,15 +57,15 @@ class Labeller:
         words = _PLAIN_WORD.findall(text) if text.isascii() else [text[a:b] for a, b in word_spans(text)]
         if self.language != "en" or not ("'" in text or "annot" in text):
             return words
-        return [part for word in words for part in _spelt_out(word)]
+        return [part for word in words for part in spelt_out(word)]
 
     def words(self, phrase: str) -> list[str]:
         """Those in lower case."""
         return [lower(word, self.language) for word in self.written(phrase)]
 
     def forms(self, word: str) -> tuple[str, ...]:
-        """A lower-cased word, after those that it may be a regular English form of."""
-        return (*_bases(word), word) if self.language == "en" else (word,)
+        """A lower-cased word, after those that it may be an English form of."""
+        return (*bases(word), word) if self.language == "en" else (word,)
 
     def pieces(self, ids: list[int]) -> Iterator[str]:
         """Those of its words that the vocabulary does not hold whole, such as "peng…" and "…uin"."""
@@ -105,35 +98,6 @@ class Labeller:
             return name in self.grammar(phrase, translation, len(words))
         if PIECE in name:
             return name in self.pieces(self._translator.read(phrase).ids)
-        if " " in name and OR not in name:
-            return lower(name, self.language) in map(" ".join, pairwise(words))
+        if OR not in name and len(pair := self.words(name)) == 2:
+            return tuple(pair) in pairwise(words)
         return any(self.is_about(name, word) for word in words)
-
-
-def _spelt_out(word: str) -> list[str]:
-    if (small := word.lower()) in _IRREGULAR:
-        return _IRREGULAR[small]
-    for ending, whole in _SHORTENED.items():
-        if small.endswith(ending) and small != ending:
-            return [word[: -len(ending)], whole]
-    return [word]
-
-
-@lru_cache(maxsize=1 << 16)
-def _bases(word: str) -> tuple[str, ...]:
-    """What is left without a regular ending. Some are no words, which does no harm."""
-    if len(word) < 4 or word in _NOT_FORMS:
-        return ()
-    if word.endswith(("ies", "ied")):
-        return word[:-3] + "y", word[:-1]
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        return (word[:-1], word[:-2]) if re.search(r"(?:[sxzo]|[cs]h)es$", word) else (word[:-1],)
-    found = re.fullmatch(r"(.*[aeiouy].*?)(?:(?<!e)ed|ing)", word)
-    if not found:
-        return ()
-    stem = found[1]
-    if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", stem):  # "hated" is of "hate": "hat" would double its t
-        return (stem + "e",)
-    if stem[-2:] == stem[-1] * 2:
-        return stem, stem[:-1]
-    return stem, stem + "e"

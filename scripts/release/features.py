@@ -22,7 +22,7 @@ from ..teach import written
 
 WORK = ROOT / "runs"  # which keeps the unpacked inputs, and the vectors
 MOST_WORDS = 12
-EPOCHS = 7
+EPOCHS = 8
 # The most that are taken from the files of each pattern.
 SOURCES = {
     "real/tatoeba-sentences.tsv": 120_000,

@@ -64,7 +64,7 @@ class LabelTable:
 
     def spelt(self, words: str) -> str:
         """As they are mostly written inside a phrase."""
-        return " ".join(self._spelling.get(word, word) for word in words.split())
+        return " ".join(self._spelling.get(word, word) for word in words.split()).replace(" '", "'")
 
     def commonest_words(self, most: int) -> csr_array:
         """Which phrases have each of the commonest words, as written but for capitals."""

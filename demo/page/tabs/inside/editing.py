@@ -53,6 +53,7 @@ class _Decoding(NamedTuple):
     beam_size: int
     length_penalty: float
     max_length: int
+    n_best: int | None
     vector: bytes
 
 
@@ -66,9 +67,9 @@ def vector_of(translator: Translator, phrase: str) -> Array:
 def _decodings(translator: Translator) -> BatchCache[_Decoding, Translation]:
     def decode(asked: list[_Decoding]) -> list[Translation]:
         found: list[Translation] = []
-        for (beam_size, penalty, limit), batch in groupby(asked, key=lambda one: one[:3]):
+        for (beam_size, penalty, limit, n_best), batch in groupby(asked, key=lambda one: one[:4]):
             vectors = [np.frombuffer(one.vector, np.float32) for one in batch]
-            found += translator.decode_batch(vectors, beam_size, penalty, max_length=limit)
+            found += translator.decode_batch(vectors, beam_size, penalty, max_length=limit, n_best=n_best)
         return found
 
     return BatchCache(decode, 128)
@@ -77,8 +78,9 @@ def _decodings(translator: Translator) -> BatchCache[_Decoding, Translation]:
 class Edit:
     """The visitor's c, with the changes of every way applied in order."""
 
-    def __init__(self, scene: Scene, by_way: Mapping[str, list[Change]]) -> None:
-        self._scene, self.by_way = scene, by_way
+    def __init__(self, scene: Scene, by_way: Mapping[str, list[Change]], n_best: int | None = None) -> None:
+        """With `n_best` 1 its translations have no runners-up, and come sooner."""
+        self._scene, self.by_way, self._n_best = scene, by_way, n_best
         self.changes = [change for changes in by_way.values() for change in changes]
         self.usual = scene.shared.results.search(scene["text"], *scene.search_settings).translation
         self.c = vector_of(scene.translator, scene["text"])
@@ -104,14 +106,16 @@ class Edit:
 
     def instead(self, way: str, changes: list[Change]) -> "Edit":
         """The same edit, with these changes in place of one way's."""
-        return Edit(self._scene, {**self.by_way, way: changes})
+        return Edit(self._scene, {**self.by_way, way: changes}, self._n_best)
 
     def ladder(self, edits: Sequence["Edit"]) -> list[Translation]:
         """The translations of several edits, in one batch. With no change it is the usual one."""
         translator, (beam_size, penalty) = self._scene.translator, self._scene.search_settings
         limit = min(translator.config.output_limit(max(edit.tokens for edit in edits)), LONGEST_OUTPUT)
         asked = [
-            _Decoding(beam_size, penalty, limit, edit.vector.tobytes()) for edit in edits if edit.changes
+            _Decoding(beam_size, penalty, limit, self._n_best, edit.vector.tobytes())
+            for edit in edits
+            if edit.changes
         ]
         found = iter(_decodings(translator).many(asked))
         return [next(found) if edit.changes else self.usual for edit in edits]

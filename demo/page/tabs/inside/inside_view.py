@@ -27,7 +27,7 @@ def _edit(scene: Scene) -> tuple[Edit, list[str]]:
         except InputError as error:
             changes[key] = []
             faults.append(str(error))
-    return Edit(scene, changes), faults
+    return Edit(scene, changes, n_best=1 if _open_way(scene) is parts.WAY else None), faults
 
 
 def _pills(scene: Scene, edit: Edit, shown: Way) -> Markup:

@@ -87,7 +87,7 @@ def _piece(scene: Scene, setting: str, key: str, part: Part, given: float | str)
     if not isinstance(given, str):
         return Piece(setting, key, part, given)
     amounts = TAKING if setting == PARTS else ADDING
-    unedited = Edit(scene, {})
+    unedited = Edit(scene, {}, n_best=1)
 
     def text_at(amount: float) -> str:
         return unedited.instead(PARTS, [adding("", amount * part.vector, {})]).result.text
