@@ -21,6 +21,7 @@ from encdec.translator import Translator, intake
 from encdec.translator.interventions import same_word_count, word_ends
 
 BUNDLED = ("agreement", "gender", "negation")
+BUNDLED_FOR_PROBES = ("length", "word-content", "word-order")  # after Adi et al. (2017)
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,7 +133,7 @@ class Study(Shown):
 
 
 def bundled_sheet(name: str) -> Path:
-    """It also has a label and an item for each source, for a probe."""
+    """Each has a label and an item for every sentence, for a probe."""
     return bundled("assets") / "studies" / f"{name}.tsv"
 
 

@@ -12,10 +12,16 @@ from encdec.corpus.sheet import Purpose, Sheet, open_sheet
 from encdec.plot import study_charts
 from encdec.plot.chart import Chart
 from encdec.probing import Probe, check_probe, probe, probe_words
-from encdec.studies import bundled_sheet, check_pairs, study
+from encdec.studies import BUNDLED, BUNDLED_FOR_PROBES, bundled_sheet, check_pairs, study
 
 MOST_ROWS, MOST_TOKENS, LONGEST = 500, 20_000, 120
 MOST_WORDS, MOST_STATES = 30, 6000  # for a probe at each word: in the longest phrase, and that times the rows
+# What a bundled sheet asks, where its labels do not say it.
+QUESTIONS = {
+    "length": "Does c hold how many words a sentence has?",
+    "word-content": "Does c hold which of five nouns is in a sentence?",
+    "word-order": "Does c hold which of two nouns came first? Both orders have the same words.",
+}
 
 
 @dataclass(frozen=True)
@@ -75,11 +81,17 @@ def _probe(translator: Translator, sheet: Sheet, leave_out: Collection[str]) -> 
     return Finding(listed.name, charts, probe=found, about=_about(listed, found))
 
 
-def _about(listed: PhraseList, found: Probe) -> str:
+def _labelling(found: Probe) -> str:
+    if found.numeric:
+        return "each with a number. R² is 1 if that is read exactly, and 0 for always guessing the mean"
     classes = [str(label)[:30] for label in found.classes[:8]]
     if len(found.classes) > len(classes):
         classes.append("…")
-    sentences = [f"{len(listed.phrases):,} phrases, labelled {', '.join(classes)}."]
+    return f"labelled {', '.join(classes)}"
+
+
+def _about(listed: PhraseList, found: Probe) -> str:
+    sentences = [f"{len(listed.phrases):,} phrases, {_labelling(found)}."]
     if listed.skipped:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in listed.skipped.items())
         sentences.append(f"Rows not used: {reasons}.")
@@ -98,9 +110,13 @@ class Finder(NamedTuple):
     purpose: Purpose
     check: Callable[[Translator, Sheet, Collection[str]], object]  # refuses what `find` would, but sooner
     find: Callable[[Translator, Sheet, Collection[str]], Finding]
+    bundled: tuple[str, ...]  # the names of the sheets that it can be run on
 
 
-FINDERS = {"study": Finder(STUDY, _usable_pairs, _study), "probe": Finder(PROBE, _usable_list, _probe)}
+FINDERS = {
+    "study": Finder(STUDY, _usable_pairs, _study, BUNDLED),
+    "probe": Finder(PROBE, _usable_list, _probe, BUNDLED + BUNDLED_FOR_PROBES),
+}
 
 
 def bundled_finding(translator: Translator, kind: str, name: str) -> Finding:

@@ -5,7 +5,6 @@ import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,6 @@ from encdec.engines.pytorch import checkpoint
 from encdec.engines.pytorch.network import untrained
 from encdec.publishing import contents
 from encdec.store import feature_file, phrase_map
-from encdec.studies import BUNDLED
 
 from ..code_files import code_files
 from ..page.findings import FINDERS
@@ -74,7 +72,8 @@ def _of_model(shared: Shared, model: Folder, guide: Sequence[Step]) -> dict[str,
     if (path := f"model/{feature_file.FILE}") in model:
         packed["features"] = {path: packed["model"].pop(path)}
     if translator.config.languages == LANGUAGES:
-        sheets = product(FINDERS, BUNDLED)  # as fields, since this package has another name in a checkout
+        sheets = [(kind, name) for kind, finder in FINDERS.items() for name in finder.bundled]
+        # As fields, since this package has another name in a checkout.
         packed["findings"] = _stored(
             "findings", {sheet: vars(shared.results.finding(*sheet)) for sheet in sheets}
         )

@@ -31,7 +31,9 @@ PROBED = {
     "untrained": ("Untrained", UNTRAINED),
     "bag_of_words": ("Bag of words", "#4477aa"),
     "shuffled": ("Shuffled labels", MUTED),
+    "baseline": ("Other encoder", "#aa3377"),
 }
+LOWEST_R2 = -1.0  # on the axis. R² has no floor, and one wild score would flatten the others
 
 
 def _effects(
@@ -73,20 +75,25 @@ def mean_sweep(found: "MeanSweep") -> Chart:
     return _effects(places, effects, found, where, f"The mean of {len(found.sweeps)} pairs")
 
 
-def _with_intervals(name: str, values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> Json:
+def _with_intervals(
+    name: str, values: Sequence[float], intervals: Sequence[tuple[float, float]], form: str = ".0%"
+) -> Json:
     up, down = ([abs(ends[end] - x) for x, ends in zip(values, intervals, strict=True)] for end in (1, 0))
     return {
         "name": name,
         "y": list(values),
         "error_y": {"type": "data", "array": up, "arrayminus": down, "thickness": 1, "width": 3},
-        "hovertemplate": f"{name}: %{{y:.0%}}<extra></extra>",
+        "hovertemplate": f"{name}: %{{y:{form}}}<extra></extra>",
     }
 
 
+def _share_axis(about: str) -> Json:
+    return axis(about, range=[0, 1.03], tickformat=".0%")
+
+
 def _accuracies(
-    name: str, title: str, ticks: list[str], traces: list[Json], about: str, table: Json
+    name: str, title: str, ticks: list[str], traces: list[Json], yaxis: Json, table: Json
 ) -> Chart:
-    yaxis = axis(about, range=[0, 1.03], tickformat=".0%")
     wrapped = [textwrap.fill(shorten(tick, 28), 12, break_long_words=False) for tick in ticks]
     drawn = figure(traces, 330, showlegend=True, xaxis=token_axis(wrapped), yaxis=yaxis)
     return Chart(name, f"{title}, with 95% intervals", drawn, {"where": ticks} | table)
@@ -117,16 +124,19 @@ def study(found: "Study") -> Chart:
         traces.append(_bars(_with_intervals(*shares), colour) | counts)
         table |= _columns(*shares) | {f"{name}, right": [rate.right for rate in rates]}
     ticks = [*found.conditions]
-    return _accuracies("study", "Accuracy by condition", ticks, traces, "Right is the likelier", table)
+    return _accuracies(
+        "study", "Accuracy by condition", ticks, traces, _share_axis("Right is the likelier"), table
+    )
 
 
 def probe(found: "Probe | Sequence[Probe]") -> Chart:
     """Bars for one probe, and lines for one at each word."""
     probes, traces = found if isinstance(found, Sequence) else [found], []
     table: Json = {}
-    for key, (name, colour) in PROBED.items():
+    for key in probes[0].intervals:
+        name, colour = PROBED[key]
         shares = name, [getattr(p, key) for p in probes], [p.intervals[key] for p in probes]
-        trace = _with_intervals(*shares)
+        trace = _with_intervals(*shares, ".2f" if probes[0].numeric else ".0%")
         traces.append(
             trace | {"type": "scatter", "line": {"color": colour}}
             if probes is found
@@ -134,4 +144,8 @@ def probe(found: "Probe | Sequence[Probe]") -> Chart:
         )
         table |= _columns(*shares)
     ticks = [f"word {i + 1}" for i in range(len(probes))] if probes is found else ["c"]
-    return _accuracies("probe", "How well the label can be read", ticks, traces, "Held-out accuracy", table)
+    yaxis = _share_axis("Held-out accuracy")
+    if probes[0].numeric:
+        lowest = min(0, *(low for one in probes for low, _ in one.intervals.values()))
+        yaxis = axis("Held-out R²", range=[max(lowest, LOWEST_R2) - 0.03, 1.03], zeroline=True)
+    return _accuracies("probe", "How well the label can be read", ticks, traces, yaxis, table)

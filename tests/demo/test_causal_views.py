@@ -110,6 +110,23 @@ def test_an_uploaded_probe_keeps_its_items_apart(tiny):
     assert "no labels" in uploaded(session, "probe", "\n".join(phrases)).draw()["html"]
 
 
+def test_a_sheet_of_numbers_is_probed_by_regression(tiny):
+    phrases = [source for source, _ in toy.pairs()[::9]]
+    seconds = [len(phrase) / 8 + place / 1000 for place, phrase in enumerate(phrases)]
+    rows = "".join(f"{p};{str(s).replace('.', ',')}\n" for p, s in zip(phrases, seconds, strict=True))
+    drawn = uploaded(Session(Shared(tiny), {"tab": "probe"}), "probe", f"phrase;seconds\n{rows}").draw()
+    assert drawn["widgets"]["probe"]["data"][0]["y"] == [probe(tiny, phrases, seconds).accuracy]
+    assert "each with a number" in drawn["html"]
+
+
+def test_a_sheet_with_no_translations_is_offered_to_a_probe_and_not_to_a_study(shipped):
+    session = Session(Shared(shipped), {"tab": "probe", "study": "word-order"})
+    drawn = session.draw()
+    assert drawn["widgets"]["probe"]["data"][2]["y"] == [0.5] and "doctor first" in drawn["html"]
+    html = session.change({"test": "study"}).draw()["html"]
+    assert "Word order" not in html and "The boy can swim." in html
+
+
 def test_failures_are_listed_and_own_models_compared(tiny, tmp_path):
     pairs = toy.write(tmp_path / "test.tsv", [(FIRST, "Tom voit Mary."), (SECOND, "Autre <b>chose.")])
     other = next(FORMAT_2.glob("**/config.json")).parent

@@ -70,6 +70,13 @@ def test_a_selection_within_a_search_is_what_is_read_and_an_older_one_gives_way(
     assert not figure(session.change({"search": ""}))["filtered"]
 
 
+def test_a_list_and_its_layout_outlive_a_look_at_the_digits(shipped):
+    session = with_sheet(Session(Shared(shipped), {"tab": "map"})).change({"layout": "own", "zoom": 2})
+    before = figure(session)
+    assert session.change({"task": "digits"}).settings["own_list"] == ""
+    assert figure(session.change({"task": "words"})) == before and session.settings["layout"] == "own"
+
+
 def test_words_can_be_selected_too(session, tiny):
     session.change({"layer": "words", "colour": "length"}).change({"word_selection": [0, 2]})
     assert [row["phrase"] for row in rows(session, "selection.csv")] == tiny.phrase_map.words[0:3:2]

@@ -11,17 +11,16 @@ from encdec.corpus import MinimalPair
 from encdec.corpus.sheet import Sheet
 from encdec.plot.pieces import number
 from encdec.probing import Probe
-from encdec.studies import BUNDLED
 
 from ... import settings
-from ...findings import FINDERS, MOST_ROWS, Finding
+from ...findings import FINDERS, MOST_ROWS, QUESTIONS, Finding
 from ...markup import button, card, div, join, note, notice, picker, sets, span, table, tag
 from ...scene import Scene, View
 from ..sheet_chooser import Chooser
 
 COLUMNS = {
     "study": "source, right and wrong, and optionally condition and donor",
-    "probe": "phrase and label, and optionally item, for phrases that a split must keep together",
+    "probe": "phrase and label (a class or a number), and optionally item, for phrases that must stay together",
 }
 LEADS = {
     "study": "Of two translations that differ in one thing, does the network find the right one likelier?",
@@ -61,8 +60,18 @@ CHOOSERS = {
 OWN_SHOWN = settings.text("own_shown", private=True)  # empty during a look at a bundled sheet
 
 
-def _bundled_names(scene: Scene) -> tuple[str, ...]:
-    return BUNDLED if tuple(scene.translator.config.languages) == LANGUAGES else ()
+def _bundled_names(kind: str, scene: Scene) -> tuple[str, ...]:
+    return FINDERS[kind].bundled if tuple(scene.translator.config.languages) == LANGUAGES else ()
+
+
+def _bundled_name(kind: str, scene: Scene) -> str:
+    """The chosen sheet. Some have no translations, so a study shows its first in their place."""
+    names = FINDERS[kind].bundled
+    return scene["study"] if scene["study"] in names else names[0]
+
+
+def _caption(name: str) -> str:
+    return name.replace("-", " ").capitalize()
 
 
 def _own(kind: str, scene: Scene) -> Finding | None:
@@ -70,7 +79,7 @@ def _own(kind: str, scene: Scene) -> Finding | None:
 
 
 def _shows_bundled(kind: str, scene: Scene) -> bool:
-    if not _bundled_names(scene):
+    if not _bundled_names(kind, scene):
         return False
     if _own(kind, scene) and scene["own_shown"]:
         return False
@@ -80,8 +89,10 @@ def _shows_bundled(kind: str, scene: Scene) -> bool:
 def _sheets(kind: str, scene: Scene) -> Markup:
     """The row that chooses the test and the sheet."""
     own, bundled = _own(kind, scene), _shows_bundled(kind, scene)
-    choices = {name.capitalize(): sets(study=name, own_shown="", asking="") for name in _bundled_names(scene)}
-    shown = scene["study"].capitalize() if bundled else "Sheets"
+    choices = {
+        _caption(name): sets(study=name, own_shown="", asking="") for name in _bundled_names(kind, scene)
+    }
+    shown = _caption(_bundled_name(kind, scene)) if bundled else "Sheets"
     if own:
         choices[own.name or "Your text"] = sets(own_shown="yes", asking="")
         shown = shown if bundled else own.name or "Your text"
@@ -94,7 +105,7 @@ def _sheets(kind: str, scene: Scene) -> Markup:
 
 def _hint(kind: str, scene: Scene) -> Markup:
     if not _can_upload(kind, scene):
-        return note(STORED if _bundled_names(scene) else "This site cannot fit a probe.")
+        return note(STORED if _bundled_names(kind, scene) else "This site cannot fit a probe.")
     return note(
         f"To {kind} a sheet of your own, give it the columns {COLUMNS[kind]}, and up to {MOST_ROWS} rows. "
         "The map reads the same sheet."
@@ -108,14 +119,15 @@ def _chosen(scene: Scene, kind: str) -> tuple[Markup, Finding | None]:
         why = scene.shared.visitors.findings.why_gone(key)
         parts.append(notice(f"Your sheet is gone: {why}. Upload it again."))
     if _shows_bundled(kind, scene):
-        return div("stack", *parts), scene.shared.results.finding(kind, scene["study"])
+        return div("stack", *parts), scene.shared.results.finding(kind, _bundled_name(kind, scene))
     choice = div("stack", *parts, CHOOSERS[kind].draw(scene))
     return choice, None if CHOOSERS[kind].is_asking(scene) else own
 
 
 def _has_long_job(scene: Scene) -> bool:
     kind = scene["test"]
-    return _shows_bundled(kind, scene) and (kind, scene["study"]) not in scene.shared.results.finding_cache
+    is_known = (kind, _bundled_name(kind, scene)) in scene.shared.results.finding_cache
+    return _shows_bundled(kind, scene) and not is_known
 
 
 def _pair(pair: MinimalPair, margin: float) -> list[Markup | str]:
@@ -151,6 +163,8 @@ def draw(scene: Scene) -> Markup:
     """The sheet's chooser, and what the chosen test finds."""
     kind = scene["test"]
     scene.lead = LEADS[kind]
+    if _shows_bundled(kind, scene):
+        scene.lead = QUESTIONS.get(_bundled_name(kind, scene), LEADS[kind])
     choice, found = _chosen(scene, kind)
     if found is None:
         return div("card finding", choice, _hint(kind, scene))
@@ -166,7 +180,7 @@ VIEW = View(
     draw,
     hidden=[
         settings.choice("test", "Test", {"study": "Study", "probe": "Probe"}),
-        settings.choice("study", "", dict.fromkeys(BUNDLED, "")),
+        settings.choice("study", "", dict.fromkeys(FINDERS["probe"].bundled, "")),
         *(settings.text(f"own_{kind}", private=True) for kind in CHOOSERS),
         OWN_SHOWN,
         *_CHOSEN.values(),
