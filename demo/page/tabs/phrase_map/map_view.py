@@ -103,12 +103,9 @@ def _explorer(scene: Scene, layer: Layer) -> Markup:
         ]
     key = div("map-key", colouring.controls(scene, cloud), colouring.legend(scene, cloud, shade))
     bar = div("map-bar", scene.control(layer.search_key), layer.controls)
-    return div(
-        "explorer",
-        _card(scene, picture, key, selection.badge(layer, selected), news=layer.news),
-        tag("aside", bar, notice(fault) if fault else "", *panel, css="card"),
-        *layer.below,
-    )
+    drawn = _card(scene, picture, key, selection.badge(layer, selected), news=layer.news)
+    beside = tag("aside", bar, notice(fault) if fault else "", *panel)
+    return div("stack", div("card explorer", drawn, beside), *layer.below)
 
 
 def _invitation(scene: Scene) -> Markup:
@@ -119,7 +116,7 @@ def _invitation(scene: Scene) -> Markup:
     except NotStored:
         behind = Markup()
     card = _card(scene, behind, div("invitation", own_layer.invitation(scene)))
-    return div("explorer whole", card, own_layer.question(scene))
+    return div("stack", div("card explorer whole", card), own_layer.question(scene))
 
 
 def draw(scene: Scene) -> Markup:
@@ -133,7 +130,7 @@ def draw(scene: Scene) -> Markup:
     try:
         return _explorer(scene, (word_layer if scene["layer"] == "words" else phrase_layer).layer(scene))
     except NotStored as error:  # a visitor's own list needs no stored map, so the way to it stays
-        return div("explorer whole", _card(scene, div("invitation", notice(str(error)))))
+        return div("card explorer whole", _card(scene, div("invitation", notice(str(error)))))
 
 
 VIEW = View(
