@@ -157,10 +157,7 @@ def _checked_vectors(given: ArrayLike, rows: int) -> np.ndarray:
 def _number(label: Any) -> float | None:
     """A label's value, if it is a number or one written out. A spreadsheet's may have a decimal comma."""
     if isinstance(label, str):
-        label = label.replace("−", "-")
-        if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", label.strip()):  # 1,250 has two readings
-            return None
-        label = label.replace(",", ".")
+        label = label.replace("−", "-").replace(",", ".")
     try:
         value = float(label)
     except (TypeError, ValueError):
@@ -178,6 +175,12 @@ def _are_quantities(labels: Sequence[Hashable]) -> bool:
 
 
 def _quantities(labels: Sequence[Hashable]) -> np.ndarray:
+    with_comma = [label for label in labels if isinstance(label, str) and "," in label]
+    if with_comma and all(re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", label) for label in with_comma):
+        raise InputError(
+            f"Phrase {labels.index(with_comma[0]) + 1} has {with_comma[0]!r}, whose comma could mark thousands "
+            "or decimals. Write the labels as 1250 or 1.25."
+        )
     values = [_number(label) for label in labels]
     if None in values:
         place = values.index(None)

@@ -51,7 +51,7 @@ def test_a_number_that_only_names_its_group_is_not_read_from_other_groups(tiny):
         ([0.5, 1.5], False),
         ([*"abcdefghijk"], False),
         ([0.5, 1, 2], True),
-        (["0,5", "−1", "2e3"], True),
+        (["0,5", "−1,250", "2e3"], True),
         ([*range(11)], True),
     ],
 )
@@ -67,7 +67,7 @@ def test_the_caller_can_say_which_they_are(tiny):
 
 @pytest.mark.parametrize("odd", ["n/a", "inf", "1,250"])
 def test_a_label_that_is_no_number_among_numbers_is_named(tiny, odd):
-    with pytest.raises(InputError, match=f"phrase 2 has '{odd}'"):
+    with pytest.raises(InputError, match=f"(?i)phrase 2 has '{odd}'"):
         probe(tiny, PHRASES, [1, odd, *NOISE[2:, 0]])
 
 
