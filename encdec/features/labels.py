@@ -99,5 +99,5 @@ class Labeller:
         if PIECE in name:
             return name in self.pieces(self._translator.read(phrase).ids)
         if OR not in name and len(pair := self.words(name)) == 2:
-            return tuple(pair) in pairwise(words)
+            return (pair[0], pair[1]) in pairwise(words)
         return any(self.is_about(name, word) for word in words)
