@@ -164,7 +164,5 @@ def key(scene: Scene) -> Markup:
         return span("note gloss-key", span("", "Under a mistake: what is right"))
     if not is_possible(scene) or scene["gloss"] == "off":
         return Markup()
-    language = span("named", f"{scene.shared.model.languages[0]} by ")
-    return span(
-        "note gloss-key", span("", language, "word list: can be wrong", span("named", " or miss errors"))
-    )
+    language = scene.shared.model.languages[0]
+    return span("note gloss-key", span("", f"below: rough {language}", span("named", ", word by word")))

@@ -84,7 +84,8 @@ def test_a_step_that_is_not_there_is_named(shared):
 
 def test_holding_z_at_one_gives_every_sentence_the_same_translation_as_the_guide_says(shared):
     pages = (Session(shared, {"guide": 4, "text": text}).draw()["html"] for text, _ in toy.pairs()[::150])
-    assert len({re.findall(r'outcome"[^>]*>(.*?)</p>', page)[1] for page in pages}) == 1
+    written = [re.search(r'"large outcome"[^>]*>(.*?)</p>', page)[1] for page in pages]
+    assert len(written) > 1 and len({re.sub(r"<[^>]*>", "", text) for text in written}) == 1
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_the_gloss_is_wherever_a_translation_is_and_one_setting_hides_it(shared,
     session = Session(shared, {"tab": tab, "change": "silence", "units": "0"})
     drawn = session.draw()
     assert "children" in glosses(drawn["html"]) and "garden" in glosses(drawn["answer"])
-    assert "word list: can be wrong" in said(session, "answer")
+    assert "below: rough English, word by word" in said(session, "answer")
     hidden = session.change({"gloss": "off"}).draw()
     assert not glosses(hidden["html"] + hidden["answer"]) and 'data-key="gloss"' in hidden["html"]
 

@@ -1,7 +1,7 @@
 // The run at a glance, from left to right: two rivers with c between them, and under each its steps and its words.
 // It writes no number. Those of one step come when it is pointed at.
 import { svg } from "#modules/core/elements.js";
-import { contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
+import { bandKey, contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
 import { partNames } from "#modules/widgets/network/part_names.js";
 import { arrow, box, fitted, measure, point, straight, text, wrap } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
@@ -228,15 +228,15 @@ export function overview(run, width) {
     "g",
     { class: "screen-only" },
     note(run.encoder, DETAILS + 24, "key hint", "Point at a word for the translation so far"),
-    note(run.decoder, DETAILS + 24, "key hint", "Bars: each word’s probability. Point at one for its rivals"),
+    note(run.decoder, DETAILS + 24, "key hint", "Under each word: its probability. Point at one for its rivals"),
   );
   const details = svg("g", { class: "readout" }, hints);
   const node = svg(
     "svg",
     { width, height: HEIGHT, class: "wide overview", style: `--word: ${layout.size}px` },
     sides.map((side) => marks.heading(layout[side.name][0], 22, side, run.languages)),
-    note(run.encoder, 42, "key", marks.riverKey(run)),
-    note(run.decoder, 42, "key", "Bands: what its state is made of, starting from c"),
+    note(run.encoder, 42, "key", bandKey(run)),
+    note(run.decoder, 42, "key", "Bands: its state starts from c, and every step is given c again"),
     sides.map((side) => marks.river(side, layout[side.name], BANKS, xy)),
     text(6, RIVER_TOP + 16, "key", "empty at first"),
     text(layout.decoder[0] + 6, RIVER_TOP + 16, "on-context", "from c"),

@@ -1,6 +1,6 @@
 // The run at a glance on a narrow screen: the encoder down the left, the decoder down the right, and c between them.
 import { svg } from "#modules/core/elements.js";
-import { contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
+import { bandKey, contextMarks, gateKey, wordFont } from "#modules/widgets/network/overview_marks.js";
 import { partNames } from "#modules/widgets/network/part_names.js";
 import { arrow, fitted, point, straight, text } from "#static/drawing.js";
 import * as marks from "#static/network_marks.js";
@@ -107,7 +107,7 @@ export function narrowOverview(run, width) {
       `: the sentence as ${run.size} numbers`,
     ),
     partNames(run.parts, (KEY + width) / 2, foot + 25, width - KEY),
-    fitted(0, foot + 47, "key", marks.riverKey(run), "12px", width),
+    fitted(0, foot + 47, "key", bandKey(run), "12px", width),
     gateKey(0, foot + 84, width),
   );
 
