@@ -20,6 +20,7 @@ HARDWARE = ("static", "zerogpu", "cpu")
 # huggingface_hub, markdown-it-py, markupsafe, rich and typer; ZeroGPU adds `spaces`.
 GRADIO, TORCH = "6.34.0", "2.13.0"
 PINS = {
+    "autograd": "1.9.1",
     "babel": "2.19.0",
     "cachetools": "8.0.5",
     "certifi": "2026.10.19",

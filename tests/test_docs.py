@@ -85,7 +85,7 @@ def leads_somewhere(page, link):
 def test_links_lead_somewhere_and_no_table_is_empty(page):
     text = page.read_text("utf-8")
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text, flags=re.DOTALL)
-    links = re.findall(r"\]\(([^)?]+)\)", prose)
+    links = re.findall(r"\]\((?!https://)([^)?]+)\)", prose)
     assert [link for link in links if not leads_somewhere(page, link)] == []
     assert "-->\n<!-- end" not in text
 

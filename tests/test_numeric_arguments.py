@@ -80,11 +80,14 @@ def numeric_flags():
 
 
 @pytest.mark.parametrize(("name", "flag"), list(numeric_flags()))
-def test_a_command_refuses_an_unusable_number_before_it_writes(command, toy_file, tmp_path, name, flag):
+def test_a_command_refuses_an_unusable_number_before_it_writes(
+    command, toy_file, tiny_folder, tmp_path, name, flag
+):
     model, out = ["--model", FORMAT_1], ["--out", tmp_path / "out"]
     arguments = {
         "demo": model,
         "evaluate": [toy_file, *model],
+        "features": [toy_file, "--model", tiny_folder],
         "map": [toy_file, *model, *out],
         "phrases": [toy_file, *out],
         "train": [toy_file, "--preset", "tiny", "--max-steps", 1, "--no-map", *out],

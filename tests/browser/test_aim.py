@@ -222,9 +222,9 @@ def test_the_guides_seventh_step_shows_what_forcing_writes_and_finish_keeps_the_
 @pytest.mark.parametrize("width", [850, 900, 1200, 1261])
 def test_no_caption_of_play_is_cut_off(visit, width):
     visitor = visit(size=(width, 800), text=LONG)
-    cut = """() => [...document.querySelectorAll('[data-at]')].filter(() => {
+    cut = """() => [...document.querySelectorAll('[data-at]')].flatMap(() => {
       document.querySelector('[aria-label="Next step"]').click();
       const caption = document.querySelector('.caption');
-      return caption.firstChild.offsetHeight > caption.clientHeight;
-    }).length"""
-    assert visitor.page.evaluate(cut) == 0
+      return caption.firstChild.offsetHeight > caption.clientHeight ? [caption.textContent] : [];
+    })"""
+    assert visitor.page.evaluate(cut) == []

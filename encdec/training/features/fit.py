@@ -70,7 +70,7 @@ def fit_features(
     most = max(min(MOST_ACTIVE, hidden // 8), 1)
     if size is None:
         size = max(min(MOST_FEATURES, 8 * hidden, len(pairs) // PHRASES_PER_FEATURE), 2 * most)
-    size = check_integer("The number of features", size, 2 * most, fitted)
+    size = check_integer("The size, in features,", size, 2 * most, fitted)
     if translations is None and labeller.reads_translations:
         pairs = _translated(translator, [phrase for phrase, _ in pairs], _progress(report, "Translating"))
     report(f"Reading {len(pairs):,} phrases, of which {len(pairs) - fitted:,} are held out")

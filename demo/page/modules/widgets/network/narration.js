@@ -69,7 +69,7 @@ function readingWithGuess(run, step) {
 function whyChosen({ forced, chosen, rivals }) {
   if (forced) return " (you forced it)";
   const wasBeaten = chosen && rivals?.some((rival) => rival.probability > chosen.probability);
-  return wasBeaten ? " (the beam overruled the top token)" : "";
+  return wasBeaten ? " (the beam’s choice)" : "";
 }
 
 /**
