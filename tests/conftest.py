@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -28,6 +29,8 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 os.environ["TRITON_INTERPRET"] = "1"  # the kernels for a GPU then run on the processor
 # One thread, here and in child processes: weights compare exactly, and nothing spins while Chromium has a core.
 os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
+# A shell starts a background job with Ctrl-C ignored, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The marks that `make test-quick` leaves out. A test gets one from its folder, from a fixture, or from a decorator.
 MARK_OF_FOLDER = {"browser": "browser", "training": "training", "distil": "training", "teach": "training"}

@@ -33,10 +33,9 @@ def test_the_swap_shows_what_the_intervention_does(tiny, architecture):
     link = {"tab": "compare", "text": FIRST, "other": SECOND, "swap_step": 0, "swap_units": "1.2"}
     html = Session(Shared(t), link).draw()["html"]
     swap, target = Intervention(donor=SECOND, steps=[0], units=[1, 2]), t.translate(FIRST).text
-    assert (
-        f"from {percent(t.score(FIRST, target))} to {percent(t.score(FIRST, target, swap))}"
-        in html.unescape()
-    )
+    before, after = percent(t.score(FIRST, target)), percent(t.score(FIRST, target, swap))
+    move = f"stays at {before}" if before == after else f"goes from {before} to {after}"
+    assert f"the first's translation {move}" in html.unescape()
     assert "notice error" not in html
 
 

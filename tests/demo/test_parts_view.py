@@ -89,7 +89,7 @@ def test_a_features_card_leads_to_the_map_in_its_colours(page, featured):
 
 def test_a_lasso_lists_the_features_that_set_it_apart(page, featured):
     chosen = [row for row, phrase in enumerate(featured.phrase_map.phrases) if "follows" in phrase]
-    assert "here to elsewhere: follows" in " ".join(said(page(tab="map", selection=chosen)).split())
+    assert "here to elsewhere:follows " in said(page(tab="map", selection=chosen))
 
 
 def test_the_network_names_the_strongest_parts(page, featured):

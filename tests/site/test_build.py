@@ -85,8 +85,8 @@ def test_the_page_asks_for_all_its_scripts_at_once(built_site):
         assert set(re.findall(r'from "\./(.+)";', (built_site / address).read_text("utf-8"))) <= names
 
 
-def test_the_page_names_no_other_host_and_no_path_of_this_machine(built_site):
-    page = (built_site / "index.html").read_text("utf-8")
+def test_the_page_names_no_other_host_but_the_papers_and_no_path_of_this_machine(built_site):
+    page = (built_site / "index.html").read_text("utf-8").replace('<a href="https://arxiv.org/abs/', "")
     assert not re.findall(r"""(?:src|href)=["'](?:https?:)?/""", page) and "gradio_api" not in page
     for name, content in contents(built_site).items():
         if name.endswith((".json", ".html")):

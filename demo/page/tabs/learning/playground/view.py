@@ -9,7 +9,7 @@ from markupsafe import Markup
 from encdec import InputError
 from encdec.playground.limits import MOST_STEPS
 
-from ....markup import card, div, note, notice, span, tag
+from ....markup import div, note, notice, span, tag
 from ....scene import Scene, View
 from . import choices, orders
 from .choices import Choices
@@ -49,7 +49,7 @@ def _picture(part: str, title: Markup | str, key: Markup | str, described: str) 
         "section",
         heading,
         div("drawing", data_part=part, role="img", aria_label=described),
-        css=f"card {part}",
+        css=f"pane {part}",
     )
 
 
@@ -88,11 +88,11 @@ def _places(chosen: Choices, watched: Watched) -> Markup:
         div("sides", tag("h3", "Loss"), span("key", _key("training", "training"), unseen)),
         div("drawing", data_part="curves", role="img", aria_label="The loss after each step"),
         div("earlier", span("", data_part="earlier"), _tool("forget", "Clear", css="link", hidden="hidden")),
-        css="card curves",
+        css="pane curves",
         data_picture=True,
     )
-    answers = card(
-        "",
+    answers = div(
+        "pane",
         div("sides", tag("h3", "Its answers"), span("key", "type your own in the last row")),
         div("", data_part="answers"),
         div("trial own", box, span("", data_part="own")),
@@ -168,7 +168,8 @@ def draw(scene: Scene) -> Markup:
     about = note(
         "Each step shows it a batch of pairs and moves its weights by Adam. Unseen inputs are never trained on."
     )
-    return div("playground", div("card setup", choices.controls(scene, chosen), *lessons, about), picture)
+    setup = div("pane setup", choices.controls(scene, chosen), *lessons, about)
+    return div("card playground", setup, picture)
 
 
 VIEW = View(
