@@ -146,7 +146,7 @@ class Visitor:
         self.page.evaluate(SET, settings)
 
     def type(self, text: str, label: str = "", key: str = "Enter") -> None:
-        box = self.page.get_by_label(label) if label else self.box
+        box = self.page.get_by_label(label).and_(self.page.locator("input, textarea")) if label else self.box
         box.fill(text)
         with self.redrawn():
             box.press(key)

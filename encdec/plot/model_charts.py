@@ -67,7 +67,7 @@ def _doubling(step: int) -> float:
 
 
 def _from_chance(first: dict[str, Any], vocabulary: int) -> Json:
-    """From the loss of an even guess, which is where random weights start, to the first that was measured."""
+    """From the loss of an even guess, near which random weights start, to the first that was measured."""
     chance = math.log(vocabulary)
     return {
         "type": "scatter",

@@ -27,7 +27,8 @@ def test_frames_double_their_steps_survive_a_resume_and_go_on_in_the_next_round(
     record, model = read_record(tmp_path / "m", LEARNING), encdec.load(tmp_path / "m")
     assert [frame["step"] for frame in record["frames"]] == [0, 1, 2, 4, 8, 16, 20, 32, 35]
     early = [frame["loss"] for frame in record["frames"][1:6]]
-    assert abs(early[0] - np.log(len(model.target_tokenizer))) < 0.1 and early[-1] < early[0]
+    even_guess = np.log(len(model.target_tokenizer))  # random weights are uneven, and so a little worse
+    assert even_guess < early[0] < 1.1 * even_guess and early[-1] < early[0]
 
     *_, before, last = record["frames"]
     gates = np.concatenate([model.trace(phrase).encoder.update for phrase in record["phrases"]])

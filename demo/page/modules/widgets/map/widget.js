@@ -208,7 +208,7 @@ class MapWidget {
     const brush = this.#cleared(this.#canvas, view);
     paintMarks(brush, view, picture);
     if (lasso) brush.path((pen) => line(pen, lasso), { stroke: INK, dash: [4, 3] });
-    this.#cue.update(view, picture.marks);
+    this.#cue.update(view, this.#given?.figure.marks ?? []); // where the star will be, if it is on its way
     this.#spot.place(view);
   }
 
