@@ -31,6 +31,13 @@ export function partNames(names, x, y, room) {
       svg("text", { x: left + width / 2, y: top + 14, class: "middle" }, label),
     );
   });
+  // A press between two names is a press on them, and not on the square beneath.
+  const widest = Math.max(...plates.map(({ width }) => width));
+  const [across, down] = room ? [length(), HEIGHT] : [widest, length()];
+  const between = svg("path", {
+    class: "between",
+    d: `M${x - across / 2} ${y - down / 2}h${across}v${down}h${-across}z`,
+  });
   const link = svg(
     "g",
     {
@@ -41,6 +48,7 @@ export function partNames(names, x, y, room) {
       "data-send": JSON.stringify({ set: { tab: "inside", way: "parts" } }),
       "data-tip": "The strongest parts of c. Click to take one out",
     },
+    between,
     drawn,
   );
   link.addEventListener("keydown", ({ key }) => {
