@@ -63,15 +63,13 @@ def scores(t: Translator, sources: Sequence[str]) -> Scores:
     return score(t.features, Labeller(t), pairs, t.embed(sources), lambda word: is_content(t, word))
 
 
-def with_part_or_piece(t: Translator, sources: Sequence[str]) -> float:
-    """The share of content words that have a part named for the word, or for a piece of its spelling."""
+def with_part(t: Translator, sources: Sequence[str]) -> float:
+    """The share of content words that `parts` names, where it has joined the pieces of a rare one."""
     labeller, found = Labeller(t), []
     for source in sources:
-        names = {part.name for part in parts(t, source)}
-        for word in dict.fromkeys(labeller.written(source)):
-            if is_content(t, word.lower()):
-                is_whole = any(labeller.is_about(name, word.lower()) for name in names)
-                found.append(is_whole or not names.isdisjoint(labeller.pieces(t.read(word).ids)))
+        names = [part.name for part in parts(t, source)]
+        content = [word for word in dict.fromkeys(labeller.words(source)) if is_content(t, word)]
+        found += [any(labeller.is_about(name, word) for name in names) for word in content]
     return fmean(found)
 
 
@@ -128,7 +126,7 @@ def quality(t: Translator, data: Path, split: str = "test", edited: int = EDITED
     assert own and control
     plain, wide = (scores(t, sentences(data, f"{name}.{split}.tsv", SCORED)) for name in ("tatoeba", "wide"))
     typed = scores(t, typed_sentences(data))
-    spelt = with_part_or_piece(t, sentences(data, f"tatoeba.{split}.tsv", SCORED))
+    joined = with_part(t, sentences(data, f"tatoeba.{split}.tsv", SCORED))
     tried = list(removals(t, sentences(data, f"tatoeba.{split}.tsv", edited)))
     chosen = modifiers(data)
     modifying = [one for one in tried if one.word in chosen]
@@ -138,11 +136,16 @@ def quality(t: Translator, data: Path, split: str = "test", edited: int = EDITED
         share("The same, for the fit on an untrained network", control.explained),
         share(f"{by}: Tatoeba", plain.explained, 82),
         share(f"{by}: the wide set, of any length", wide.explained),
-        share("Content words with a named part: visitors' plain sentences", typed.words_with_part, 96),
-        share("Content words with a named part: Tatoeba", plain.words_with_part, 96),
-        share("The same, if a part named for a piece of the word counts", spelt),
-        share("Content words with a named part: the wide set", wide.words_with_part),
-        share("Content words with a named part: held-out phrases", own.words_with_part),
+        share(
+            "Content words with a named part: visitors' plain sentences",
+            with_part(t, typed_sentences(data)),
+            96,
+        ),
+        share("Content words with a named part: Tatoeba", joined, 96),
+        share("Content words with a feature of their name: visitors' plain sentences", typed.words_with_part),
+        share("Content words with a feature of their name: Tatoeba", plain.words_with_part),
+        share("Content words with a feature of their name: the wide set", wide.words_with_part),
+        share("Content words with a feature of their name: held-out phrases", own.words_with_part),
         share("The same, for the fit on an untrained network", control.words_with_part),
         share(
             f"Without its part the French loses the word, of {len(tried):,}", fmean(x.lost for x in tried), 85

@@ -24,7 +24,7 @@ MOST_AMOUNT = 10
 
 def as_part(feature: Feature) -> Part:
     """A feature at its usual strength."""
-    return Part(feature.label, (feature,), feature.strength * feature.direction)
+    return Part(feature.label, (feature,), feature.strength * feature.direction, bool(feature.name))
 
 
 def least_amount(
@@ -44,7 +44,7 @@ def least_amount(
         glosses = gloss(translator, usual.source if is_taken else part.name, text).glosses
         return sum(labeller.is_about(part.name, word) for word in labeller.words(" ".join(glosses)))
 
-    is_word = bool(part.features) and part.features[0].name == part.name and PIECE not in part.name
+    is_word = part.is_named and PIECE not in part.name
     if translator.word_list and is_word and part.name not in GRAMMAR:
         before = mentions(usual.text)
         for amount in amounts if before or not is_taken else ():

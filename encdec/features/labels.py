@@ -67,13 +67,23 @@ class Labeller:
         """A lower-cased word, after those that it may be an English form of."""
         return (*bases(word), word) if self.language == "en" else (word,)
 
-    def pieces(self, ids: list[int]) -> Iterator[str]:
-        """Those of its words that the vocabulary does not hold whole, such as "peng…" and "…uin"."""
-        for one, other in pairwise(self._translator.source_tokenizer.pieces(ids)):
-            if other.isalpha() and one[-1].isalpha():
-                yield PIECE + other.lower()
-                if one.startswith(WORD_START):
-                    yield one[1:].lower() + PIECE
+    def cut_words(self, ids: list[int]) -> Iterator[tuple[str, list[str]]]:
+        """Each word that the vocabulary does not hold whole, with its pieces, such as "peng…" and "…uin"."""
+        runs: list[list[str]] = []
+        for piece in self._translator.source_tokenizer.pieces(ids):
+            if runs and piece.isalpha() and runs[-1][-1][-1].isalpha():
+                runs[-1].append(piece)
+            else:
+                runs.append([piece])
+        for first, *later in runs:
+            if later:
+                start = [first[1:].lower() + PIECE] if first.startswith(WORD_START) else []
+                word = "".join([first, *later]).removeprefix(WORD_START)
+                yield word, start + [PIECE + piece.lower() for piece in later]
+
+    def pieces(self, ids: list[int]) -> list[str]:
+        """Those of all its cut words."""
+        return [piece for _, pieces in self.cut_words(ids) for piece in pieces]
 
     def grammar(self, phrase: str, translation: str, words: int) -> Iterator[str]:
         """Those of `GRAMMAR` that the phrase, of so many words, or its translation shows."""

@@ -40,7 +40,7 @@ def score_table(features: FeatureSet) -> list[list[str]]:
     """The fit's own scores beside its control's, under a header."""
     rows = {
         "Variance of c explained": "{0.explained:.0%}",
-        "Content words with a named part": "{0.words_with_part:.0%}",
+        "Content words with a feature": "{0.words_with_part:.0%}",
         "Shown names that are true": "{0.names_holding:.0%}",
         f"Features with a name, of {len(features):,}": "{0.named:,}",
         "Different names": "{0.names:,}",

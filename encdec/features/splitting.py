@@ -8,9 +8,10 @@ import numpy as np
 
 from encdec.base.display import Shown, Summary, clipped
 from encdec.base.results import Array
-from encdec.base.text import check_phrase, word_spans
+from encdec.base.text import check_phrase, lower, word_spans
 from encdec.experiments import reading_path
 from encdec.features.feature import Feature
+from encdec.features.labels import PIECE, Labeller
 from encdec.store.feature_file import Code, FeatureSet
 from encdec.translator import Translator
 
@@ -20,6 +21,7 @@ class Part:
     name: str
     features: tuple[Feature, ...]  # strongest first
     vector: Array  # (H,) what they add to c
+    is_named: bool = True
 
     @property
     def strength(self) -> float:
@@ -61,6 +63,23 @@ def shown_names(features: FeatureSet, code: Code, row: int) -> dict[str, list[in
     }
 
 
+def _with_pieces_joined(
+    translator: Translator, source: str, named: dict[str, list[int]]
+) -> dict[str, list[int]]:
+    """The pieces of a word are one part, named for the word, if they spell at least half of it."""
+    labeller, joined = Labeller(translator), dict(named)
+    for word, pieces in labeller.cut_words(translator.read(source).ids):
+        found = [piece for piece in dict.fromkeys(pieces) if piece in joined]
+        lowered = lower(word, labeller.language)
+        whole = next((name for name in joined if labeller.is_about(name, lowered)), None)
+        letters = sum(len(piece.strip(PIECE)) for piece in found)
+        if found and (whole or 2 * letters >= len(word)):
+            name = whole or (lowered if source.startswith(word) else word)
+            places = [place for piece in found for place in joined.pop(piece)]
+            joined[name] = sorted(joined.get(name, []) + places)
+    return joined
+
+
 def split(translator: Translator, source: str, c: Array | None = None) -> Split:
     """All the parts of a phrase's c. Pass `c` if it is at hand."""
     features = translator.features
@@ -69,26 +88,27 @@ def split(translator: Translator, source: str, c: Array | None = None) -> Split:
     indices, strengths = code.features[0], code.strengths[0]
     vectors = strengths[:, None] * features.directions.rows(indices)
 
-    def part(name: str, places: list[int]) -> Part:
+    def part(name: str, places: list[int], is_named: bool = True) -> Part:
         own = tuple(Feature(translator, index) for index in indices[places].tolist())
-        return Part(name, own, vectors[places].sum(axis=0))
+        return Part(name, own, vectors[places].sum(axis=0), is_named)
 
-    named = shown_names(features, code, 0)
+    named = _with_pieces_joined(translator, source, shown_names(features, code, 0))
     taken = {place for places in named.values() for place in places}
+    left = [place for place in np.flatnonzero(strengths).tolist() if place not in taken]
     whole = c - features.centre
     rest = whole - vectors.sum(axis=0)
     return Split(
         source,
         c,
         sorted((part(*item) for item in named.items()), key=lambda one: -one.strength),
-        part("unnamed", [place for place in np.flatnonzero(strengths).tolist() if place not in taken]),
-        Part("unexplained", (), rest),
+        part("unnamed", left, is_named=False),
+        Part("unexplained", (), rest, is_named=False),
         1 - float(rest @ rest) / max(float(whole @ whole), 1e-12),
     )
 
 
 def parts(translator: Translator, source: str) -> list[Part]:
-    """The named parts of a phrase's c, strongest first. Features that share a name are one part."""
+    """The named parts of a phrase's c, strongest first. Features that share a name, or spell one word, are one part."""
     return split(translator, source).parts
 
 
@@ -102,7 +122,7 @@ def appearances(translator: Translator, source: str, found: Sequence[Part]) -> l
     spans = []
     for part in found:
         # A word has other features while it is still the last one, so all those of the name count.
-        own = features.by_name[part.name]
+        own = [index for name in {one.name for one in part.features} for index in features.by_name[name]]
         responses = np.einsum("sh,fh->sf", path - features.centre, features.readers.rows(own))
         present = (responses + features.biases[own]).clip(min=0).max(axis=1)
         spans.append(last_words[int(np.diff(present, prepend=0).argmax())][0])

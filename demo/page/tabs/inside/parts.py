@@ -152,7 +152,7 @@ def _draw(scene: Scene, edit: Edit) -> Panels:
     method = note(
         f"A sparse autoencoder writes this c with {active} of its {len(scene.translator.features):,} features, which "
         f"explain {max(found.explained, 0):.0%} of it. A tile's area shows its strength, but for the smallest. "
-        "The names come from c alone, not from your words, so some are wrong."
+        "The names come from c alone, so some are wrong. Only the pieces of a rare word are joined by your spelling."
     )
     unchanged = (_no_effect(piece) for piece in pieces if not piece.has_effect)
     return Panels(join([board, *unchanged]), feature_card.side(scene), method)
