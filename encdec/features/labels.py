@@ -78,7 +78,7 @@ class Labeller:
         for first, *later in runs:
             if later:
                 start = [first[1:].lower() + PIECE] if first.startswith(WORD_START) else []
-                word = "".join([first, *later]).removeprefix(WORD_START)
+                word = "".join(filter(str.isalpha, "".join([first, *later])))
                 yield word, start + [PIECE + piece.lower() for piece in later]
 
     def pieces(self, ids: list[int]) -> list[str]:

@@ -63,7 +63,7 @@ def shown_names(features: FeatureSet, code: Code, row: int) -> dict[str, list[in
     }
 
 
-def _with_pieces_joined(
+def with_pieces_joined(
     translator: Translator, source: str, named: dict[str, list[int]]
 ) -> dict[str, list[int]]:
     """The pieces of a word are one part, named for the word, if they spell at least half of it."""
@@ -92,7 +92,7 @@ def split(translator: Translator, source: str, c: Array | None = None) -> Split:
         own = tuple(Feature(translator, index) for index in indices[places].tolist())
         return Part(name, own, vectors[places].sum(axis=0), is_named)
 
-    named = _with_pieces_joined(translator, source, shown_names(features, code, 0))
+    named = with_pieces_joined(translator, source, shown_names(features, code, 0))
     taken = {place for places in named.values() for place in places}
     left = [place for place in np.flatnonzero(strengths).tolist() if place not in taken]
     whole = c - features.centre

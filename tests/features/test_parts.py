@@ -11,7 +11,7 @@ from encdec.engines.browser.features import CompactFeatures
 from encdec.engines.browser.operations import plain_product
 from encdec.features import Feature, adding, find, parts, set_apart, split, without
 from encdec.features.edits import TAKING
-from encdec.features.splitting import appearances
+from encdec.features.splitting import appearances, with_pieces_joined
 
 from .test_fit import SOURCES
 
@@ -30,6 +30,20 @@ def test_the_parts_add_up_to_c_and_each_name_is_one_part(featured):
     assert {"cat", "sees", "Mary"} <= set(names) and len(set(names)) == len(names)
     assert list(strengths) == sorted(strengths, reverse=True)
     assert all(feature.name == one.name for one in found.parts for feature in one.features)
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "joined"),
+    [
+        ("I like penguins.", {"like": [0], "…eng": [2], "…ins": [1]}, {"like": [0], "penguins": [1, 2]}),
+        ("I like penguins.", {"…u": [0], "…ics": [1]}, {"…u": [0], "…ics": [1]}),
+        ("I like penguins.", {"penguin": [1], "…u": [0]}, {"penguin": [0, 1]}),
+        ("Yesterday in Oslo", {"…esterday": [0], "os…": [1]}, {"yesterday": [0], "Oslo": [1]}),
+        ("a part-time job", {"…ime": [0]}, {"time": [0]}),
+    ],
+)
+def test_the_pieces_of_a_word_are_one_part_if_they_spell_half_of_it(shipped, text, named, joined):
+    assert with_pieces_joined(shipped, text, named) == joined
 
 
 def test_with_nothing_taken_out_the_translation_is_the_usual_one(featured):
