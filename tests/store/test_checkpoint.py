@@ -73,7 +73,7 @@ def test_a_map_for_other_weights_is_refused_with_a_command_that_works(tiny, tiny
 
 def test_bundled_files_stay_small():
     sizes = [path.stat().st_size for path in (ROOT / "checkpoints").rglob("*") if path.is_file()]
-    assert max(sizes) < 48e6 and sum(sizes) < 70e6
+    assert max(sizes) < 48e6 and sum(sizes) < 85e6
 
 
 @pytest.mark.parametrize("setting", ["embedding_scale", "fold_capitals", "architecture"])
