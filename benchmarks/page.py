@@ -46,6 +46,11 @@ STOPWATCH = """(box, value) => {
     requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""
+_TYPE_AND_ENTER = """(box, phrase) => {
+  box.value = phrase;
+  box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
+}"""
 TARGETS = {
     "candidates": ("Candidates", 2),
     "network": ("Network", 3),
@@ -56,11 +61,11 @@ ROUNDS, LAUNCHES = 20, 3
 
 
 def enter(box: Locator, phrase: str, condition: str, value: object) -> float:
-    """Milliseconds from Enter until `condition` holds of `value`."""
-    box.fill(phrase)
+    """Milliseconds from Enter until `condition` holds of `value`. Enter comes at once, so no preview has done the work."""
+    box.focus()
     box.page.wait_for_timeout(250)  # for both pages to come to rest
     box.evaluate(STOPWATCH.replace("CONDITION", condition), value)
-    box.press("Enter")
+    box.evaluate(_TYPE_AND_ENTER, phrase)
     return box.page.evaluate("stopwatch")
 
 
