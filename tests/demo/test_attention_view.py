@@ -39,7 +39,9 @@ def test_each_row_is_its_own_models_answer_to_the_lengthened_sentence(shared, cl
     source, shown = lengthen(TEXT, clauses), said(opened(shared, clauses=clauses))
     assert source in shown and "Larger and trained longer" in shown
     for translator in (*shared.model.trio.values(), shared.translator):
-        best = translator.translate(source, length_penalty=shared.translator.config.length_penalty).hypotheses[0]
+        best = translator.translate(
+            source, length_penalty=shared.translator.config.length_penalty
+        ).hypotheses[0]
         assert percent(best.log_prob) + "probability" in shown
 
 

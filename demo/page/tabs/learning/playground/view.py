@@ -54,7 +54,7 @@ def _picture(part: str, title: Markup | str, key: Markup | str, described: str) 
 
 
 def _key(css: str, label: str) -> Markup:
-    return span("", tag("i", css=f"stroke {css}"), label)
+    return span(f"of-{css}", tag("i", css=f"stroke {css}"), label)
 
 
 def _inside(chosen: Choices) -> list[Markup]:
