@@ -34,9 +34,13 @@ class BatchingWorker:
                 if not self._waiting:
                     self.idle.set()
                     return
-                self._waiting.sort(key=lambda job: (bool(job.needs), job.due))  # what is ready goes first
-                together = self._waiting[:LARGEST_BATCH] if self._waiting[0].needs else []
-                job = self._waiting.pop(0)
+                # A finished phrase that needs nothing more goes first.
+                self._waiting.sort(key=lambda job: (bool(job.needs) or job.is_preview, job.due))
+                job = self._waiting[0]
+                # A finished phrase does not wait for previews in its batch.
+                alike = [other for other in self._waiting if job.is_preview or not other.is_preview]
+                together = alike[:LARGEST_BATCH] if job.needs else []
+                self._waiting.remove(job)
             _meet_needs(together)
             job.run()
 

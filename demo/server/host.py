@@ -31,7 +31,9 @@ class Host:
         """The page as it stands after the message's changes. None if that page has sent a later one, or left."""
         asked = Message(self.shared, message)
         session = asked.session
-        job = Job(asked.draw, session.effort, session.needs, page, asked.number, _cache_key(session))
+        job = Job(
+            asked.draw, session.effort, session.needs, page, asked.number, _cache_key(session), session.typing
+        )
         try:
             return self.workers.run(job)
         except Cancelled:

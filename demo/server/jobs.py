@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 PATIENCE = 0.02  # seconds, per unit of effort, for which a job lets lighter ones pass
+PREVIEW_PATIENCE = 0.8  # seconds more, for which a preview lets finished phrases pass
 
 Need = tuple[Callable[[list[Any]], object], Any]
 
@@ -28,12 +29,13 @@ class Job:
     number: int | None = None  # if given, the same page's job with a higher number replaces this one
     # Jobs with equal keys fill the same cache, so they go one after another and only the first computes.
     cache_key: Hashable = field(default_factory=object)
+    is_preview: bool = False  # its visitor is still typing, and may well replace it
     arrived: float = field(default_factory=time.monotonic)
     result: Future[Any] = field(default_factory=Future)
     due: float = field(init=False)  # of the jobs that wait, the one due first goes first
 
     def __post_init__(self) -> None:
-        self.due = self.arrived + PATIENCE * self.effort
+        self.due = self.arrived + PATIENCE * self.effort + (PREVIEW_PATIENCE if self.is_preview else 0)
 
     def run(self) -> None:
         """Do the work, and put its value or its error in `result`, unless that has been cancelled."""

@@ -146,6 +146,15 @@ def test_a_job_waits_for_one_that_fills_its_cache_and_others_pass_it(workers):
     assert second.result(60) is True
 
 
+def test_a_finished_phrase_passes_a_preview_and_has_none_in_its_batch(workers, hold):
+    batches, release = [], hold(workers, 0)
+    preview = workers.submit(Job(list, 5, [(batches.append, "preview")], is_preview=True, arrived=100))
+    workers.submit(Job(list, 5, [(batches.append, "finished")], arrived=100.1))
+    release.set()
+    preview.result(60)
+    assert batches == [["finished"], ["preview"]]
+
+
 def test_a_light_job_passes_a_heavy_one_but_not_for_ever(workers, hold):
     order, release = [], hold(workers, SLOW)
     jobs = {"heavy": (1000, 100), "light": (SLOW, 101), "much later": (SLOW, 200)}

@@ -115,7 +115,7 @@ export class Trainer {
   #stepsOwed = 0;
   #stretch = 0.1;
   /** @type {{ run: Run, kind: string, resolve: (outcome: Outcome) => void }[]} */
-  #errands = [];
+  #requests = [];
 
   /**
    * @param {Ask} ask
@@ -191,7 +191,7 @@ export class Trainer {
   request(kind) {
     this.playing = false;
     return new Promise((resolve) => {
-      this.#errands.push({ run: this.run, kind, resolve });
+      this.#requests.push({ run: this.run, kind, resolve });
       this.#resume();
     });
   }
@@ -230,8 +230,8 @@ export class Trainer {
   /** Sends the next order, if there is anything to ask. */
   #order() {
     const { run } = this;
-    const errand = this.#errands.shift();
-    if (errand) return this.#send(errand.run, { do: errand.kind }).then(errand.resolve);
+    const request = this.#requests.shift();
+    if (request) return this.#send(request.run, { do: request.kind }).then(request.resolve);
     const last = run.start.mostSteps;
     if (this.playing) return this.#train(run, run.goal?.steps ?? last);
     const owed = this.#stepsOwed;
@@ -272,7 +272,7 @@ export class Trainer {
     if (outcome.fault) {
       this.playing = false;
       this.fault = outcome.fault;
-      this.#errands = [];
+      this.#requests = [];
     }
     return outcome;
   }
