@@ -24,7 +24,17 @@ TIMED = [
     "lessons",
     "features",
 ]
-NAMES = ["quality", "visitors", "trio", *TIMED, "placement", "purity", "paraphrases", "gloss"]
+NAMES = [
+    "quality",
+    "visitors",
+    "trio",
+    *TIMED,
+    "placement",
+    "purity",
+    "paraphrases",
+    "gloss",
+    "playground_memory",
+]
 
 
 def main() -> None:

@@ -3,12 +3,10 @@
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
-
-from playwright.sync_api import Browser
 
 import encdec
 from demo.site.build import build_site
@@ -18,7 +16,6 @@ from scripts.static_host import static_host
 
 from . import plain_loop
 from .inputs import sources
-from .memory import private
 from .report import Rows, seconds, target
 
 MINUTES, PHRASES = 10, 20
@@ -143,38 +140,11 @@ def beside_a_run(trainer: Visitor, other: Visitor, phrases: Sequence[str]) -> li
     ]
 
 
-def tab_memory(browser: Browser) -> int:
-    """Of the largest tab, in whose process its worker runs too."""
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    return max(private(process["id"]) for process in processes if process["type"] == "renderer")
-
-
-def memory(runs: Mapping[str, tuple[Visitor, Callable[[], int]]], minutes: float) -> Rows:
-    """The hosts train at once. Garbage does not count: it is the least in the last fifth against the second."""
-    for visitor, _ in runs.values():
-        visitor.set(tab="playground", play_task="sort", play_seed=1)
-        visitor.page.get_by_role("button", name="Play", exact=True).click()
-    sizes: dict[str, list[float]] = {what: [] for what in runs}
-    for _ in range(50):
-        for what, (visitor, size) in runs.items():
-            visitor.page.wait_for_timeout(minutes * 60_000 / 50 / len(runs))
-            sizes[what].append(size() / 1e6)
-    rows = []
-    for what, (visitor, _) in runs.items():
-        visitor.page.get_by_role("button", name="Pause").click()
-        steps = visitor.page.locator('[data-part="steps"]').inner_text()
-        early, late = min(sizes[what][10:20]), min(sizes[what][40:])
-        name = f"Memory of {what}, late against early in {minutes:g} minutes ({steps} steps)"
-        verdict = target(late / early, at_most=1.05)
-        rows.append([name, f"{late:.0f} MB", f"{early:.0f} MB", f"{late / early:.2f}×", verdict])
-    return rows
-
-
 def measure(data: Path) -> Rows:
     rows: list[Sequence[str]] = [["What", "The Playground", "Reference", "Ratio", "Target"]]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         build_site(encdec.load(), site := Path(folder, "site"))
-        with static_host(site) as host, server(stdout=subprocess.DEVNULL) as (url, process):
+        with static_host(site) as host, server(stdout=subprocess.DEVNULL) as (url, _):
             in_site = Visitor(browser, host.url).open(tab="playground")
             in_site.page.wait_for_selector('html[data-model="ready"]')
             visitor, other = (
@@ -185,9 +155,4 @@ def measure(data: Path) -> Rows:
             rows += [other_task(in_site, task) for task in TASKS if task != "sort"]
             rows += opening(visitor, "on the server", plain_loop.seconds_to_sort(), 6)
             rows.append(beside_a_run(visitor, other, sources(data, PHRASES)))
-            in_site.reload()  # which frees the reference's Python
-            runs = {
-                "the site's tab": (in_site, lambda: tab_memory(browser)),
-                "the server": (visitor, lambda: private(process.pid)),
-            }
-            return [*rows, *memory(runs, MINUTES)]
+    return rows
