@@ -61,7 +61,7 @@ ROUNDS, LAUNCHES = 20, 3
 
 
 def enter(box: Locator, phrase: str, condition: str, value: object) -> float:
-    """Milliseconds from Enter until `condition` holds of `value`. Enter comes at once, so no preview has done the work."""
+    """Milliseconds from Enter until `condition` holds of `value`. No preview comes before it."""
     box.focus()
     box.page.wait_for_timeout(250)  # for both pages to come to rest
     box.evaluate(STOPWATCH.replace("CONDITION", condition), value)

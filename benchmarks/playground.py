@@ -1,4 +1,4 @@
-"""The Playground in Chromium, on both hosts: how soon it learns, how it answers, and its memory."""
+"""The Playground in Chromium, on both hosts: how soon it learns, and how it answers."""
 
 import subprocess
 import tempfile
@@ -18,7 +18,7 @@ from . import plain_loop
 from .inputs import sources
 from .report import Rows, seconds, target
 
-MINUTES, PHRASES = 10, 20
+PHRASES = 20
 LONGEST_WAIT = 180  # seconds, for a task to be learnt
 
 # Presses Play, and then Pause once 90% are right. A pause has been answered when its last frame has come.
