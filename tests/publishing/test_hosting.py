@@ -151,6 +151,13 @@ def test_an_own_model_has_its_languages_and_a_licence_only_if_given(command, toy
     assert staged() == (None,)
 
 
+def test_every_folder_of_python_is_a_listed_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
+    for folder, package in (("encdec", "encdec"), ("demo", "encdec_demo")):
+        for path in (ROOT / folder).rglob("*.py"):
+            assert ".".join([package, *path.parent.relative_to(ROOT / folder).parts]) in listed
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installed_outside_the_checkout_the_commands_work(bare_python, shipped, tmp_path, source):
     copy = tmp_path / "source"
