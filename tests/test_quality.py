@@ -77,6 +77,16 @@ def test_each_chip_shows_what_its_lesson_says(shipped, example):
     assert example["shows"] and all(re.search(pattern, listed) for pattern in example["shows"]), listed
 
 
+def test_greedy_loses_the_word_that_its_lesson_names(shipped):
+    (example,) = (one for one in EXAMPLES["examples"] if one["label"] == "Greedy loses")
+    assert shipped.translate(example["settings"]["text"], beam_size=1).text == "Il attend à l'arrêt."
+
+
+def test_the_guides_rare_word_starts_out_wrong(shipped):
+    (example,) = (one for one in EXAMPLES["practice"] if one["label"] == "A rare word")
+    assert shipped.translate(example["settings"]["text"]).text.startswith("Le laurier")
+
+
 @pytest.mark.parametrize("example", EXAMPLES["analogies"], ids=lambda example: example["label"])
 def test_each_analogy_works_or_fails_as_labelled(shipped, example):
     text = analogy(shipped, *(example["settings"][key] for key in ("text", "minus", "plus"))).translation.text

@@ -101,7 +101,7 @@ def test_the_beam_and_the_gradient_are_stepped_by_the_keyboard(visit):
         with visitor.redrawn():
             visitor.page.keyboard.press("Enter")
     assert float(loss.inner_text()) < first / 10 and "stored example" not in visitor.panel.inner_text()
-    assert visitor.panel.locator(".outcome").first.inner_text() == "L'ornithorynque pond des œufs."
+    assert visitor.panel.locator(".outcome").first.inner_text() == "Le courlis pond des œufs."
 
 
 @on_site
