@@ -92,7 +92,8 @@ def draw(scene: Scene) -> Markup:
     shown = [scene.show(curve) for curve in (loss, model_charts.score_curve(history)) if curve]
     length = f"The model took {history[-1]['step']:,} steps, in {round(history[-1]['minutes'], 1):g} minutes."
     again = " A dotted line starts a new round, which raises the learning rate again and can change the data."
-    said = note(length, again if rounds[1:] else "", TAUGHT if "teacher" in rounds[-1] else "")
+    had_teacher = any("teacher" in record for record in rounds)
+    said = note(length, again if rounds[1:] else "", TAUGHT if had_teacher else "")
     return join([watched, div("pair" if shown[1:] else "stack", *shown), said])
 
 
