@@ -27,8 +27,8 @@ export const pointer = (element) => {
     const seen = sheet ? document.querySelector(".network .now") : whole && whole.offsetHeight < free ? whole : target;
     // As near the top of the page as will do, since most steps ask for the input box.
     const { top } = seen.getBoundingClientRect();
-    // Forcing a rival rewrites all that lies below it, and a stepper changes all of its card.
-    const { bottom } = (target.matches(".downwards [data-rivals]") ? target.closest(".flow") : target.matches(".stepper") ? whole : seen).getBoundingClientRect();
+    // Forcing a rival rewrites all that lies below it, to any length, and a stepper changes all of its card.
+    const bottom = target.matches(".downwards [data-rivals]") ? Infinity : (target.matches(".stepper") ? whole : seen).getBoundingClientRect().bottom;
     const wanted = scrollY + Math.min(bottom + 6 - free, top - room);
     const title = document.querySelector(".masthead").getBoundingClientRect().bottom + scrollY; // whole, or not at all
     scrollTo({ top: wanted > 0 ? Math.max(wanted, title) : 0, behavior });
