@@ -204,6 +204,7 @@ export const networkWide = (run, room, spread) => {
     if (!tight || !step || detailed[step.side] === step) return;
     detailed[step.side] = step;
     readouts[step.side].dataset.from = step.at;
+    readouts[step.side].classList.remove("ahead");
     readouts[step.side].replaceChildren(svg("g", {}, readout(run, run[step.side], step, us[step.side])));
   };
   // To begin with: half-way through the reading, and the least certain token.
