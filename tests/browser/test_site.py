@@ -65,8 +65,8 @@ def test_the_guide_and_the_examples_need_no_model_and_what_is_typed_waits_for_it
                 "task" in step.settings
                 or visitor.translation == shipped.translate(step.settings["text"]).text
             )
-        visitor.press("Back")
-        visitor.press("Back")
+        for _ in range(3):  # to the step before the digits
+            visitor.press("Back")
         enter(visitor, FIRST)
         expect(visitor.page.locator("#ed-answer")).to_have_css("opacity", "0.35")
     finally:
