@@ -15,6 +15,8 @@ function seeded(seed) {
 
 /** @type {(a: Float32Array, b: Float32Array) => number} The cosine distance, for vectors of unit length. */
 const distance = (a, b) => {
+  // Rounding would leave a little over 0, which UMAP takes for the distance to the nearest neighbour.
+  if (a === b) return 0;
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return Math.max(0, 1 - sum);
