@@ -141,7 +141,7 @@ VIEW = View(
     options=phrase_layer.OPTIONS,
     hidden=[
         settings.choice("layer", "", LAYERS),
-        settings.text("search", "Search", "A word in either language", outdated_by=("category",)),
+        settings.text("search", "Search", "In either language", outdated_by=("category",)),
         *CAMERA,
         spot.SETTING,
         features_on_map.SETTING,
