@@ -160,7 +160,7 @@ def measure(data: Path) -> Rows:
                     (others[view],) = _times([visitor], view, [phrases.pop() for _ in range(FEW_ROUNDS)])
                 sizes.append(memory.row(when, most))
             wait, slowest = max((wait, view) for view, wait in others.items())
-            name = f"Enter to the slowest other view (`{slowest}`)"
+            name = f"Enter to the slowest other view ({VIEWS[slowest].label})"
             rows += [[name, f"{wait:.0f} ms", "", "", target(wait, at_most=1000, unit=" ms")], *sizes]
             rows.append(_own_list(visitor, sources(data, MAX_PHRASES, "tatoeba.train.tsv.gz")))
             return [*rows, *_agreement(visitor, translator, sources(data, SENTENCES, "wide.dev.tsv"))]
