@@ -4,7 +4,7 @@ import zipfile
 
 import encdec
 
-from .conftest import both_hosts
+from .conftest import both_hosts, on_site
 
 WIDGET = '[data-widget="playground"]'
 
@@ -76,3 +76,17 @@ def test_leaving_the_view_stops_the_asking(visit):
     asked = len(visitor.requests)
     visitor.page.wait_for_timeout(1000)
     assert len(visitor.requests) == asked
+
+
+@on_site
+def test_a_run_leaves_no_requests_to_pile_up_in_the_worker(visit):
+    visitor = visit(tab="playground", play_units=2)
+    press(visitor, "Play")
+    wait_for_steps(visitor, 1)
+    (worker,) = visitor.page.workers
+    worker.evaluate("""() => {
+      self.requests = 0;
+      self.XMLHttpRequest = class extends XMLHttpRequest { send() { self.requests++; super.send(); } };
+    }""")
+    wait_for_steps(visitor, steps(visitor) + 100)
+    assert worker.evaluate("self.requests") == 0

@@ -38,6 +38,15 @@ const awaited = new Map();
 /** @param {Message} message */
 const gist = (message) => JSON.stringify({ ...message, number: 0 });
 
+/**
+ * The Playground's orders get none. They are short and go one at a time, and asking after several tickets a second
+ * leaves megabytes a minute for the worker to collect.
+ * @param {string} line
+ */
+function ticketFor(line) {
+  return line === "feed" ? "" : URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" }));
+}
+
 /** @param {string} line */
 function release(line) {
   URL.revokeObjectURL(awaited.get(line)?.ticket ?? "");
@@ -121,7 +130,7 @@ function wake() {
 async function post(line, message) {
   if (gist(message) === outdatedBy) return location.reload();
   release(line);
-  const ticket = URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" }));
+  const ticket = ticketFor(line);
   awaited.set(line, { message, ticket });
   if (!ready && (await answeredFromStore(line, message))) {
     // Only then, so that the downloads do not hold up the first picture.

@@ -106,8 +106,9 @@ function install(name) {
   return work;
 }
 
-/** @param {string} ticket See `awaited` in main.js. */
+/** @param {string} ticket See `awaited` in main.js. A message without one is always wanted. */
 function isWanted(ticket) {
+  if (!ticket) return true;
   try {
     const request = new XMLHttpRequest();
     request.open("GET", ticket, false);
